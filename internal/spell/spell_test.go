@@ -1,0 +1,23 @@
+package spell
+
+import "testing"
+
+func TestNearest(t *testing.T) {
+	names := []string{"with", "without", "width", "hot_capacity", "sorted", "every"}
+	for word, want := range map[string]string{
+		"wiht": "with", "withot": "without", "SORTED": "sorted", "capacity": "hot_capacity", "hot": "hot_capacity",
+	} {
+		if got := Nearest(word, names); got != want {
+			t.Errorf("Nearest(%q) = %q, want %q", word, got, want)
+		}
+	}
+}
+
+func TestHint(t *testing.T) {
+	if got := Hint("xx", []string{"y", "x"}); got != ` (did you mean "x"?)` {
+		t.Errorf("got %q", got)
+	}
+	if got := Hint("x", nil); got != "" {
+		t.Errorf("got %q without candidates", got)
+	}
+}
