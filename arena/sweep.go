@@ -1,0 +1,67 @@
+package arena
+
+func (a *Arena) tombstones() int { return a.hot.tombstones + a.warm.tombstones }
+
+// EndTick sweeps if the policy in [Config.Sweep] says so.
+func (a *Arena) EndTick() {
+	used := a.hot.members.count + a.warm.members.count + a.tombstones()
+	if a.config.Sweep != SweepManual && float64(a.tombstones()) >= float64(a.config.Sweep)*float64(used) {
+		a.Sweep()
+	}
+}
+
+// Sweep reclaims the slots of members that left and returns how many there
+// were. With [Config.Migrate], overflow then moves into the freed slots: the
+// warm tier's first members into the hot tier, then the bitset's lowest.
+// O(n) in the packed members, and O(1) when there is nothing to do.
+func (a *Arena) Sweep() int {
+	reclaimed := a.tombstones()
+	if reclaimed == 0 && !a.canMigrate() {
+		return 0
+	}
+	a.willChange()
+	a.hot.tombstones, a.warm.tombstones = 0, 0
+	a.hot.compact()
+	if a.config.Migrate {
+		a.promoteWarm()
+	}
+	a.warm.compact()
+	if a.config.Migrate {
+		a.promoteFallback()
+	}
+	if a.warm.members.count == 0 {
+		a.releaseWarm()
+	}
+	return reclaimed
+}
+
+func (a *Arena) canMigrate() bool {
+	return a.config.Migrate && (a.hot.room() > 0 && a.warm.members.count > 0 ||
+		a.hot.room()+a.warm.room() > 0 && a.fallback.count > 0)
+}
+
+// reclaim is the sweep of a full arena that would otherwise refuse. It may run
+// for every arrival, so it leaves the holes for later.
+func (a *Arena) reclaim() {
+	a.hot.tombstones, a.warm.tombstones = 0, 0
+	// A new arrival must not overtake the warm tier. Sorted, it cannot.
+	if a.config.Migrate && !a.config.Sorted {
+		a.promoteWarm()
+	}
+}
+
+func (a *Arena) promoteWarm() {
+	for a.hot.room() > 0 && a.warm.members.count > 0 {
+		a.warm.settle()
+		a.hot.push(a.warm.popFront())
+	}
+}
+
+func (a *Arena) promoteFallback() {
+	var walk indexWalk
+	for range min(a.hot.room()+a.warm.room(), a.fallback.count) {
+		index, _ := walk.next(&a.fallback)
+		a.fallback.remove(index)
+		a.place(a.directory.EntityAt(index))
+	}
+}
