@@ -1,0 +1,71 @@
+package plain
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/zeebo/xxh3"
+)
+
+type entry struct{ key, value lua.LValue }
+
+// sorted returns table's plain entries in an order that does not depend on how
+// it was built: booleans, numbers, strings, then tables as pairs gives them.
+func sorted(table *lua.LTable) []entry {
+	var entries []entry
+	for key, value := range Entries(table) {
+		if fault(key, value) == "" {
+			entries = append(entries, entry{key, value})
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int {
+		if order := cmp.Compare(a.key.Type(), b.key.Type()); order != 0 {
+			return order
+		}
+		switch key := a.key.(type) {
+		case lua.LNumber:
+			return cmp.Compare(key, b.key.(lua.LNumber))
+		case lua.LString, lua.LBool:
+			return cmp.Compare(key.String(), b.key.String())
+		}
+		return 0
+	})
+	return entries
+}
+
+// Digest hashes the plain part of value, its sharing and cycles included.
+// O(size log size).
+func Digest(value lua.LValue) uint64 {
+	var (
+		bytes   []byte
+		work    []*lua.LTable
+		numbers = map[*lua.LTable]int{}
+	)
+	add := func(value lua.LValue) {
+		bytes = append(bytes, byte(value.Type()))
+		switch value := value.(type) {
+		case lua.LNumber:
+			bytes = binary.LittleEndian.AppendUint64(bytes, math.Float64bits(Number(float64(value))))
+		case lua.LString, lua.LBool:
+			bytes = append(binary.AppendUvarint(bytes, uint64(len(value.String()))), value.String()...)
+		case *lua.LTable:
+			if numbers[value] == 0 {
+				work = append(work, value)
+				numbers[value] = len(work)
+			}
+			bytes = binary.AppendUvarint(bytes, uint64(numbers[value]))
+		}
+	}
+	add(value)
+	for i := 0; i < len(work); i++ {
+		for _, entry := range sorted(work[i]) {
+			add(entry.key)
+			add(entry.value)
+		}
+		add(lua.LNil)
+	}
+	return xxh3.Hash(bytes)
+}

@@ -1,0 +1,121 @@
+package plain
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// deepest bounds the nesting of data that passes to or from Go.
+const deepest = 1000
+
+var errTooDeep = errors.New("the data is nested too deeply, or holds itself")
+
+// ToGo copies value as nil, bool, float64, string, []any for a list, and
+// map[string]any for any other table.
+func ToGo(value lua.LValue) (any, error) {
+	return (&exporter{done: map[*lua.LTable]any{}}).export(value, 0)
+}
+
+type exporter struct{ done map[*lua.LTable]any }
+
+func (e *exporter) export(value lua.LValue, depth int) (any, error) {
+	switch value := value.(type) {
+	case *lua.LNilType:
+		return nil, nil
+	case lua.LBool:
+		return bool(value), nil
+	case lua.LNumber:
+		return Number(float64(value)), nil
+	case lua.LString:
+		return string(value), nil
+	case *lua.LTable:
+		if depth > deepest {
+			return nil, errTooDeep
+		}
+		return e.table(value, depth)
+	}
+	return nil, fmt.Errorf("%s is not plain data", describe(value))
+}
+
+// table records its result before filling it, so sharing and cycles carry over.
+func (e *exporter) table(table *lua.LTable, depth int) (_ any, err error) {
+	if result, done := e.done[table]; done {
+		return result, nil
+	}
+	entries := sorted(table)
+	if isList(entries) {
+		list := make([]any, len(entries))
+		e.done[table] = list
+		for i := 0; i < len(entries) && err == nil; i++ {
+			list[i], err = e.export(entries[i].value, depth+1)
+		}
+		return list, err
+	}
+	record := make(map[string]any, len(entries))
+	e.done[table] = record
+	for i := 0; i < len(entries) && err == nil; i++ {
+		record[entries[i].key.String()], err = e.export(entries[i].value, depth+1)
+	}
+	return record, err
+}
+
+func isList(entries []entry) bool {
+	for i, entry := range entries {
+		if entry.key != lua.LNumber(i+1) {
+			return false
+		}
+	}
+	return len(entries) > 0
+}
+
+// FromGo copies booleans, numbers, strings, slices, and maps with string keys.
+func FromGo(value any) (lua.LValue, error) { return fromGo(reflect.ValueOf(value), 0) }
+
+func fromGo(value reflect.Value, depth int) (lua.LValue, error) {
+	switch kind := value.Kind(); {
+	case depth > deepest:
+		return nil, errTooDeep
+	case kind == reflect.Invalid:
+		return lua.LNil, nil
+	case kind == reflect.Interface:
+		return fromGo(value.Elem(), depth)
+	case kind == reflect.Bool:
+		return lua.LBool(value.Bool()), nil
+	case kind == reflect.String:
+		return lua.LString(value.String()), nil
+	case value.CanInt():
+		return lua.LNumber(value.Int()), nil
+	case value.CanUint():
+		return lua.LNumber(value.Uint()), nil
+	case value.CanFloat():
+		return lua.LNumber(Number(value.Float())), nil
+	case kind == reflect.Slice || kind == reflect.Array:
+		table := NewTable(value.Len(), 0)
+		for i := range value.Len() {
+			item, err := fromGo(value.Index(i), depth+1)
+			if err != nil {
+				return nil, err
+			}
+			table.RawSetInt(i+1, item)
+		}
+		return table, nil
+	case kind == reflect.Map && value.Type().Key().Kind() == reflect.String:
+		keys := value.MapKeys()
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) })
+		table := NewTable(0, len(keys))
+		for _, key := range keys {
+			item, err := fromGo(value.MapIndex(key), depth+1)
+			if err != nil {
+				return nil, err
+			}
+			table.RawSetString(key.String(), item)
+		}
+		return table, nil
+	}
+	return nil, fmt.Errorf("a Go %s cannot be passed to Lua", value.Type())
+}
