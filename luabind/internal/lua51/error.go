@@ -1,0 +1,49 @@
+package lua51
+
+import (
+	"fmt"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Error is a script's failure to load or run.
+type Error struct {
+	Message    string // without the position
+	File       string // "" if unknown
+	Line       int    // 0 if unknown
+	SourceLine string // the text of that line
+	Traceback  string // starts with "stack traceback:"; "" if no Lua was running
+	Limit      bool   // a limit was passed; pcall does not catch it
+	Interrupt  bool   // Interrupt was called; pcall does not catch it
+
+	value lua.LValue // what the script threw, if it threw
+	cause error
+}
+
+// Error returns "file:line: message".
+func (e *Error) Error() string {
+	switch {
+	case e.File == "":
+		return e.Message
+	case e.Line <= 0:
+		return e.File + ": " + e.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
+}
+
+// Unwrap returns the Go error behind the failure, if there is one.
+func (e *Error) Unwrap() error { return e.cause }
+
+// Detail returns the message, the source line and the traceback, on lines of
+// their own.
+func (e *Error) Detail() string {
+	text := e.Error()
+	if line := strings.TrimSpace(e.SourceLine); line != "" {
+		text += fmt.Sprintf("\n  %d | %s", e.Line, line)
+	}
+	if e.Traceback != "" {
+		text += "\n" + e.Traceback
+	}
+	return text
+}

@@ -1,0 +1,162 @@
+// Package guard stops scripts that run too long or take too much memory.
+//
+// Running code makes no checks. A watchdog goroutine samples the calls in
+// progress and the heap, and to stop a script it arms traps in the bytecode
+// (see vm.SetTraps). Go code that loops on a script's behalf polls Stopped.
+package guard
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+	"weak"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/luabind/internal/lua51/vm"
+)
+
+// MaxSpans is how deeply timed spans can nest.
+const MaxSpans = 200
+
+// scaleBits is the low part of a span's word, which holds its timeout scale.
+const scaleBits = 16
+
+// Stop says why a script must end.
+type Stop struct {
+	Message   string
+	Interrupt bool
+}
+
+// Guard watches one Lua state. Only Stopped, Reason and Interrupt may be called
+// from other goroutines than the one that runs the state.
+type Guard struct {
+	timeout     time.Duration
+	memoryLimit uint64
+
+	depth  int
+	serial uint64
+	spans  [MaxSpans]atomic.Uint64 // a serial and scale for each open span, else 0
+
+	stopped  atomic.Bool
+	deciding atomic.Bool // the watchdog holds the mutex and may stop the script
+
+	mutex     sync.Mutex
+	reason    *Stop
+	functions []weak.Pointer[lua.FunctionProto]
+
+	quit chan struct{}
+	done sync.WaitGroup
+}
+
+// New starts a guard. A zero timeout or memory limit means none.
+func New(timeout time.Duration, memoryLimit uint64) *Guard {
+	g := &Guard{timeout: timeout, memoryLimit: memoryLimit, quit: make(chan struct{})}
+	if timeout > 0 || memoryLimit > 0 {
+		g.done.Go(g.watch)
+	}
+	return g
+}
+
+// Close ends the watchdog and waits for it.
+func (g *Guard) Close() {
+	close(g.quit)
+	g.done.Wait()
+}
+
+// Watch makes a function and those nested in it stoppable, without keeping
+// them alive. Amortised O(functions added).
+func (g *Guard) Watch(proto *lua.FunctionProto) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.add(proto)
+}
+
+func (g *Guard) add(proto *lua.FunctionProto) {
+	if len(g.functions) == cap(g.functions) {
+		g.functions = slices.DeleteFunc(g.functions, func(p weak.Pointer[lua.FunctionProto]) bool { return p.Value() == nil })
+		g.functions = slices.Grow(g.functions, len(g.functions))
+	}
+	g.functions = append(g.functions, weak.Make(proto))
+	if g.reason != nil {
+		vm.SetTraps(proto, true)
+	}
+	for _, nested := range proto.FunctionPrototypes {
+		g.add(nested)
+	}
+}
+
+// Full reports whether no further span can be opened.
+func (g *Guard) Full() bool { return g.depth == MaxSpans }
+
+// Enter opens a span that may last scale times the timeout, nested spans included.
+func (g *Guard) Enter(scale int) {
+	g.serial += 1 << scaleBits
+	g.spans[g.depth].Store(g.serial | uint64(min(max(scale, 1), 1<<scaleBits-1)))
+	g.depth++
+}
+
+// Renew restarts the clock of the innermost span. Any goroutine working for
+// that span may call it.
+func (g *Guard) Renew() { g.spans[g.depth-1].Add(1 << 48) }
+
+// Leave closes the innermost span and returns why it should have stopped, or
+// nil. A limit ends with the outermost span; an interrupt stays.
+func (g *Guard) Leave() *Stop {
+	g.depth--
+	g.spans[g.depth].Store(0)
+	// The watchdog sets deciding before it reads the span, so either it sees
+	// the span closed or this sees its verdict.
+	if !g.deciding.Load() && !g.stopped.Load() {
+		return nil
+	}
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	reason := g.reason
+	if g.depth == 0 && reason != nil && !reason.Interrupt {
+		g.set(nil)
+	}
+	return reason
+}
+
+// Stopped reports whether the script must end. It costs one atomic load.
+func (g *Guard) Stopped() bool { return g.stopped.Load() }
+
+// Reason returns why the script must end, or nil.
+func (g *Guard) Reason() *Stop {
+	if !g.Stopped() {
+		return nil
+	}
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.reason
+}
+
+// Interrupt stops the script, and every later one until ClearInterrupt.
+func (g *Guard) Interrupt() {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.set(&Stop{Message: "interrupted", Interrupt: true})
+}
+
+// ClearInterrupt lets scripts run again.
+func (g *Guard) ClearInterrupt() {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	if g.reason != nil && g.reason.Interrupt {
+		g.set(nil)
+	}
+}
+
+// set needs the mutex. The flag is raised before the traps, so that whoever
+// hits a trap finds the reason.
+func (g *Guard) set(reason *Stop) {
+	g.reason = reason
+	g.stopped.Store(reason != nil)
+	for _, function := range g.functions {
+		if proto := function.Value(); proto != nil {
+			vm.SetTraps(proto, reason != nil)
+		}
+	}
+}
