@@ -82,10 +82,10 @@ func (c *Config) Arena(declared Tuning, known []Tuning) ([]Setting, error) {
 				note = " (profile " + layer.Name + ")"
 			}
 			if value, given := layer.Keys[key.name]; given {
-				setting.Value, setting.Source = value, layer.Where+note
+				setting = Setting{key.name, value, layer.Where + note, false}
 			}
 			if e := c.lookup(layer.section, fold(layer.Name), key.name); e != nil {
-				setting.Value, setting.Source = e.value, e.where+note
+				setting = Setting{key.name, e.value, e.where + note, true}
 			}
 		}
 		settings[i] = setting

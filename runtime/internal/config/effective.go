@@ -5,6 +5,9 @@ type Setting struct {
 	Key    string
 	Value  any
 	Source string
+
+	// Configured is set for an arena key that the config, not the script, decided.
+	Configured bool
 }
 
 // Effective lists every setting of a run: the run's own keys, the script's
@@ -13,7 +16,7 @@ func (c *Config) Effective(script Declarations) ([]Setting, error) {
 	var settings []Setting
 	for _, key := range runKeys {
 		e := c.lookup(key.name)
-		settings = append(settings, Setting{key.name, e.value, e.where})
+		settings = append(settings, Setting{Key: key.name, Value: e.value, Source: e.where})
 	}
 	for _, param := range script.Params {
 		value, err := c.Param(param.Name, param.Default)
@@ -24,7 +27,7 @@ func (c *Config) Effective(script Declarations) ([]Setting, error) {
 		if e := c.lookup(params, fold(param.Name)); e != nil {
 			source = e.where
 		}
-		settings = append(settings, Setting{params + "." + param.Name, value, source})
+		settings = append(settings, Setting{Key: params + "." + param.Name, Value: value, Source: source})
 	}
 	for _, arena := range script.Arenas {
 		keys, err := c.Arena(arena, script.Profiles)
@@ -32,7 +35,7 @@ func (c *Config) Effective(script Declarations) ([]Setting, error) {
 			return nil, err
 		}
 		if name, where, _ := c.profileChoice(arena); name != "" {
-			keys = append([]Setting{{"profile", name, where}}, keys...)
+			keys = append([]Setting{{Key: "profile", Value: name, Source: where}}, keys...)
 		}
 		for _, setting := range keys {
 			setting.Key = arenas + "." + arena.Name + "." + setting.Key

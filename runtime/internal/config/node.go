@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ncsrun/ncs/internal/quantity"
 )
 
 // A node is a piece of a config file in any format, with its text as typed.
@@ -110,7 +112,7 @@ func (w *walker) each(level *node, label string, visit func(*node) error) error 
 		case field.kind == empty && i > 0 && level.fields[i-1].line == field.line && digitsFirst.MatchString(field.key):
 			// Between braces, YAML reads `n: 1,000` as n: 1 and a key named 000.
 			before := level.fields[i-1]
-			return errorAt(w.at(field), "%s: %v", before.key, ambiguous(before.text+","+field.key))
+			return errorAt(w.at(field), "%s: %v", before.key, quantity.Ambiguous(before.text+","+field.key))
 		}
 		seen[fold(field.key)] = field
 	}

@@ -7,7 +7,6 @@ import (
 )
 
 func TestSpellings(t *testing.T) {
-	bytes := func(text string) (any, error) { return ParseBytes(text) }
 	for _, c := range []struct {
 		parse func(string) (any, error)
 		texts string
@@ -20,8 +19,8 @@ func TestSpellings(t *testing.T) {
 		{parseBool, "false|No|OFF", false},
 		{parseNumber, "-0.125|-.125|-125e-3", -0.125},
 		{parseNumber, "010|10.|1e1", 10.0},
-		{bytes, "4GB|4gb|4 GB|4G|4000MB|4e9", uint64(4e9)},
-		{bytes, "1.5GiB|1536Mi", uint64(3 << 29)},
+		{parseBytes, "4GB|4gb|4 GB|4G|4000MB|4e9", uint64(4e9)},
+		{parseBytes, "1.5GiB|1536Mi", uint64(3 << 29)},
 		{parseTimeout, "90s|90|1m30s|1.5m|1.5 min|90 S|90000ms|90 seconds", 90 * time.Second},
 		{parseSweep, "0.25|.25|25%", 0.25},
 		{parseSweep, "Manual", "manual"},
@@ -35,7 +34,6 @@ func TestSpellings(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	bytes := func(text string) (any, error) { return ParseBytes(text) }
 	for _, c := range []struct {
 		parse       func(string) (any, error)
 		texts, want string
@@ -50,7 +48,7 @@ func TestRefusals(t *testing.T) {
 		{parseNumber, "nan|inf|50%", "not a number"},
 		{parseNumber, "1e999", "too large"},
 		{parseBool, "1|y|maybe", "not true or false"},
-		{bytes, "500|0.75", "add a unit"},
+		{parseBytes, "500|0.75", "add a unit"},
 		{parseTimeout, "-1s|-1", "negative"},
 		{parseTimeout, "1,5s|1 000ms", "ambiguous"},
 		{parseTimeout, "soon", "not a time"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ncsrun/ncs/internal/quantity"
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
@@ -15,17 +16,14 @@ type key struct {
 	parse    func(text string) (any, error)
 }
 
-const (
-	maxThreads = 1024
-	maxCount   = math.MaxInt32
-)
+const maxThreads = 1024
 
 var runKeys = []key{
 	{"tick_rate", "60", countBetween(1, 1e9)},
-	{"seed", "1", func(text string) (any, error) { return ParseCount(text) }},
+	{"seed", "1", untyped(quantity.ParseCount)},
 	{"threads", "0", countBetween(0, maxThreads)},
 	{"max_entities", "50M", countBetween(1, math.MaxUint32)},
-	{"memory_limit", "0", func(text string) (any, error) { return ParseBytes(text) }},
+	{"memory_limit", "0", parseBytes},
 	{"timeout", "10s", parseTimeout},
 }
 
