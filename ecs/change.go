@@ -1,0 +1,135 @@
+package ecs
+
+import "slices"
+
+// Add gives e components, in at most one move between archetypes. For one that
+// e already has, it overwrites the given fields and marks it changed. It reports
+// false if e is not alive or there are no values. The error is that of the
+// growth check. Amortized O(fields of e), or O(fields given) without a move.
+func (w *World) Add(e Entity, values ...Value) (bool, error) {
+	from, row := w.Locate(e)
+	if from == nil || len(values) == 0 {
+		return false, nil
+	}
+	w.lock()
+	defer w.unlock()
+	to, err := w.prepare(from, e, values)
+	if err != nil {
+		return false, err
+	}
+	now := w.now()
+	if to != from {
+		w.move(e, from, row, to, now)
+	}
+	w.assign(e, from.id, values, now)
+	return true, nil
+}
+
+// Remove takes components from e, in at most one move between archetypes, and
+// reports whether it had any of them. The error is that of the growth check,
+// since the archetype it moves to may have to grow. Amortized O(fields of e).
+func (w *World) Remove(e Entity, components ...*Component) (bool, error) {
+	from, fromRow := w.Locate(e)
+	if from == nil {
+		return false, nil
+	}
+	w.lock()
+	defer w.unlock()
+	var buffer [8]*Component
+	held, to := buffer[:0], from
+	for _, c := range components {
+		if c = w.own(c); !c.Has(e) || slices.Contains(held, c) {
+			continue
+		}
+		held = append(held, c)
+		if !c.sparse {
+			if to = to.without(c); to == nil {
+				return false, errTooManyTables
+			}
+		}
+	}
+	if to != from {
+		if err := to.makeRoom(1); err != nil {
+			return false, err
+		}
+	}
+	for _, c := range held {
+		c.removeHooks.run(e)
+	}
+	now := w.now()
+	for _, c := range held {
+		store, row := c.Locate(e)
+		store.leave(e, row, false, now)
+	}
+	if to != from {
+		w.move(e, from, fromRow, to, now)
+	}
+	return len(held) > 0, nil
+}
+
+// Despawn ends e, and then every holder of a cascading ref to it, without
+// recursion. It reports whether e was alive. O(fields of e + indexed ref fields)
+// for each entity ended.
+func (w *World) Despawn(e Entity) bool {
+	if !w.Alive(e) {
+		return false
+	}
+	w.lock()
+	defer w.unlock()
+	w.destroy(e)
+	if len(w.doomed) > 0 {
+		w.reap()
+	}
+	return true
+}
+
+func (w *World) destroy(e Entity) {
+	t, row := w.Locate(e)
+	inSets := w.membership.get(e.Index()) != 0
+	if w.removeHooks > 0 {
+		for _, c := range t.components {
+			c.removeHooks.run(e)
+		}
+		w.eachSet(e, func(store *Store, _ int) { store.component.removeHooks.run(e) })
+	}
+	w.despawnHooks.run(e)
+	now := w.now()
+	for _, s := range t.stores {
+		s.leave(e, row, true, now)
+	}
+	if inSets {
+		w.eachSet(e, func(store *Store, row int) { store.leave(e, row, true, now) })
+		*w.membership.at(e.Index()) = 0
+	}
+	w.vacate(t, row, now)
+	w.count--
+	w.recycle(e)
+}
+
+// reap despawns the doomed, and those that this dooms in turn.
+func (w *World) reap() {
+	for len(w.doomed) > 0 {
+		last := len(w.doomed) - 1
+		e := w.doomed[last]
+		w.doomed = w.doomed[:last]
+		if w.Alive(e) {
+			w.destroy(e)
+		}
+	}
+}
+
+// leave records that e is losing the component in this row, and frees the row
+// if it is in a sparse set.
+func (s *Store) leave(e Entity, row int, despawned bool, now Tick) {
+	c := s.component
+	c.touch(now)
+	if c.removals != nil {
+		c.removals.record(e, s, row, despawned)
+	}
+	for _, refs := range c.refIndexes {
+		refs.point(e, 0)
+	}
+	if c.sparse {
+		c.evict(e, row, now)
+	}
+}

@@ -1,0 +1,148 @@
+package ecs
+
+import (
+	"unsafe"
+
+	"github.com/ncsrun/ncs/internal/hugepage"
+)
+
+// column is an array of one kind. Its table knows the length and capacity.
+//
+// Every use of unsafe in this file holds for one reason: data was allocated by
+// newColumn as an array of the type that size and kind select, and callers pass
+// only rows below the table's capacity.
+type column struct {
+	data unsafe.Pointer
+	kind Kind
+	size uint8
+}
+
+func newColumn(kind Kind, capacity int) column {
+	c := column{kind: kind, size: kindSizes[kind]}
+	switch kind {
+	case String:
+		c.data = allocate[string](capacity)
+	case Any:
+		c.data = allocate[any](capacity)
+	default:
+		c.data = allocate[uint64]((capacity*int(c.size) + 7) / 8)
+	}
+	return c
+}
+
+func allocate[T any](length int) unsafe.Pointer {
+	return unsafe.Pointer(unsafe.SliceData(hugepage.Make[T](length)))
+}
+
+func elements[T any](c *column, length int) []T { return unsafe.Slice((*T)(c.data), length) }
+
+func (c *column) at(row int) unsafe.Pointer { return unsafe.Add(c.data, row*int(c.size)) }
+
+// boxed tells whether the elements hold pointers.
+func (c *column) boxed() bool { return c.size > 8 }
+
+// bytes is the memory of the first rows of a column that is not boxed.
+func (c *column) bytes(rows int) []byte { return elements[byte](c, rows*int(c.size)) }
+
+func (c *column) resize(length, capacity int) {
+	next := newColumn(c.kind, capacity)
+	switch c.kind {
+	case String:
+		copy(elements[string](&next, length), elements[string](c, length))
+	case Any:
+		copy(elements[any](&next, length), elements[any](c, length))
+	default:
+		copy(next.bytes(length), c.bytes(length))
+	}
+	*c = next
+}
+
+// copyElement copies one element of this column's kind.
+func (c *column) copyElement(to, from unsafe.Pointer) {
+	switch {
+	case c.size == 8:
+		*(*uint64)(to) = *(*uint64)(from)
+	case c.size == 4:
+		*(*uint32)(to) = *(*uint32)(from)
+	case c.size == 1:
+		*(*uint8)(to) = *(*uint8)(from)
+	default:
+		// A string and an interface differ in which words are pointers.
+		c.copyBoxed(to, from)
+	}
+}
+
+func (c *column) copyBoxed(to, from unsafe.Pointer) {
+	if c.kind == String {
+		*(*string)(to) = *(*string)(from)
+	} else {
+		*(*any)(to) = *(*any)(from)
+	}
+}
+
+func (c *column) get(row int) Datum { return readDatum(c.kind, c.at(row)) }
+
+func readDatum(kind Kind, element unsafe.Pointer) Datum {
+	switch kind {
+	case Float64, Ref:
+		return Datum{Bits: *(*uint64)(element)}
+	case Float32, Int32:
+		return Datum{Bits: uint64(*(*uint32)(element))}
+	case String:
+		return Datum{Text: *(*string)(element)}
+	case Any:
+		return Datum{Any: *(*any)(element)}
+	default:
+		return Datum{Bits: uint64(*(*uint8)(element))}
+	}
+}
+
+func (c *column) set(row int, datum *Datum) {
+	switch element := c.at(row); {
+	case c.size == 8:
+		*(*uint64)(element) = datum.Bits
+	case c.size == 4:
+		*(*uint32)(element) = uint32(datum.Bits)
+	case c.size == 1:
+		*(*uint8)(element) = uint8(datum.Bits)
+	case c.kind == String:
+		*(*string)(element) = datum.Text
+	default:
+		*(*any)(element) = datum.Any
+	}
+}
+
+// fill sets rows start to end. Rows from fresh on have never been written, so
+// a zero is not stored there and their pages stay untouched.
+func (c *column) fill(start, end, fresh int, datum *Datum) {
+	if datum.Bits == 0 && datum.Text == "" && datum.Any == nil {
+		end = min(end, fresh)
+	}
+	if start >= end {
+		return
+	}
+	switch {
+	case c.size == 8:
+		fillSlice(elements[uint64](c, end)[start:], datum.Bits)
+	case c.size == 4:
+		fillSlice(elements[uint32](c, end)[start:], uint32(datum.Bits))
+	case c.size == 1:
+		fillSlice(elements[uint8](c, end)[start:], uint8(datum.Bits))
+	case c.kind == String:
+		fillSlice(elements[string](c, end)[start:], datum.Text)
+	default:
+		fillSlice(elements[any](c, end)[start:], datum.Any)
+	}
+}
+
+func fillSlice[T any](slice []T, value T) {
+	for i := range slice {
+		slice[i] = value
+	}
+}
+
+// resized returns a copy of slice with exactly the given capacity.
+func resized[T any](slice []T, capacity int) []T {
+	next := hugepage.Make[T](capacity)
+	return next[:copy(next, slice)]
+}

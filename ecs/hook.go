@@ -1,0 +1,49 @@
+package ecs
+
+import "slices"
+
+// hookList is replaced, never edited, so a hook may cancel itself or another
+// while the list runs.
+type hookList []*hook
+
+type hook struct{ call func(Entity) }
+
+func (l hookList) run(e Entity) {
+	for _, h := range l {
+		if h.call != nil {
+			h.call(e)
+		}
+	}
+}
+
+// add registers call, and keeps total, if there is one, in step.
+func (l *hookList) add(call func(Entity), total *int) (cancel func()) {
+	h := &hook{call}
+	replace := func(next hookList) {
+		if total != nil {
+			*total += len(next) - len(*l)
+		}
+		*l = next
+	}
+	replace(append(slices.Clip(*l), h))
+	return func() {
+		h.call = nil
+		replace(slices.DeleteFunc(slices.Clone(*l), func(other *hook) bool { return other == h }))
+	}
+}
+
+// OnDespawn calls hook just before each entity is despawned, after the remove
+// hooks of its components. Like every hook it may read the world, write fields
+// and queue Commands; a structural change or a guard inside it panics.
+func (w *World) OnDespawn(hook func(Entity)) (cancel func()) { return w.despawnHooks.add(hook, nil) }
+
+// OnAdd calls hook just after an entity has gained the component, with its
+// values in place. See World.OnDespawn for what a hook may do.
+func (c *Component) OnAdd(hook func(Entity)) (cancel func()) { return c.addHooks.add(hook, nil) }
+
+// OnRemove calls hook just before an entity loses the component or is despawned
+// with it, while its values can still be read. See World.OnDespawn for what a
+// hook may do.
+func (c *Component) OnRemove(hook func(Entity)) (cancel func()) {
+	return c.removeHooks.add(hook, &c.world.removeHooks)
+}

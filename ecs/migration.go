@@ -1,0 +1,208 @@
+package ecs
+
+import (
+	"fmt"
+	"slices"
+)
+
+// migration takes one component to a new definition.
+type migration struct {
+	name     string
+	sparse   bool
+	fields   []Field // the declared ones, then the dormant
+	declared int
+	sources  []int // for each field, its number until now, or -1
+}
+
+// add plans the definition of one component.
+func (p *Plan) add(definition Definition) error {
+	if err := definition.validate(); err != nil {
+		return err
+	}
+	m := &migration{name: definition.Name, sparse: definition.Sparse, fields: slices.Clone(definition.Fields)}
+	for i := range m.fields {
+		m.fields[i].Names = slices.Clone(m.fields[i].Names)
+	}
+	c := p.world.byName[m.name]
+	if c == nil {
+		m.declared, m.sources = len(m.fields), slices.Repeat([]int{-1}, len(m.fields))
+		p.migrations = append(p.migrations, m)
+		p.note("component %s is new", m.name)
+		return nil
+	}
+	if err := m.keepRegistered(c); err != nil {
+		return err
+	}
+	if err := m.match(c); err != nil {
+		return err
+	}
+	for i, source := range m.sources[:m.declared] {
+		if source >= 0 {
+			if err := c.checkConversion(source, &m.fields[i]); err != nil {
+				return err
+			}
+		}
+	}
+	before := len(p.changes)
+	p.describe(c, m)
+	if len(p.changes) > before {
+		p.migrations = append(p.migrations, m)
+	}
+	return nil
+}
+
+// keepRegistered holds on to the fields that Go structs rely on.
+func (m *migration) keepRegistered(c *Component) error {
+	for _, b := range c.bindings {
+		for i := range b.fields {
+			registered := &b.fields[i]
+			if number := findField(m.fields, registered.Name); number < 0 {
+				m.fields = append(m.fields, c.fields[b.members[i].field])
+			} else if err := registered.accepts(&m.fields[number]); err != nil {
+				return fmt.Errorf("component %q: %w", c.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// accepts tells whether a member of a Go struct can stand for a field.
+func (f *Field) accepts(field *Field) error {
+	if f.Kind != field.Kind {
+		return fmt.Errorf("field %q is a %v in Go and cannot also be a %v", f.Name, f.Kind, field.Kind)
+	}
+	if len(field.Names) < len(f.Names) || !slices.Equal(f.Names, field.Names[:len(f.Names)]) {
+		return fmt.Errorf("enum field %q has the names %q in Go, and %q does not start with those", f.Name, f.Names, field.Names)
+	}
+	return nil
+}
+
+// match finds the column that each field takes over, and keeps the rest dormant.
+func (m *migration) match(c *Component) error {
+	m.declared, m.sources = len(m.fields), slices.Repeat([]int{-1}, len(m.fields))
+	taken := make([]bool, len(c.fields))
+	for i := range m.fields {
+		if source := c.renameSource(&m.fields[i], m.fields); source >= 0 {
+			if taken[source] {
+				return fmt.Errorf("component %q: two fields are renamed from %q", c.name, c.fields[source].Name)
+			}
+			m.sources[i], taken[source] = source, true
+		}
+	}
+	for i := range m.fields {
+		if source := findField(c.fields, m.fields[i].Name); m.sources[i] < 0 && source >= 0 && !taken[source] {
+			m.sources[i], taken[source] = source, true
+		}
+	}
+	for source, field := range c.fields {
+		if !taken[source] {
+			// A rename may have claimed the name; the data is kept all the same.
+			for findField(m.fields, field.Name) >= 0 {
+				field.Name += "~"
+			}
+			m.fields, m.sources = append(m.fields, field), append(m.sources, source)
+		}
+	}
+	return nil
+}
+
+// renameSource returns the column that a field is renamed from, or -1. A
+// definition keeps saying RenamedFrom long after the rename, which must happen
+// only once.
+func (c *Component) renameSource(field *Field, fields []Field) int {
+	source, namesake := findField(c.fields, field.RenamedFrom), findField(c.Fields(), field.Name)
+	if source < 0 || namesake < 0 {
+		return source
+	}
+	// Both names exist. That is a rename only as part of a swap or a chain, in
+	// which the namesake's data moves on to another field.
+	movesOn := slices.ContainsFunc(fields, func(other Field) bool { return other.RenamedFrom == field.Name })
+	if c.fields[namesake].RenamedFrom == field.RenamedFrom || !movesOn {
+		return -1
+	}
+	return source
+}
+
+// describe notes every way in which m differs from what c is now.
+func (p *Plan) describe(c *Component, m *migration) {
+	before := len(p.changes)
+	if c.dormant {
+		p.note("component %s is back", c.name)
+	}
+	if c.sparse != m.sparse {
+		p.note("component %s changed storage", c.name)
+	}
+	reordered := false
+	for i, source := range m.sources {
+		field := &m.fields[i]
+		if change := m.fieldChange(c, i); change != "" {
+			p.note("field %s.%s %s", c.name, field.Name, change)
+		}
+		reordered = reordered || source != i || c.fields[source].RenamedFrom != field.RenamedFrom
+	}
+	if reordered && len(p.changes) == before {
+		p.note("component %s lists its fields differently", c.name)
+	}
+}
+
+func (m *migration) fieldChange(c *Component, number int) string {
+	source := m.sources[number]
+	if source < 0 {
+		return "is new"
+	}
+	switch old, field := &c.fields[source], &m.fields[number]; {
+	case number >= m.declared && source < c.declared:
+		return "is dormant"
+	case number >= m.declared:
+		return ""
+	case old.Name != field.Name:
+		return "was " + old.Name
+	case source >= c.declared:
+		return "is back"
+	case old.Kind != field.Kind:
+		return fmt.Sprintf("changed from %v to %v", old.Kind, field.Kind)
+	case !slices.Equal(old.Names, field.Names):
+		return "has other names"
+	case old.Cascade != field.Cascade:
+		return "changed whether it cascades"
+	case !c.world.sameDatum(&old.Default, &field.Default):
+		return "has another default"
+	}
+	return ""
+}
+
+func (w *World) sameDatum(a, b *Datum) bool {
+	if a.Any != nil && b.Any != nil {
+		return w.anys.Equal(a.Any, b.Any)
+	}
+	return *a == *b
+}
+
+func (m *migration) commit(w *World) {
+	c := w.byName[m.name]
+	if c == nil {
+		c = w.addComponent(m.name)
+	}
+	stores := c.allStores()
+	for _, s := range stores {
+		columns := make([]column, len(m.fields))
+		for i, source := range m.sources {
+			columns[i] = s.migratedColumn(source, &m.fields[i])
+		}
+		s.columns = columns
+	}
+	c.fields, c.declared, c.dormant = m.fields, m.declared, false
+	for _, s := range stores {
+		s.table.account()
+	}
+	for _, b := range c.bindings {
+		b.resolve(c)
+	}
+	if m.sparse && !c.sparse {
+		c.moveToSet()
+	} else if c.sparse && !m.sparse {
+		c.moveToTables()
+	}
+	c.reindexRefs()
+	c.touch(w.now())
+}

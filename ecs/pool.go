@@ -1,0 +1,124 @@
+package ecs
+
+import (
+	"fmt"
+	"math"
+	"unsafe"
+)
+
+// maxSlots keeps every index and row within 31 bits.
+const maxSlots = math.MaxInt32
+
+// Reserve issues an id without spawning it. The id can be stored in refs and
+// named in queued commands. It must later go to SpawnReserved or Release.
+// Reserving moves no column, so it is safe in the middle of a loop over tables.
+// Amortized O(1).
+func (w *World) Reserve() (Entity, error) {
+	if err := w.admit(1); err != nil {
+		return 0, err
+	}
+	return w.reserve(), nil
+}
+
+// ReserveAll fills ids as that many calls of Reserve would, or reserves none.
+func (w *World) ReserveAll(ids []Entity) error {
+	if err := w.admit(len(ids)); err != nil {
+		return err
+	}
+	for i := range ids {
+		ids[i] = w.reserve()
+	}
+	return nil
+}
+
+// Peek returns the id that Reserve or Spawn would issue after skip others, if
+// nothing is despawned first. It changes nothing. O(1).
+func (w *World) Peek(skip int) Entity {
+	if skip < len(w.free) {
+		index := w.free[len(w.free)-1-skip]
+		return newEntity(index, w.slots[index].generation())
+	}
+	return newEntity(uint32(len(w.slots)+skip-len(w.free)), 0)
+}
+
+// Release gives up a reserved id, which is dead from then on, as if it had been
+// spawned and despawned. It does nothing for any other value.
+func (w *World) Release(e Entity) {
+	if w.Reserved(e) {
+		w.lock()
+		defer w.unlock()
+		w.reserved--
+		w.recycle(e)
+		w.reap()
+	}
+}
+
+func (w *World) reserve() Entity {
+	e := w.issue()
+	w.slots[e.Index()] = newSlot(e, 0, slotReserved)
+	w.reserved++
+	return e
+}
+
+// issue takes the next id, for which admit has made room. The caller fills its slot.
+func (w *World) issue() Entity {
+	e := w.Peek(0)
+	if last := len(w.free) - 1; last >= 0 {
+		w.free = w.free[:last]
+	} else {
+		w.slots = w.slots[:len(w.slots)+1]
+	}
+	return e
+}
+
+// recycle ends the life of an id that is in no table.
+func (w *World) recycle(e Entity) {
+	if e.Generation() == maxGeneration {
+		w.slots[e.Index()] = newSlot(e, 0, slotRetired)
+	} else {
+		w.slots[e.Index()] = newSlot(e+1, 0, slotFree)
+		w.free = append(w.free, e.Index())
+	}
+	for _, refs := range w.refIndexes {
+		w.doomed = refs.dropTarget(w, e, w.doomed)
+	}
+}
+
+// admit makes room for count more ids.
+func (w *World) admit(count int) error {
+	if w.check == nil && count <= cap(w.slots)-len(w.slots)+len(w.free) {
+		return nil
+	}
+	if count > maxSlots-pageSize-len(w.slots) {
+		return w.tooMany(count)
+	}
+	capacity := cap(w.slots)
+	if needed := len(w.slots) + count - len(w.free); needed > capacity {
+		capacity = grownCapacity(capacity, needed)
+	}
+	if err := w.allow(count, (capacity-cap(w.slots))*int(unsafe.Sizeof(slot{}))); err != nil {
+		return err
+	}
+	if capacity > cap(w.slots) {
+		w.resizeSlots(capacity)
+	}
+	return nil
+}
+
+func (w *World) tooMany(count int) error {
+	// The host's limit is the lower one, and its message the more useful.
+	if err := w.allow(min(count, maxSlots), 0); err != nil {
+		return err
+	}
+	return fmt.Errorf("cannot add %d entities to %d: a world has at most %d slots", count, w.count, maxSlots-pageSize)
+}
+
+// resizeSlots also presents the flat index as pages, for Component.Locate.
+func (w *World) resizeSlots(capacity int) {
+	capacity = (capacity + pageMask) &^ pageMask
+	w.slots = resized(w.slots, capacity)
+	w.index.pages = make([]*[pageSize]slot, capacity/pageSize)
+	for i := range w.index.pages {
+		w.index.pages[i] = (*[pageSize]slot)(w.slots[i*pageSize : (i+1)*pageSize])
+	}
+}

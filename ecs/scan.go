@@ -1,0 +1,204 @@
+package ecs
+
+// Spans appends the matching rows to spans, as runs in visiting order. They
+// hold until the next structural change.
+//
+// The smallest source leads: the matching archetype tables, or the set of a
+// required sparse component. Either way Component.In gives a store for the
+// components that are in place in a span's table, and nil for those that must
+// be found with Locate. O(tables) if the query is Whole; otherwise O(rows of the
+// source), less the blocks of 256 rows in which a change filter finds nothing.
+func (q *Query) Spans(since Tick, spans []Span) []Span {
+	first := len(spans)
+	q.scan(since, func(span Span) bool {
+		if last := len(spans) - 1; last >= first && spans[last].Table == span.Table && spans[last].End == span.Start {
+			spans[last].End = span.End
+		} else {
+			spans = append(spans, span)
+		}
+		return true
+	})
+	return spans
+}
+
+// Entities appends the matches to entities, in the order of Spans. The list is
+// a copy, so the world may be changed while going through it.
+func (q *Query) Entities(since Tick, entities []Entity) []Entity {
+	q.scan(since, func(span Span) bool {
+		entities = append(entities, span.Entities()...)
+		return true
+	})
+	return entities
+}
+
+// Count counts the matches, at the cost of Spans.
+func (q *Query) Count(since Tick) (count int) {
+	q.scan(since, func(span Span) bool {
+		count += span.Len()
+		return true
+	})
+	return count
+}
+
+// First returns the first match in the order of Spans, or 0.
+func (q *Query) First(since Tick) (first Entity) {
+	q.scan(since, func(span Span) bool {
+		first = span.Table.entities[span.Start]
+		return false
+	})
+	return first
+}
+
+// scan yields runs of matching rows, none of them empty, until told to stop.
+func (q *Query) scan(since Tick, yield func(Span) bool) {
+	tables := q.Tables()
+	mixed := q.namesSparse()
+	if set := q.smallerSet(tables); set != nil {
+		alone := len(q.required) == 1 && len(q.filter.Without)+len(q.filter.Any)+len(q.filter.ChangedAny) == 0
+		q.scanTable(set, since, !alone, yield)
+		return
+	}
+	for _, t := range tables {
+		if !q.scanTable(t, since, mixed, yield) {
+			return
+		}
+	}
+}
+
+// smallerSet returns the smallest required sparse set, unless the tables hold
+// fewer rows.
+func (q *Query) smallerSet(tables []*Table) (set *Table) {
+	for _, c := range q.required {
+		if c.sparse && (set == nil || c.set.Len() < set.Len()) {
+			set = c.set
+		}
+	}
+	if set == nil {
+		return nil
+	}
+	rows := 0
+	for _, t := range tables {
+		if rows += t.Len(); rows >= set.Len() {
+			return set
+		}
+	}
+	return nil
+}
+
+// scanTable narrows a table to candidates by one change filter, and then checks
+// each of them if probe is set or there are other change filters.
+func (q *Query) scanTable(t *Table, since Tick, probe bool, yield func(Span) bool) bool {
+	var buffer [8]*rowTicks
+	leads, added := buffer[:0], false
+	if since != 0 {
+		leads, added = q.leadTicks(t, leads)
+		probe = probe || q.changeTerms() > min(1, len(leads))
+	}
+	emit := func(start, end int) bool {
+		if probe {
+			return q.probe(Span{t, start, end}, since, yield)
+		}
+		return start == end || yield(Span{t, start, end})
+	}
+	if len(leads) == 0 {
+		return emit(0, t.Len())
+	}
+	blocks := (t.Len() + blockSize - 1) >> blockBits
+	for block := nextBusyBlock(leads, added, since, 0, blocks); block < blocks; {
+		if !scanBlock(leads, added, since, block, t.Len(), emit) {
+			return false
+		}
+		block = nextBusyBlock(leads, added, since, block+1, blocks)
+	}
+	return true
+}
+
+// leadTicks picks ticks of t, of which a matching row must pass at least one.
+func (q *Query) leadTicks(t *Table, leads []*rowTicks) (_ []*rowTicks, added bool) {
+	for i, list := range [...][]*Component{q.filter.Added, q.filter.Changed} {
+		for _, c := range list {
+			if store := c.In(t); store != nil {
+				return append(leads, store.ticks), i == 0
+			}
+		}
+	}
+	for _, c := range q.filter.ChangedAny {
+		if store := c.In(t); store != nil {
+			leads = append(leads, store.ticks)
+		} else if c.sparse || !t.archetype {
+			return leads[:0], false
+		}
+	}
+	return leads, false
+}
+
+// nextBusyBlock returns the first block from start on that may hold a
+// candidate, or end.
+func nextBusyBlock(leads []*rowTicks, added bool, since Tick, start, end int) int {
+	if len(leads) == 1 {
+		blocks := leads[0].blocks[:end]
+		for start < end && (blocks[start].changed <= since || added && blocks[start].added <= since) {
+			start++
+		}
+		return start
+	}
+	for ; start < end; start++ {
+		for _, lead := range leads {
+			if lead.blocks[start].changed > since {
+				return start
+			}
+		}
+	}
+	return end
+}
+
+// scanBlock emits the runs of candidates in one block.
+func scanBlock(leads []*rowTicks, added bool, since Tick, block, length int, emit func(start, end int) bool) bool {
+	start := block << blockBits
+	end := min(start+blockSize, length)
+	var passed [blockSize + 1]bool
+	for _, lead := range leads {
+		ticks := lead.changed
+		if added {
+			ticks = lead.added
+		} else if lead.blocks[block].whole > since {
+			return emit(start, end)
+		}
+		for i, tick := range ticks[start:end] {
+			if tick > since {
+				passed[i] = true
+			}
+		}
+	}
+	for i := 0; i < end-start; i++ {
+		if passed[i] {
+			first := i
+			for passed[i] {
+				i++
+			}
+			if !emit(start+first, start+i) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// probe yields the runs of candidates that pass the whole filter. It yields at
+// least once a block, so that First need not reach the end of a long run.
+func (q *Query) probe(candidates Span, since Tick, yield func(Span) bool) bool {
+	t, start := candidates.Table, candidates.Start
+	for row := start; row < candidates.End; row++ {
+		end := row + 1
+		if !q.Matches(t.entities[row], since) {
+			end = row
+		} else if end-start < blockSize && end < candidates.End {
+			continue
+		}
+		if start < end && !yield(Span{t, start, end}) {
+			return false
+		}
+		start = row + 1
+	}
+	return true
+}

@@ -1,0 +1,150 @@
+package ecs
+
+import (
+	"fmt"
+	"reflect"
+	"sync/atomic"
+	"unsafe"
+)
+
+// Store is one component's share of a table: a column for each field, with the
+// table's rows. A sparse component has a single store.
+type Store struct {
+	columns   []column
+	table     *Table
+	component *Component
+	ticks     *rowTicks // nil until the component is watched
+	updatedAt atomic.Uint64
+}
+
+// Table returns the table whose rows the store shares.
+func (s *Store) Table() *Table { return s.table }
+
+// Component returns the component that the store holds.
+func (s *Store) Component() *Component { return s.component }
+
+// Base returns the address of a column's first element. It holds until the
+// next structural change. Whoever writes through it must call MarkChanged or
+// MarkRun, and must leave Ref fields to Set.
+func (s *Store) Base(field int) unsafe.Pointer { return s.columns[field].data }
+
+// Column returns a field's column as a slice, under the rules of Store.Base.
+// It panics unless T is the element type of the field's Kind; a Bool column
+// may also be taken as uint8. O(1).
+func Column[T any](store *Store, field int) []T {
+	c := &store.columns[field]
+	if element := reflect.TypeFor[T](); !c.kind.heldBy(element) {
+		panic(fmt.Sprintf("ecs: %s.%s is a %v column, not one of %v",
+			store.component.name, store.component.fields[field].Name, c.kind, element))
+	}
+	return elements[T](c, store.table.Len())
+}
+
+// heldBy tells whether a column of this kind can be viewed as a slice of element.
+func (k Kind) heldBy(element reflect.Type) bool {
+	switch element.Kind() {
+	case reflect.Float64:
+		return k == Float64
+	case reflect.Float32:
+		return k == Float32
+	case reflect.Int32:
+		return k == Int32
+	case reflect.Uint8:
+		return k == Uint8 || k == Enum || k == Bool
+	case reflect.Bool:
+		return k == Bool
+	case reflect.String:
+		return k == String
+	case reflect.Uint64:
+		return k == Ref
+	case reflect.Interface:
+		return k == Any && element.NumMethod() == 0
+	default:
+		return false
+	}
+}
+
+// Get reads one field of one row. A Ref whose target is dead reads as 0. O(1).
+func (s *Store) Get(field, row int) Datum {
+	_ = s.table.entities[row]
+	datum := s.columns[field].get(row)
+	if s.columns[field].kind == Ref {
+		datum.Bits = uint64(s.table.world.Resolve(Entity(datum.Bits)))
+	}
+	return datum
+}
+
+// Set writes one field of one row and marks the row changed. It is not a
+// structural change, so when a cascading ref is given a dead target it reports
+// orphaned, and the caller must despawn the row's entity or queue that. O(1).
+func (s *Store) Set(field, row int, datum Datum) (orphaned bool) {
+	s.write(field, row, &datum)
+	s.MarkChanged(row)
+	return s.component.fields[field].Cascade && s.table.world.dead(Entity(datum.Bits))
+}
+
+func (s *Store) write(field, row int, datum *Datum) {
+	e, c := s.table.entities[row], &s.columns[field]
+	switch c.kind {
+	case Ref:
+		if refs := s.component.refIndex(field); refs != nil {
+			refs.point(e, s.table.world.Resolve(Entity(datum.Bits)))
+		}
+	case Enum, Bool:
+		s.component.checkDatum(field, datum)
+	default:
+	}
+	c.set(row, datum)
+}
+
+func (c *Component) checkDatum(field int, datum *Datum) {
+	if f := &c.fields[field]; (f.Kind == Enum || f.Kind == Bool) && datum.Bits > f.limit() {
+		panic(fmt.Sprintf("ecs: %d is no value of the %v field %s.%s", datum.Bits, f.Kind, c.name, f.Name))
+	}
+}
+
+// initial is what a new row holds: the default, which for Any is spelt nil.
+func (f *Field) initial() *Datum {
+	if f.Kind == Any {
+		return &Datum{}
+	}
+	return &f.Default
+}
+
+// initRow gives a row the defaults, and marks it added.
+func (s *Store) initRow(row int, now Tick) {
+	fields := s.component.fields
+	for i := range s.columns {
+		s.columns[i].set(row, fields[i].initial())
+	}
+	if s.ticks != nil {
+		s.ticks.place(row, now, now)
+	}
+	s.component.touch(now)
+}
+
+// copyRow copies a row, with its ticks, from a store of the same component.
+func (s *Store) copyRow(row int, from *Store, fromRow int) {
+	sources := from.columns[:len(s.columns)]
+	for i := range s.columns {
+		c := &s.columns[i]
+		if c.size == 8 {
+			// The common case, spared a call. Both rows are within capacity.
+			*(*uint64)(unsafe.Add(c.data, row*8)) = *(*uint64)(unsafe.Add(sources[i].data, fromRow*8))
+		} else {
+			c.copyElement(c.at(row), sources[i].at(fromRow))
+		}
+	}
+	if s.ticks != nil {
+		s.ticks.place(row, from.ticks.added[fromRow], from.ticks.changedAt(fromRow))
+	}
+}
+
+// clearRow lets go of what a vacated row points to.
+func (s *Store) clearRow(row int) {
+	for i := range s.columns {
+		if s.columns[i].boxed() {
+			s.columns[i].set(row, &Datum{})
+		}
+	}
+}
