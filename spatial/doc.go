@@ -1,0 +1,21 @@
+// Package spatial answers two questions: how do I get there, and who is near?
+//
+// A [Grid] is a map of walkable cells. Moves go eight ways, a diagonal costs √2
+// and corners are never cut. Of several shortest paths, every query picks the
+// same one, so no answer depends on what was asked before. Behind the queries,
+// a goal that few walk to gets A* routes, one that a crowd shares gets a flow
+// field, and both are kept under a memory budget.
+//
+// A [Space] indexes points by cell for radius queries. It knows no components:
+// the caller hands it entities and coordinates.
+//
+//	describe a map       [ParseMap], [FromRows], [OpenGround]
+//	find the way         [NewGrid], [Grid.Direction], [Grid.Distance], [Grid.Path]
+//	change the map       [Grid.SetWalkable], [Grid.Edits], [Grid.Apply]
+//	index points         [NewSpace], [Space.Reset], [Space.Add], [Space.Build]
+//	change a few         [Space.Set], [Space.Remove]
+//	find neighbours      [Space.Near], [Space.Nearest], [Space.Count]
+//
+// Queries may run on several goroutines at once. A change needs the grid or
+// space to itself.
+package spatial

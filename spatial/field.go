@@ -1,0 +1,132 @@
+package spatial
+
+import (
+	"math"
+	"math/bits"
+)
+
+// flood makes a flow field: every cell's first move toward goal. It is
+// Dijkstra's search in O(cells): with two step costs, one first-in-first-out
+// queue for each stays in order without a heap.
+func (s *searcher) flood(t *terrain, goal int) []move {
+	s.prepare(t)
+	moves, costs := make([]move, len(t.open)), s.costs
+	for cell := range moves {
+		moves[cell] = noWay
+	}
+	moves[goal], costs[goal] = arrived, origin
+	s.straight.push(node{origin, goal})
+	for {
+		nearest := &s.straight
+		if s.diagonal.firstCost() < s.straight.firstCost() {
+			nearest = &s.diagonal
+		}
+		if nearest.firstCost() == math.MaxUint64 {
+			clear(costs)
+			return moves
+		}
+		current := nearest.pop()
+		if current.cost != costs[current.cell] {
+			continue
+		}
+		exits := t.exits[current.cell]
+		s.straight.spread(t, costs, moves, node{current.cost + straightCost, current.cell}, exits&0xf0)
+		s.diagonal.spread(t, costs, moves, node{current.cost + diagonalCost, current.cell}, exits&0x0f)
+	}
+}
+
+// spread offers from.cost to the cells that exits lead to.
+func (q *queue) spread(t *terrain, costs []uint64, moves []move, from node, exits uint8) {
+	for ; exits != 0; exits &= exits - 1 {
+		m := move(bits.TrailingZeros8(exits))
+		next := t.step(from.cell, m)
+		if known := costs[next]; improves(from.cost, known) {
+			costs[next], moves[next] = from.cost, m.opposite()
+			q.push(node{from.cost, next})
+		} else if known == from.cost {
+			moves[next] = min(moves[next], m.opposite())
+		}
+	}
+}
+
+type queue struct {
+	nodes []node
+	head  int
+}
+
+func (q *queue) firstCost() uint64 {
+	if q.head == len(q.nodes) {
+		return math.MaxUint64
+	}
+	return q.nodes[q.head].cost
+}
+
+func (q *queue) pop() node {
+	q.head++
+	return q.nodes[q.head-1]
+}
+
+func (q *queue) push(added node) {
+	if len(q.nodes) == cap(q.nodes) && 2*q.head > len(q.nodes) {
+		q.nodes, q.head = q.nodes[:copy(q.nodes, q.nodes[q.head:])], 0
+	}
+	q.nodes = append(q.nodes, added)
+}
+
+// lengthTable holds each cell's length to one goal. Sixteen bits for each kind
+// of step serve all but the longest mazes, so the rest are kept only if needed.
+type lengthTable struct {
+	low, high []uint32
+}
+
+const (
+	narrowLengthBytes = 4
+	lowHalves         = 0xffff_0000_ffff
+)
+
+func narrow(l length) uint32 { return uint32(l&0xffff | l>>16&0xffff_0000) }
+
+func widen(halves uint32) length { return length(halves&0xffff) | length(halves>>16)<<32 }
+
+func (l *lengthTable) at(cell int) length {
+	if l.high == nil {
+		return widen(l.low[cell])
+	}
+	return widen(l.low[cell]) | widen(l.high[cell])<<16
+}
+
+// measure derives the lengths from a flow field in O(cells).
+func (s *searcher) measure(t *terrain, moves []move) lengthTable {
+	table := lengthTable{low: make([]uint32, len(moves))}
+	known := func(cell int) bool {
+		return moves[cell] >= arrived || table.low[cell] != 0 || table.high != nil && table.high[cell] != 0
+	}
+	for first := range moves {
+		trail, cell := s.touched[:0], first
+		for ; !known(cell); cell = t.step(cell, moves[cell]) {
+			trail = append(trail, int32(cell))
+		}
+		for total, i := table.at(cell), len(trail)-1; i >= 0; i-- {
+			total += moves[trail[i]].length()
+			table.low[trail[i]] = narrow(total)
+			if total&^lowHalves != 0 {
+				if table.high == nil {
+					table.high = make([]uint32, len(moves))
+				}
+				table.high[trail[i]] = narrow(total >> 16)
+			}
+		}
+		s.touched = trail[:0]
+	}
+	return table
+}
+
+// walk measures one cell's way along a flow field.
+func walk(t *terrain, moves []move, cell int) (total length, steps int) {
+	for m := moves[cell]; m < arrived; m = moves[cell] {
+		total += m.length()
+		cell = t.step(cell, m)
+		steps++
+	}
+	return total, steps
+}

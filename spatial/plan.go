@@ -1,0 +1,117 @@
+package spatial
+
+// A goal is served by A* routes until they have cost about as much as a flood
+// would. So a lone walker never floods the map, and a crowd wastes at most one
+// flood's time. Each eviction doubles the price, which ends thrashing when the
+// fields in use outgrow the budget.
+const (
+	searchesBeforeFlood = 3
+	floodSpeedup        = 3 // a flood reaches this many cells while A* reaches one
+	maxDoublings        = 16
+)
+
+// guideFrom returns a guide that covers start, or nil if there is no way. It
+// locks only if it must search.
+func (g *Grid) guideFrom(start, goal int) *guide {
+	if known := g.cache.find(goal); known != nil && known.move(start) != noWay {
+		return known
+	}
+	if !g.connected(start, goal) {
+		return nil
+	}
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.cache.clock.Add(1)
+	a := g.cache.open(goal)
+	if a.guide.move(start) == noWay { // unless another goroutine got here first
+		if g.admitsField(a) {
+			g.floods++
+			g.cache.publish(a, &guide{moves: g.searcher.flood(&g.terrain, goal)})
+			a.routeCells, a.starts = 0, nil
+		} else {
+			g.addRoute(a, start)
+		}
+		g.cache.makeRoom(0, a, evictAny)
+	}
+	return a.guide
+}
+
+func (g *Grid) connected(start, goal int) bool {
+	if !g.open[start] || !g.open[goal] {
+		return false
+	}
+	if !g.labelled.Load() {
+		g.mutex.Lock()
+		if !g.labelled.Load() {
+			g.regions.label(&g.terrain)
+			g.labelled.Store(true)
+		}
+		g.mutex.Unlock()
+	}
+	return g.regions.labels[start] == g.regions.labels[goal]
+}
+
+// admitsField decides whether a goal has earned a flow field, and makes room for it.
+func (g *Grid) admitsField(a *account) bool {
+	extra := len(g.open) - routeEntryBytes*len(a.guide.routes)
+	doublings := min(a.evictions, maxDoublings)
+	switch {
+	case a.searches < searchesBeforeFlood<<doublings:
+		return false
+	case extra <= 0: // the routes have outgrown a field
+		return true
+	case a.work*floodSpeedup>>doublings < len(g.open):
+		return false
+	case g.cache.makeRoom(extra, a, a.since):
+		return true
+	}
+	a.work, a.since = 0, g.cache.clock.Load()
+	return false
+}
+
+func (g *Grid) addRoute(a *account, start int) {
+	path, work := g.searcher.route(&g.terrain, start, a.goal)
+	g.searches++
+	a.searches++
+	a.work += work
+	if size := routeTableSize(a.routeCells + len(path) + 1); size > len(a.guide.routes) {
+		g.cache.publish(a, &guide{routes: a.guide.routes.grown(size)})
+	}
+	total, added := a.guide.routes.addPath(&g.terrain, a.goal, path)
+	a.routeCells += added
+	a.starts = append(a.starts, node{total.cost(), start})
+}
+
+// lengthFrom takes a guide that covers start. A flow field gets its table of
+// lengths, four times its own size, once walking it has cost as much as making that.
+func (g *Grid) lengthFrom(known *guide, start int) length {
+	if known.moves == nil {
+		_, total := known.routes.find(start)
+		return total
+	}
+	if known.lengths.low != nil {
+		return known.lengths.at(start)
+	}
+	total, steps := walk(&g.terrain, known.moves, start)
+	if known.walked.Add(int64(steps)) > 2*int64(len(g.open)) {
+		known.walked.Store(0)
+		g.addLengths(known)
+	}
+	return total
+}
+
+func (g *Grid) addLengths(known *guide) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	a := known.account
+	if g.cache.find(a.goal) != known {
+		return
+	}
+	// Lengths may displace only what has been idle since they last asked.
+	idleSince := a.since
+	a.since = g.cache.clock.Add(1)
+	if g.cache.makeRoom(narrowLengthBytes*len(g.open), a, idleSince) {
+		g.cache.publish(a, &guide{moves: known.moves, lengths: g.searcher.measure(&g.terrain, known.moves)})
+		g.cache.makeRoom(0, a, evictAny)
+	}
+}

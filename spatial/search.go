@@ -1,0 +1,150 @@
+package spatial
+
+import "math/bits"
+
+// searcher holds the working memory of A* and of floods.
+type searcher struct {
+	// costs is the best known cost of each cell, counted from origin so that
+	// 0 means unreached. It is all zero between searches.
+	costs   []uint64
+	touched []int32
+
+	frontier frontier
+	ties     []node // reached at the bound being expanded; the latest goes first
+	path     []move
+
+	straight, diagonal queue
+}
+
+const (
+	origin  = 1
+	visited = 1 << 63 // set on a cost by the walk in firstPath
+)
+
+type node struct {
+	cost uint64
+	cell int
+}
+
+// improves reports whether cost beats known. An unreached 0 wraps to the maximum.
+func improves(cost, known uint64) bool { return cost-1 < known-1 }
+
+func (s *searcher) prepare(t *terrain) {
+	if s.costs == nil {
+		s.costs = make([]uint64, len(t.open))
+	}
+}
+
+// route finds the path between two connected cells, valid until the next search.
+// work is the number of cells that it reached.
+func (s *searcher) route(t *terrain, start, goal int) (path []move, work int) {
+	s.prepare(t)
+	s.firstPath(t, start, goal, s.shortest(t, start, goal))
+	work = len(s.touched)
+	for _, cell := range s.touched {
+		s.costs[cell] = 0
+	}
+	s.touched = s.touched[:0]
+	return s.path, work
+}
+
+func (s *searcher) record(cell int, cost uint64) {
+	if s.costs[cell] == 0 {
+		s.touched = append(s.touched, int32(cell))
+	}
+	s.costs[cell] = cost
+}
+
+// shortest is A*. It returns the goal's cost, and leaves the exact cost of every
+// cell whose cost plus estimate is below that.
+func (s *searcher) shortest(t *terrain, start, goal int) uint64 {
+	target := t.point(goal)
+	s.record(start, origin)
+	s.frontier, s.ties = s.frontier[:0], append(s.ties[:0], node{origin + t.estimate(start, goal), start})
+	for {
+		var current node
+		if last := len(s.ties) - 1; last >= 0 {
+			current, s.ties = s.ties[last], s.ties[:last]
+		} else {
+			current = s.frontier.pop()
+		}
+		if current.cell == goal {
+			return current.cost
+		}
+		at, cost := t.point(current.cell), s.costs[current.cell]
+		dx, dy := at.X-target.X, at.Y-target.Y
+		if cost+octile(dx, dy) != current.cost {
+			continue // a better way here was found since
+		}
+		for exits := t.exits[current.cell]; exits != 0; exits &= exits - 1 {
+			m := move(bits.TrailingZeros8(exits))
+			next, nextCost := t.step(current.cell, m), cost+m.cost()
+			if !improves(nextCost, s.costs[next]) {
+				continue
+			}
+			s.record(next, nextCost)
+			if reached := (node{nextCost + octile(dx+int(moveX[m]), dy+int(moveY[m])), next}); reached.cost == current.cost {
+				s.ties = append(s.ties, reached)
+			} else {
+				s.frontier.push(reached)
+			}
+		}
+	}
+}
+
+// firstPath picks, of all shortest paths, the one that a flow field would give.
+// It walks depth first, lowest move first, over the steps that could lie on a
+// path of the known total, so the first to reach the goal is that one.
+func (s *searcher) firstPath(t *terrain, start, goal int, total uint64) {
+	s.path = s.path[:0]
+	target := t.point(goal)
+	at := t.point(start)
+	dx, dy := at.X-target.X, at.Y-target.Y
+	for cell, cost, m := start, uint64(origin), move(0); cell != goal; {
+		if m == arrived { // a dead end: step back and try the next move there
+			m, s.path = s.path[len(s.path)-1], s.path[:len(s.path)-1]
+			cell, cost, dx, dy = t.step(cell, m.opposite()), cost-m.cost(), dx-int(moveX[m]), dy-int(moveY[m])
+			m++
+			continue
+		}
+		next, nextCost, nextX, nextY := t.step(cell, m), cost+m.cost(), dx+int(moveX[m]), dy+int(moveY[m])
+		if known := s.costs[next]; !t.allows(cell, m) || known&visited != 0 || known != 0 && known < nextCost ||
+			nextCost+octile(nextX, nextY) > total {
+			m++
+			continue
+		}
+		s.record(next, nextCost|visited)
+		s.path = append(s.path, m)
+		cell, cost, dx, dy, m = next, nextCost, nextX, nextY, 0
+	}
+}
+
+// frontier is a binary heap, cheapest first. container/heap would box every node.
+type frontier []node
+
+func (f *frontier) push(added node) {
+	nodes := append(*f, added)
+	child := len(nodes) - 1
+	for child > 0 && added.cost < nodes[(child-1)/2].cost {
+		nodes[child] = nodes[(child-1)/2]
+		child = (child - 1) / 2
+	}
+	nodes[child], *f = added, nodes
+}
+
+func (f *frontier) pop() node {
+	nodes := *f
+	size := len(nodes) - 1
+	first, last := nodes[0], nodes[size]
+	parent := 0
+	for child := 1; child < size; child = 2*parent + 1 {
+		_, right := bits.Sub64(nodes[child+1].cost, nodes[child].cost, 0)
+		child += int(right)
+		if nodes[child].cost >= last.cost {
+			break
+		}
+		nodes[parent], parent = nodes[child], child
+	}
+	nodes[parent], *f = last, nodes[:size]
+	return first
+}
