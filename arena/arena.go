@@ -73,7 +73,7 @@ func (a *Arena) Register(e ecs.Entity) bool {
 	if !a.link.admits(e) {
 		return false
 	}
-	if !a.config.EnableFallback && a.Count() == a.config.packedCapacity() {
+	if !a.config.holds(a.Count() + 1) {
 		a.refuse()
 		return false
 	}

@@ -2,9 +2,66 @@ package arena
 
 import "github.com/ncsrun/ncs/ecs"
 
-// worldLink ties an arena to the world that it is attached to.
+// worldLink ties an arena to a world's hooks.
 type worldLink struct {
-	required func(ecs.Entity) bool
+	requires                    *ecs.Component
+	cancelDespawn, cancelRemove func()
 }
 
-func (l *worldLink) admits(e ecs.Entity) bool { return l.required == nil || l.required(e) }
+func (l *worldLink) admits(e ecs.Entity) bool { return l.requires == nil || l.requires.Has(e) }
+
+// Attach makes an empty arena whose members leave it when they are despawned.
+// requires may be nil; see [Arena.Require].
+func Attach(world *ecs.World, config Config, requires *ecs.Component) (*Arena, error) {
+	a, err := New(world, config)
+	if err != nil {
+		return nil, err
+	}
+	a.link.cancelDespawn = world.OnDespawn(a.evict)
+	a.Require(requires)
+	return a, nil
+}
+
+// Detach empties the arena and takes its hooks off the world. It is for an
+// arena that will not be used again.
+func (a *Arena) Detach() {
+	a.Clear()
+	a.Require(nil)
+	if a.link.cancelDespawn != nil {
+		a.link.cancelDespawn()
+	}
+	a.link = worldLink{}
+}
+
+// Requires is the component that members must have, or nil.
+func (a *Arena) Requires() *ecs.Component { return a.link.requires }
+
+// Require admits only entities that have the component, and takes out those
+// that lose it. Members that lack it now leave at once, in O(n). Nil lifts the
+// requirement.
+func (a *Arena) Require(component *ecs.Component) {
+	if component == a.link.requires {
+		return
+	}
+	if a.link.requires != nil {
+		a.link.cancelRemove()
+	}
+	a.link.requires = component
+	if component == nil {
+		return
+	}
+	a.link.cancelRemove = component.OnRemove(a.evict)
+	for _, e := range a.lacking(component) {
+		a.evict(e)
+	}
+}
+
+// lacking lists the members that do not have the component.
+func (a *Arena) lacking(component *ecs.Component) (members []ecs.Entity) {
+	for e := range a.All() {
+		if !component.Has(e) {
+			members = append(members, e)
+		}
+	}
+	return members
+}
