@@ -1,6 +1,12 @@
 package ecs
 
-import "unsafe"
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"unicode"
+	"unsafe"
+)
 
 // binding maps the members of a Go struct to the columns of a component.
 //
@@ -8,6 +14,7 @@ import "unsafe"
 // struct type whose offsets it took from reflect, each member has the element
 // type of its column, and a Plan refuses to change that type.
 type binding struct {
+	goType  reflect.Type
 	members []member
 	fields  []Field // as the struct declares them, parallel to members
 }
@@ -39,4 +46,86 @@ func (b *binding) resolve(c *Component) {
 	for i := range b.members {
 		b.members[i].field = findField(c.fields, b.fields[i].Name)
 	}
+}
+
+// load copies a row into a struct.
+func (b *binding) load(store *Store, row int, target unsafe.Pointer) {
+	for i := range b.members {
+		m := &b.members[i]
+		c, element := &store.columns[m.field], unsafe.Add(target, m.offset)
+		switch m.kind {
+		case Float64:
+			*(*uint64)(element) = *(*uint64)(unsafe.Add(c.data, row*8))
+		case Ref:
+			*(*Entity)(element) = store.table.world.Resolve(*(*Entity)(c.at(row)))
+		case Any:
+			value := c.get(row).Any
+			if value == nil {
+				value = store.table.world.cloneAny(store.component.fields[m.field].Default.Any)
+			}
+			*(*any)(element) = value
+		default:
+			c.copyElement(element, c.at(row))
+		}
+	}
+}
+
+func newBinding(goType reflect.Type) (*binding, error) {
+	if goType.Kind() != reflect.Struct {
+		return nil, fmt.Errorf("a component must be a struct, and %v is not", goType)
+	}
+	b := &binding{goType: goType}
+	for goField := range goType.Fields() {
+		tag := goField.Tag.Get("ecs")
+		if tag == "-" || goField.Name == "_" {
+			continue
+		}
+		field, err := fieldFor(goField, tag)
+		if err != nil {
+			return nil, fmt.Errorf("%v.%s: %w", goType, goField.Name, err)
+		}
+		b.fields = append(b.fields, field)
+		b.members = append(b.members, member{offset: goField.Offset, kind: field.Kind})
+	}
+	return b, nil
+}
+
+func fieldFor(goField reflect.StructField, tag string) (Field, error) {
+	var field Field
+	for field.Kind < kindCount && !field.Kind.heldBy(goField.Type) {
+		field.Kind++
+	}
+	if field.Kind == kindCount || field.Kind == Ref && goField.Type != reflect.TypeFor[Entity]() {
+		return field, fmt.Errorf("a field cannot be a %v; use float64, float32, int32, uint8, bool, string, Entity or any",
+			goField.Type)
+	}
+	options := strings.Split(tag, ",")
+	if field.Name = options[0]; field.Name == "" {
+		field.Name = snakeCase(goField.Name)
+	}
+	for _, option := range options[1:] {
+		switch key, argument, _ := strings.Cut(option, "="); {
+		case option == "cascade":
+			field.Cascade = true
+		case key == "enum" && field.Kind == Uint8 && argument != "":
+			field.Kind, field.Names = Enum, strings.Split(argument, "|")
+		default:
+			return field, fmt.Errorf("the tag option %q is not cascade, or enum=a|b on a uint8", option)
+		}
+	}
+	return field, nil
+}
+
+// snakeCase turns MaxHP into max_hp, and HPLeft into hp_left.
+func snakeCase(name string) string {
+	var out []rune
+	letters := []rune(name)
+	for i, letter := range letters {
+		if i > 0 && unicode.IsUpper(letter) && letters[i-1] != '_' &&
+			(!unicode.IsUpper(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1])) {
+			out = append(out, '_')
+		}
+		out = append(out, unicode.ToLower(letter))
+	}
+	return string(out)
 }

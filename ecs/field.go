@@ -120,6 +120,8 @@ func (f *Field) validate() error {
 		return fmt.Errorf("field %q is a %v, and only a ref can cascade", f.Name, f.Kind)
 	case f.Kind == Enum && (len(f.Names) == 0 || len(f.Names) > maxEnumNames):
 		return fmt.Errorf("enum field %q has %d names, and needs 1 to %d", f.Name, len(f.Names), maxEnumNames)
+	case f.Kind != Enum && len(f.Names) > 0:
+		return fmt.Errorf("field %q is a %v, and only an enum has names", f.Name, f.Kind)
 	case f.Default.Bits > f.limit(), f.Kind == Ref && f.Default.Bits != 0:
 		return fmt.Errorf("%v field %q cannot have the default %d", f.Kind, f.Name, f.Default.Bits)
 	}

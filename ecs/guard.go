@@ -83,6 +83,7 @@ func (w *World) lock() {
 	if !w.access.CompareAndSwap(0, exclusive) {
 		panic(w.conflict())
 	}
+	w.epoch++
 }
 
 func (w *World) unlock() { w.access.Store(0) }

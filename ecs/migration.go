@@ -110,14 +110,18 @@ func (m *migration) match(c *Component) error {
 // definition keeps saying RenamedFrom long after the rename, which must happen
 // only once.
 func (c *Component) renameSource(field *Field, fields []Field) int {
-	source, namesake := findField(c.fields, field.RenamedFrom), findField(c.Fields(), field.Name)
+	source, namesake := findField(c.fields, field.RenamedFrom), findField(c.fields, field.Name)
 	if source < 0 || namesake < 0 {
 		return source
 	}
-	// Both names exist. That is a rename only as part of a swap or a chain, in
-	// which the namesake's data moves on to another field.
+	// Both names hold data.
+	done, oldNameStays := c.fields[namesake].RenamedFrom == field.RenamedFrom, findField(fields, field.RenamedFrom) >= 0
+	if done && (namesake < c.declared || source >= c.declared || oldNameStays) {
+		return -1
+	}
+	// In a swap or a chain, the namesake's data moves on to another field.
 	movesOn := slices.ContainsFunc(fields, func(other Field) bool { return other.RenamedFrom == field.Name })
-	if c.fields[namesake].RenamedFrom == field.RenamedFrom || !movesOn {
+	if oldNameStays && !movesOn && namesake < c.declared {
 		return -1
 	}
 	return source

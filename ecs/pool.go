@@ -94,15 +94,20 @@ func (w *World) admit(count int) error {
 	}
 	capacity := cap(w.slots)
 	if needed := len(w.slots) + count - len(w.free); needed > capacity {
-		capacity = grownCapacity(capacity, needed)
+		capacity = slotCapacity(capacity, needed)
 	}
 	if err := w.allow(count, (capacity-cap(w.slots))*int(unsafe.Sizeof(slot{}))); err != nil {
 		return err
 	}
 	if capacity > cap(w.slots) {
-		w.resizeSlots(capacity)
+		w.slots = resized(w.slots, capacity)
+		w.pageSlots()
 	}
 	return nil
+}
+
+func slotCapacity(capacity, needed int) int {
+	return min(grownCapacity(capacity, needed)+pageMask, maxSlots) &^ pageMask
 }
 
 func (w *World) tooMany(count int) error {
@@ -113,11 +118,10 @@ func (w *World) tooMany(count int) error {
 	return fmt.Errorf("cannot add %d entities to %d: a world has at most %d slots", count, w.count, maxSlots-pageSize)
 }
 
-// resizeSlots also presents the flat index as pages, for Component.Locate.
-func (w *World) resizeSlots(capacity int) {
-	capacity = (capacity + pageMask) &^ pageMask
-	w.slots = resized(w.slots, capacity)
-	w.index.pages = make([]*[pageSize]slot, capacity/pageSize)
+// pageSlots presents the flat index as pages too, for Component.Locate. Its
+// capacity is always a whole number of them.
+func (w *World) pageSlots() {
+	w.index.pages = make([]*[pageSize]slot, cap(w.slots)/pageSize)
 	for i := range w.index.pages {
 		w.index.pages[i] = (*[pageSize]slot)(w.slots[i*pageSize : (i+1)*pageSize])
 	}

@@ -1,5 +1,7 @@
 package ecs
 
+import "iter"
+
 // Spans appends the matching rows to spans, as runs in visiting order. They
 // hold until the next structural change.
 //
@@ -19,6 +21,22 @@ func (q *Query) Spans(since Tick, spans []Span) []Span {
 		return true
 	})
 	return spans
+}
+
+// All yields the rows of Spans without collecting them, perhaps in shorter
+// runs. The loop must queue its structural changes in Commands, and panics if
+// it makes one.
+func (q *Query) All(since Tick) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		epoch := q.world.epoch
+		q.scan(since, func(span Span) bool {
+			more := yield(span)
+			if more && q.world.epoch != epoch {
+				panic("ecs: structural change inside a loop over Query.All; queue it in Commands, or loop over Query.Entities")
+			}
+			return more
+		})
+	}
 }
 
 // Entities appends the matches to entities, in the order of Spans. The list is

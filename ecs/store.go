@@ -32,12 +32,14 @@ func (s *Store) Base(field int) unsafe.Pointer { return s.columns[field].data }
 // It panics unless T is the element type of the field's Kind; a Bool column
 // may also be taken as uint8. O(1).
 func Column[T any](store *Store, field int) []T {
-	c := &store.columns[field]
-	if element := reflect.TypeFor[T](); !c.kind.heldBy(element) {
-		panic(fmt.Sprintf("ecs: %s.%s is a %v column, not one of %v",
-			store.component.name, store.component.fields[field].Name, c.kind, element))
+	store.component.checkElement(field, reflect.TypeFor[T]())
+	return elements[T](&store.columns[field], store.table.Len())
+}
+
+func (c *Component) checkElement(field int, element reflect.Type) {
+	if f := &c.fields[field]; !f.Kind.heldBy(element) {
+		panic(fmt.Sprintf("ecs: %s.%s is a %v column, not one of %v", c.name, f.Name, f.Kind, element))
 	}
-	return elements[T](c, store.table.Len())
 }
 
 // heldBy tells whether a column of this kind can be viewed as a slice of element.

@@ -35,6 +35,7 @@ type World struct {
 	despawnHooks hookList
 	removeHooks  int // on all components together
 
+	epoch      uint64
 	clock      atomic.Uint64
 	access     atomic.Int32 // guards held, or exclusive
 	check      func(Growth) error
@@ -66,6 +67,10 @@ func (w *World) ArchetypeCount() int { return w.archetypes }
 // ArchetypeMoves counts entities moved between archetypes. Spawns and despawns
 // are not moves.
 func (w *World) ArchetypeMoves() uint64 { return w.moves }
+
+// Epoch changes with every structural change. While it stays the same, so do
+// stores, rows, column addresses and field numbers.
+func (w *World) Epoch() uint64 { return w.epoch }
 
 // Table returns the table with an id from LocateAll or Table.ID; nil for 0.
 func (w *World) Table(id TableID) *Table { return w.tables[id] }
