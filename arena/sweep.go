@@ -5,7 +5,8 @@ func (a *Arena) tombstones() int { return a.hot.tombstones + a.warm.tombstones }
 // EndTick sweeps if the policy in [Config.Sweep] says so.
 func (a *Arena) EndTick() {
 	used := a.hot.members.count + a.warm.members.count + a.tombstones()
-	if a.config.Sweep != SweepManual && float64(a.tombstones()) >= float64(a.config.Sweep)*float64(used) {
+	// Dividing makes 7 of 100 meet a share of 0.07; multiplying would round past it.
+	if a.config.Sweep != SweepManual && (used == 0 || SweepPolicy(a.tombstones())/SweepPolicy(used) >= a.config.Sweep) {
 		a.Sweep()
 	}
 }
