@@ -20,8 +20,8 @@ func (f *Frame) runSteps(first, last, n int) {
 			}
 		case opRepeat:
 			lane := f.firstOn(s)
-			if rounds++; lane >= 0 && rounds > maxRounds {
-				f.cut(lane, LongLoop)
+			if rounds++; lane >= 0 && rounds%pollRounds == 0 && f.Stopped() {
+				f.cut(lane, int(f.plan.code[s.values[0]].immediate))
 			} else if lane >= 0 {
 				i = s.jump
 			}

@@ -100,6 +100,11 @@ func (b *Builder) allUniform(args []Value) bool {
 
 // Call runs a Function on the lanes of mask. Other lanes get garbage.
 func (b *Builder) Call(function *Function, mask Value, args ...Value) Value {
+	return b.TryCall(function, NoTrap, mask, args...)
+}
+
+// TryCall is Call for a function that may trap, for the given reason.
+func (b *Builder) TryCall(function *Function, reason int, mask Value, args ...Value) Value {
 	uniform := function.Purity == Pure && b.allUniform(args)
 	if uniform {
 		mask = b.True
@@ -110,13 +115,17 @@ func (b *Builder) Call(function *Function, mask Value, args ...Value) Value {
 			return Value(v)
 		}
 	}
-	return b.append(instruction{op: opCall, function: function, args: append([]Value{mask}, args...), uniform: uniform})
+	return b.append(instruction{
+		op: opCall, function: function, args: append([]Value{mask}, args...),
+		uniform: uniform, traps: reason != NoTrap, immediate: uint64(reason),
+	})
 }
 
 // Trap gives up on the first lane of mask and on all after it.
 func (b *Builder) Trap(mask Value, reason int) {
-	if mask != b.False {
-		b.append(instruction{op: opTrap, args: []Value{mask}, immediate: uint64(reason)})
+	key := signature{op: opTrap, args: [3]Value{mask}}
+	if earlier, ok := b.known[key]; mask != b.False && (!ok || b.closed[earlier]) {
+		b.known[key] = b.append(instruction{op: opTrap, args: []Value{mask}, traps: true, immediate: uint64(reason)})
 	}
 }
 
@@ -138,13 +147,13 @@ func (b *Builder) Phi(initial Value) Value {
 func (b *Builder) Loop() { b.open = append(b.open, b.append(instruction{op: opLoop})) }
 
 // Repeat gives each phi its next value, then runs the innermost Loop again if
-// any lane of the phi running is on.
-func (b *Builder) Repeat(running Value, phis, next []Value) {
+// any lane of the phi running is on. When [Frame.Stopped] says so, it traps instead.
+func (b *Builder) Repeat(running Value, reason int, phis, next []Value) {
 	next = b.detach(next, opPhi)
 	for i, phi := range phis {
 		b.append(instruction{op: opSet, args: []Value{phi, next[i]}})
 	}
-	b.close(instruction{op: opRepeat, args: []Value{running}})
+	b.close(instruction{op: opRepeat, args: []Value{running}, traps: true, immediate: uint64(reason)})
 }
 
 // detach copies the values made by op, whose memory is about to be overwritten.

@@ -12,15 +12,11 @@ const (
 	registerStride = Lanes + 8
 )
 
-// maxRounds bounds the loop rounds of one batch, or of one lane under Serial.
-const maxRounds = 1 << 16
+// pollRounds is how many loop rounds pass between looks at Frame.Stopped.
+const pollRounds = 256
 
-const (
-	// NoTrap is the reason given when no lane trapped.
-	NoTrap = -1
-	// LongLoop is the reason given for a lane whose loops ran too long.
-	LongLoop = -2
-)
+// NoTrap is the reason given when no lane trapped.
+const NoTrap = -1
 
 // Frame is the working memory for running a Plan on one goroutine.
 type Frame struct {
@@ -29,6 +25,8 @@ type Frame struct {
 	Columns []unsafe.Pointer
 	// Local is for the program's functions.
 	Local any
+	// Stopped is asked now and then whether loops must give up.
+	Stopped func() bool
 
 	plan    *Plan
 	memory  []uint64
@@ -72,7 +70,7 @@ var firstLane = []uint8{0}
 func (f *Frame) prepareCall(v Value) {
 	in, call := &f.plan.code[v], &f.calls[v]
 	if in.function.Purity != Pure {
-		call.Frame = f
+		call.Frame, call.reason = f, int(in.immediate)
 	}
 	call.Args = make([]*Register, len(in.args)-1)
 	if in.uniform || f.plan.backend == Serial {

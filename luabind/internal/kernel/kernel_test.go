@@ -14,6 +14,7 @@ var backends = map[string]Backend{"portable": Portable, "avx2": AVX2, "serial": 
 func run(p *Program, backend Backend, n int, uniforms []uint64, columns ...unsafe.Pointer) (finished, reason int) {
 	f := Compile(p, backend, false).NewFrame()
 	f.Bind(uniforms)
+	f.Stopped = func() bool { return true }
 	copy(f.Columns, columns)
 	finished, reason = f.Run(n)
 	f.Commit(finished)
@@ -120,7 +121,7 @@ func fibonacci() *Program {
 	running, left, x, y := b.Phi(b.True), b.Phi(b.Load(column)), b.Phi(b.Number(0)), b.Phi(b.Number(1))
 	b.Loop()
 	going := b.Op(And, running, b.Op(Less, b.False, left))
-	b.Repeat(running, []Value{running, left, y, x},
+	b.Repeat(running, 5, []Value{running, left, y, x},
 		[]Value{going, b.Op(Sub, left, b.Number(1)), b.Op(Select, going, b.Op(Add, x, y), y), b.Op(Select, going, y, x)})
 	return b.Finish([]int{column}, []Value{x})
 }
@@ -130,7 +131,7 @@ func TestLanesLeaveALoopOneByOne(t *testing.T) {
 		x := counting(10)
 		x[9] = math.Inf(1)
 		finished, reason := run(fibonacci(), backend, len(x), nil, at(x))
-		if want := []float64{0, 1, 1, 2, 3, 5, 8, 13, 21, math.Inf(1)}; finished != 9 || reason != LongLoop || !slices.Equal(x, want) {
+		if want := []float64{0, 1, 1, 2, 3, 5, 8, 13, 21, math.Inf(1)}; finished != 9 || reason != 5 || !slices.Equal(x, want) {
 			t.Errorf("%s: finished %d for reason %d with %v", name, finished, reason, x)
 		}
 	}

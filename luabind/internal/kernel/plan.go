@@ -61,7 +61,7 @@ func Compile(program *Program, backend Backend, hold bool) *Plan {
 	}
 	p.findLastUses()
 	p.assignRegisters()
-	p.splitSteps(hold || p.CanTrap())
+	p.splitSteps(hold || len(p.Traps()) > 0)
 	if backend == AVX2 {
 		p.native = assemble(p)
 	}

@@ -3,7 +3,6 @@ package kernel
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -51,7 +50,13 @@ type Call struct {
 	Out   *Register
 	// Frame is nil for a Pure function.
 	Frame *Frame
+
+	reason int
 }
+
+// Trap gives up on a lane and on all after it, so the function may return at
+// once. Only a call made by [Builder.TryCall] may use it.
+func (c *Call) Trap(lane uint8) { c.Frame.cut(c.Frame.Lane()+int(lane), c.reason) }
 
 type instruction struct {
 	op Op
@@ -62,6 +67,8 @@ type instruction struct {
 	function  *Function
 	// uniform is set when all lanes of all batches get the same result.
 	uniform bool
+	// traps is set when it may end the batch, with immediate as the reason.
+	traps bool
 }
 
 // Program is a finished list of instructions.
@@ -75,16 +82,11 @@ type Program struct {
 func (p *Program) Traps() []int {
 	var reasons []int
 	for _, in := range p.code {
-		if in.op == opTrap {
+		if in.traps {
 			reasons = append(reasons, int(in.immediate))
 		}
 	}
 	return reasons
-}
-
-// CanTrap reports whether a batch may end early: by a Trap, or in a long loop.
-func (p *Program) CanTrap() bool {
-	return slices.ContainsFunc(p.code, func(in instruction) bool { return in.op == opTrap || in.op == opLoop })
 }
 
 // Uses reports whether the program loads and whether it stores a column.
@@ -139,13 +141,14 @@ func (p *Program) words(in instruction) []string {
 	switch in.op {
 	case opLoad, opStore:
 		words = append(words, p.columns[in.immediate].Name)
-	case opTrap:
-		words = append(words, fmt.Sprintf("#%d", in.immediate))
 	case opCall:
 		words = append(words, in.function.Name)
 	}
 	for _, arg := range in.args {
 		words = append(words, p.operand(arg))
+	}
+	if in.traps {
+		words = append(words, fmt.Sprintf("exit#%d", in.immediate))
 	}
 	return words
 }

@@ -14,7 +14,7 @@ func prune(code []instruction) {
 			case opStore, opTrap, opLoop, opRepeat:
 				needed = true
 			case opCall:
-				needed = needed || in.function.Purity == Acts
+				needed = needed || in.traps || in.function.Purity == Acts
 			case opSet:
 				needed = live[in.args[0]]
 			case opIf:

@@ -12,7 +12,8 @@ type serialState struct {
 }
 
 // A serialInstruction's operands are indexes into the frame's scalars, except
-// that b is the target of a jump, or the number of a column or trap.
+// that b is the target of a jump, or the number of a column or trap, and c
+// is a loop's trap.
 type serialInstruction struct {
 	op           Op
 	element      Element
@@ -51,6 +52,7 @@ func (p *Plan) serialCode() []serialInstruction {
 			open = open[:len(open)-1]
 			continue
 		case opRepeat:
+			next.c = int32(in.immediate)
 			next.b, open = int32(open[len(open)-1]), open[:len(open)-1]
 		}
 		code = append(code, next)
@@ -114,6 +116,9 @@ func (f *Frame) runSerial() {
 			case opCall:
 				if *w(in.a) != 0 {
 					in.run(&f.calls[in.out])
+					if f.limit() <= lane {
+						return
+					}
 				}
 			case opIf:
 				if *w(in.a) == 0 {
@@ -121,8 +126,8 @@ func (f *Frame) runSerial() {
 				}
 			case opRepeat:
 				if *w(in.a) != 0 {
-					if rounds++; rounds > maxRounds {
-						f.cut(lane, LongLoop)
+					if rounds++; rounds%pollRounds == 0 && f.Stopped() {
+						f.cut(lane, int(in.c))
 						return
 					}
 					next = int(in.b)
