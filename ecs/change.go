@@ -3,12 +3,12 @@ package ecs
 import "slices"
 
 // Add gives e components, in at most one move between archetypes. For one that
-// e already has, it overwrites the given fields and marks it changed. It reports
-// false if e is not alive or there are no values. The error is that of the
-// growth check. Amortized O(fields of e), or O(fields given) without a move.
+// e already has, it overwrites the given fields, if any, and marks it changed.
+// It reports whether it did anything. The error is that of the growth check.
+// Amortized O(fields of e), or O(fields given) without a move.
 func (w *World) Add(e Entity, values ...Value) (bool, error) {
 	from, row := w.Locate(e)
-	if from == nil || len(values) == 0 {
+	if from == nil {
 		return false, nil
 	}
 	w.lock()
@@ -21,8 +21,7 @@ func (w *World) Add(e Entity, values ...Value) (bool, error) {
 	if to != from {
 		w.move(e, from, row, to, now)
 	}
-	w.assign(e, from.id, values, now)
-	return true, nil
+	return w.assign(e, from.id, values, now), nil
 }
 
 // Remove takes components from e, in at most one move between archetypes, and

@@ -60,6 +60,7 @@ type Component struct {
 	addHooks    hookList
 	removeHooks hookList
 	bindings    []*binding // Go structs registered under this name
+	handles     []*fieldHandle
 }
 
 // Define adds a component. Its name must be new; see Plan for changing one.

@@ -202,6 +202,9 @@ func (m *migration) commit(w *World) {
 	for _, b := range c.bindings {
 		b.resolve(c)
 	}
+	for _, handle := range c.handles {
+		handle.resolve()
+	}
 	if m.sparse && !c.sparse {
 		c.moveToSet()
 	} else if c.sparse && !m.sparse {

@@ -118,7 +118,7 @@ func (w *World) roomForMany(count int, t *Table, components []*Component) error 
 	bytes := t.growthBytes(count) + max(0, len(w.slots)+count-len(w.free)-cap(w.slots))*int(unsafe.Sizeof(slot{}))
 	for _, c := range components {
 		if c.sparse {
-			bytes += c.set.growthBytes(count)
+			bytes += c.set.growthBytes(count) + count*int(unsafe.Sizeof(slot{}))
 		}
 	}
 	if err := w.allow(count, bytes); err != nil {

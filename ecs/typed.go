@@ -2,7 +2,6 @@ package ecs
 
 import (
 	"fmt"
-	"reflect"
 	"unsafe"
 )
 
@@ -51,49 +50,4 @@ func (t *Typed[T]) Old(removal Removal) (value T) {
 	_ = removal.Old.table.entities[removal.Row]
 	t.binding.load(removal.Old, removal.Row, unsafe.Pointer(&value))
 	return value
-}
-
-// TypedField gives the column of one field as slices of E. It follows the field
-// by name, so it outlives redefinitions that keep the name and the kind.
-type TypedField[E any] struct {
-	component *Component
-	name      string
-	number    int
-	kind      Kind
-}
-
-// FieldOf returns a handle on a field. It panics if there is no such field, or
-// if E is not the element type of its Kind.
-func FieldOf[E any](c *Component, name string) TypedField[E] {
-	number := must(c.FieldNumber(name))
-	c.checkElement(number, reflect.TypeFor[E]())
-	return TypedField[E]{c, name, number, c.fields[number].Kind}
-}
-
-// Read returns the field for the rows of a span, which hold until the next
-// structural change. It returns nil if the component is not in place in the
-// span's table; see Query.Spans. O(1).
-func (f TypedField[E]) Read(span Span) []E {
-	store := f.component.In(span.Table)
-	if store == nil {
-		return nil
-	}
-	c, number := f.component, f.number
-	if number >= c.declared || c.fields[number].Name != f.name || c.fields[number].Kind != f.kind {
-		number = FieldOf[E](c, f.name).number
-	}
-	return elements[E](&store.columns[number], span.Table.Len())[span.Start:span.End:span.End]
-}
-
-// Write is Read, and marks the rows changed. It panics for a Ref field, which
-// must be written with Set so that cascades and referrers know of it.
-func (f TypedField[E]) Write(span Span) []E {
-	if f.kind == Ref {
-		panic(fmt.Sprintf("ecs: %s.%s is a ref; write it with Set", f.component.name, f.name))
-	}
-	rows := f.Read(span)
-	if len(rows) > 0 {
-		f.component.In(span.Table).MarkRun(span.Start, span.End)
-	}
-	return rows
 }

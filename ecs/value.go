@@ -25,6 +25,10 @@ type Assignment struct {
 // Value returns a Value of this component with the given fields.
 func (c *Component) Value(fields ...Assignment) Value { return Value{Component: c, Fields: fields} }
 
+func (v *Value) givesFields() bool {
+	return len(v.Fields) > 0 || v.binding != nil && len(v.binding.members) > 0
+}
+
 // each visits the fields that the value gives.
 func (v *Value) each(visit func(field int, datum Datum)) {
 	if v.binding != nil {
@@ -75,8 +79,9 @@ func (w *World) roomInSets(e Entity, values []Value) error {
 
 // assign writes values to an entity that is in its final archetype, runs the
 // add hooks of the components that are new since it was in from, and lets a
-// cascading ref with a dead target take effect.
-func (w *World) assign(e Entity, from TableID, values []Value, now Tick) {
+// cascading ref with a dead target take effect. It reports whether any
+// component was new or any field given.
+func (w *World) assign(e Entity, from TableID, values []Value, now Tick) (changed bool) {
 	var buffer [8]*Component
 	hooked, indexed := buffer[:0], false
 	for i := range values {
@@ -88,12 +93,13 @@ func (w *World) assign(e Entity, from TableID, values []Value, now Tick) {
 			store.initRow(row, now)
 		}
 		values[i].writeTo(store, row)
-		if !added {
-			// A second value for a sparse component just added also lands here.
-			store.MarkChanged(row)
-		} else if len(c.addHooks) > 0 && !listed(values[:i], c) {
+		if added && len(c.addHooks) > 0 && !listed(values[:i], c) {
 			hooked = append(hooked, c)
+		} else if !added && values[i].givesFields() {
+			store.MarkChanged(row)
+			changed = true
 		}
+		changed = changed || added
 		indexed = indexed || len(c.refIndexes) > 0
 	}
 	for _, c := range hooked {
@@ -103,6 +109,7 @@ func (w *World) assign(e Entity, from TableID, values []Value, now Tick) {
 		w.destroy(e)
 		w.reap()
 	}
+	return changed
 }
 
 func listed(values []Value, c *Component) bool {

@@ -94,7 +94,7 @@ func (w *World) Bytes() int {
 type Growth struct {
 	// Entities is how many will be alive or reserved afterwards.
 	Entities int
-	// Bytes is how much World.Bytes will rise. It is usually 0.
+	// Bytes is about how much World.Bytes will rise. It is usually 0.
 	Bytes int
 }
 
