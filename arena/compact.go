@@ -10,12 +10,12 @@ import (
 // many there are. holes has one bit for each slot.
 func closeHoles(slots []ecs.Entity, holes []uint64) int {
 	first := firstOccupied(holes, 0)
-	kept := min(first<<6, len(slots))
-	return closeHolesFrom(slots, holes, first, kept)
+	word, kept := closeHolesVector(slots, holes, first, min(first<<6, len(slots)))
+	return closeHolesPortable(slots, holes, word, kept)
 }
 
-// closeHolesFrom goes on from a word of holes, with kept survivors in place.
-func closeHolesFrom(slots []ecs.Entity, holes []uint64, word, kept int) int {
+// closeHolesPortable goes on from a word of holes, with kept survivors in place.
+func closeHolesPortable(slots []ecs.Entity, holes []uint64, word, kept int) int {
 	for ; word < len(holes); word++ {
 		block := slots[word<<6 : min(word<<6+64, len(slots))]
 		if holes[word] == 0 {
