@@ -11,6 +11,7 @@
 //
 //	describe a map       [ParseMap], [FromRows], [OpenGround]
 //	find the way         [NewGrid], [Grid.Direction], [Grid.Distance], [Grid.Path]
+//	for a crowd          [Grid.Directions], [Grid.Distances]
 //	change the map       [Grid.SetWalkable], [Grid.Edits], [Grid.Apply]
 //	index points         [NewSpace], [Space.Reset], [Space.Add], [Space.Build]
 //	change a few         [Space.Set], [Space.Remove]

@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 )
@@ -67,14 +68,23 @@ func (g *Grid) Direction(x, y, goalX, goalY int) (dx, dy int, ok bool) {
 	if !g.inside(x, y) || !g.inside(goalX, goalY) {
 		return 0, 0, false
 	}
-	start, goal, m := g.cell(x, y), g.cell(goalX, goalY), noWay
-	known := g.cache.find(goal)
-	if known != nil && known.moves != nil {
-		m = known.moves[start]
-	} else if known = g.guideFrom(start, goal); known != nil {
-		m = known.move(start)
-	}
+	m := g.firstMove(g.cell(x, y), g.cell(goalX, goalY))
 	return int(moveX[m&15]), int(moveY[m&15]), m != noWay
+}
+
+func (g *Grid) firstMove(start, goal int) move {
+	if known := g.cache.find(goal); known != nil {
+		if known.moves != nil {
+			return known.moves[start]
+		}
+		if m, _ := known.routes.find(start); m != noWay {
+			return m
+		}
+	}
+	if known := g.guideFrom(start, goal); known != nil {
+		return known.move(start)
+	}
+	return noWay
 }
 
 // Distance is the length of a shortest path: exactly straight + diagonal * √2
@@ -83,17 +93,23 @@ func (g *Grid) Distance(x, y, goalX, goalY int) (distance float64, ok bool) {
 	if !g.inside(x, y) || !g.inside(goalX, goalY) {
 		return 0, false
 	}
-	start, goal := g.cell(x, y), g.cell(goalX, goalY)
-	known := g.cache.find(goal)
-	if known != nil && known.lengths.low != nil {
-		if total := known.lengths.at(start); total != 0 {
-			return total.float(), true
-		}
-	}
-	if known = g.guideFrom(start, goal); known == nil {
+	if distance = g.distance(g.cell(x, y), g.cell(goalX, goalY)); math.IsNaN(distance) {
 		return 0, false
 	}
-	return g.lengthFrom(known, start).float(), true
+	return distance, true
+}
+
+// distance is NaN if there is no way.
+func (g *Grid) distance(start, goal int) float64 {
+	if known := g.cache.find(goal); known != nil && known.lengths.low != nil {
+		if total := known.lengths.at(start); total != 0 {
+			return total.float()
+		}
+	}
+	if known := g.guideFrom(start, goal); known != nil {
+		return g.lengthFrom(known, start).float()
+	}
+	return math.NaN()
 }
 
 // Path appends to list the cells that following [Grid.Direction] visits, both

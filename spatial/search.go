@@ -10,7 +10,7 @@ type searcher struct {
 	touched []int32
 
 	frontier frontier
-	ties     []node // reached at the bound being expanded; the latest goes first
+	ties     []lead // reached at the bound being expanded; the latest goes first
 	path     []move
 
 	straight, diagonal queue
@@ -24,6 +24,13 @@ const (
 type node struct {
 	cost uint64
 	cell int
+}
+
+// lead is a cell that A* has yet to expand.
+type lead struct {
+	bound uint64 // its cost plus its estimate
+	cell  int32
+	back  move
 }
 
 // improves reports whether cost beats known. An unreached 0 wraps to the maximum.
@@ -60,30 +67,32 @@ func (s *searcher) record(cell int, cost uint64) {
 func (s *searcher) shortest(t *terrain, start, goal int) uint64 {
 	target := t.point(goal)
 	s.record(start, origin)
-	s.frontier, s.ties = s.frontier[:0], append(s.ties[:0], node{origin + t.estimate(start, goal), start})
+	s.frontier, s.ties = s.frontier[:0], append(s.ties[:0], lead{origin + t.estimate(start, goal), int32(start), arrived})
 	for {
-		var current node
+		var current lead
 		if last := len(s.ties) - 1; last >= 0 {
 			current, s.ties = s.ties[last], s.ties[:last]
 		} else {
 			current = s.frontier.pop()
 		}
-		if current.cell == goal {
-			return current.cost
+		cell := int(current.cell)
+		if cell == goal {
+			return current.bound
 		}
-		at, cost := t.point(current.cell), s.costs[current.cell]
+		at, cost := t.point(cell), s.costs[cell]
 		dx, dy := at.X-target.X, at.Y-target.Y
-		if cost+octile(dx, dy) != current.cost {
+		if cost+octile(dx, dy) != current.bound {
 			continue // a better way here was found since
 		}
-		for exits := t.exits[current.cell]; exits != 0; exits &= exits - 1 {
+		for exits := t.onward(cell, current.back); exits != 0; exits &= exits - 1 {
 			m := move(bits.TrailingZeros8(exits))
-			next, nextCost := t.step(current.cell, m), cost+m.cost()
+			next, nextCost := t.step(cell, m), cost+m.cost()
 			if !improves(nextCost, s.costs[next]) {
 				continue
 			}
 			s.record(next, nextCost)
-			if reached := (node{nextCost + octile(dx+int(moveX[m]), dy+int(moveY[m])), next}); reached.cost == current.cost {
+			reached := lead{nextCost + octile(dx+int(moveX[m]), dy+int(moveY[m])), int32(next), m.opposite()}
+			if reached.bound == current.bound {
 				s.ties = append(s.ties, reached)
 			} else {
 				s.frontier.push(reached)
@@ -119,32 +128,32 @@ func (s *searcher) firstPath(t *terrain, start, goal int, total uint64) {
 	}
 }
 
-// frontier is a binary heap, cheapest first. container/heap would box every node.
-type frontier []node
+// frontier is a binary heap, cheapest first. container/heap would box every lead.
+type frontier []lead
 
-func (f *frontier) push(added node) {
-	nodes := append(*f, added)
-	child := len(nodes) - 1
-	for child > 0 && added.cost < nodes[(child-1)/2].cost {
-		nodes[child] = nodes[(child-1)/2]
+func (f *frontier) push(added lead) {
+	leads := append(*f, added)
+	child := len(leads) - 1
+	for child > 0 && added.bound < leads[(child-1)/2].bound {
+		leads[child] = leads[(child-1)/2]
 		child = (child - 1) / 2
 	}
-	nodes[child], *f = added, nodes
+	leads[child], *f = added, leads
 }
 
-func (f *frontier) pop() node {
-	nodes := *f
-	size := len(nodes) - 1
-	first, last := nodes[0], nodes[size]
+func (f *frontier) pop() lead {
+	leads := *f
+	size := len(leads) - 1
+	first, last := leads[0], leads[size]
 	parent := 0
 	for child := 1; child < size; child = 2*parent + 1 {
-		_, right := bits.Sub64(nodes[child+1].cost, nodes[child].cost, 0)
+		_, right := bits.Sub64(leads[child+1].bound, leads[child].bound, 0)
 		child += int(right)
-		if nodes[child].cost >= last.cost {
+		if leads[child].bound >= last.bound {
 			break
 		}
-		nodes[parent], parent = nodes[child], child
+		leads[parent], parent = leads[child], child
 	}
-	nodes[parent], *f = last, nodes[:size]
+	leads[parent], *f = last, leads[:size]
 	return first
 }

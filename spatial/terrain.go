@@ -67,3 +67,28 @@ func (t *terrain) setOpen(cell int, open bool) {
 		t.updateExits(t.step(cell, m))
 	}
 }
+
+// onward is the exits of a cell that a search need try, given the move back to
+// where it came from. The others lead where that cell has a strictly shorter way.
+func (t *terrain) onward(cell int, back move) uint8 {
+	return t.exits[cell] &^ detours[back&15][t.exits[t.step(cell, back)]]
+}
+
+// detours is indexed by the move back and by the exits of the cell there.
+var detours = func() (table [16][256]uint8) {
+	for back := range arrived {
+		for m := range arrived {
+			dx, dy := moveX[m]-moveX[back], moveY[m]-moveY[back]
+			// Two diagonals at a right angle pass an open cell, and so a straight way.
+			always := m == back || m < firstStraight && back < firstStraight && m != back.opposite()
+			var shortcut int
+			for direct := range arrived {
+				shortcut |= oneIf(moveX[direct] == dx && moveY[direct] == dy) << direct
+			}
+			for exits := range table[back] {
+				table[back][exits] |= uint8(oneIf(always || exits&shortcut != 0)) << m
+			}
+		}
+	}
+	return table
+}()
