@@ -53,13 +53,16 @@ func Clone(table *lua.LTable) *lua.LTable {
 	return clone
 }
 
+// Holds reports whether plain data can have this entry.
+func Holds(key, value lua.LValue) bool { return isPlain(key) && isPlain(value) }
+
 // fault says what keeps an entry from being plain, or "".
 func fault(key, value lua.LValue) string {
 	switch {
 	case !isPlain(value):
-		return "is " + describe(value)
+		return "is " + Describe(value)
 	case !isPlain(key):
-		return "has " + describe(key) + " as its key"
+		return "has " + Describe(key) + " as its key"
 	}
 	return ""
 }

@@ -17,7 +17,7 @@ type entry struct{ key, value lua.LValue }
 func sorted(table *lua.LTable) []entry {
 	var entries []entry
 	for key, value := range Entries(table) {
-		if fault(key, value) == "" {
+		if Holds(key, value) {
 			entries = append(entries, entry{key, value})
 		}
 	}

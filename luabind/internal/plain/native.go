@@ -39,7 +39,7 @@ func (e *exporter) export(value lua.LValue, depth int) (any, error) {
 		}
 		return e.table(value, depth)
 	}
-	return nil, fmt.Errorf("%s is not plain data", describe(value))
+	return nil, fmt.Errorf("%s is not plain data", Describe(value))
 }
 
 // table records its result before filling it, so sharing and cycles carry over.
@@ -59,7 +59,7 @@ func (e *exporter) table(table *lua.LTable, depth int) (_ any, err error) {
 	record := make(map[string]any, len(entries))
 	e.done[table] = record
 	for i := 0; i < len(entries) && err == nil; i++ {
-		record[entries[i].key.String()], err = e.export(entries[i].value, depth+1)
+		record[keyText(entries[i].key)], err = e.export(entries[i].value, depth+1)
 	}
 	return record, err
 }

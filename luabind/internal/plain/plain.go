@@ -48,8 +48,8 @@ func isPlain(value lua.LValue) bool {
 	return false
 }
 
-// describe names a value that is not plain.
-func describe(value lua.LValue) string {
+// Describe names the kind of a value, such as "a function".
+func Describe(value lua.LValue) string {
 	switch value := value.(type) {
 	case *lua.LState:
 		return "a coroutine"

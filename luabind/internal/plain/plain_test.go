@@ -89,7 +89,9 @@ func TestScrubRemovesAndRedirects(t *testing.T) {
 func TestCompactFreesDeletedKeys(t *testing.T) {
 	root := build(t, `local t = { kept = 1 }; for id = 2^27, 2^27 + 5000 do t[id] = true; t[id] = nil end; return { t }`)
 	inner := root.RawGetInt(1).(*lua.LTable)
-	new(Compactor).Compact([]*lua.LTable{root})
+	var compactor Compactor
+	compactor.Add(root)
+	compactor.Compact()
 	if keys := reflect.ValueOf(inner).Elem().Field(keysField).Len(); keys != 1 || inner.RawGetString("kept") != lua.LNumber(1) {
 		t.Fatalf("%d keys remain", keys)
 	}

@@ -17,8 +17,9 @@ type Scrubber struct {
 	seen map[*lua.LTable]bool
 }
 
-// Scrub cleans all that can be reached from table, whose path is name. O(size).
-func (s *Scrubber) Scrub(table *lua.LTable, name string) {
+// Scrub cleans all that can be reached from table, whose path is name, and
+// returns the table or its successor. O(size).
+func (s *Scrubber) Scrub(table *lua.LTable, name string) *lua.LTable {
 	if s.seen == nil {
 		s.seen = map[*lua.LTable]bool{}
 	}
@@ -37,7 +38,7 @@ func (s *Scrubber) Scrub(table *lua.LTable, name string) {
 		}
 		return next
 	}
-	follow(table, nil, nil)
+	table = follow(table, nil, nil).(*lua.LTable)
 	for i := 0; i < len(work); i++ {
 		at := work[i]
 		if hasMetatable(at.table) {
@@ -59,6 +60,7 @@ func (s *Scrubber) Scrub(table *lua.LTable, name string) {
 		// A deleted key is remembered, and could pin the old script.
 		dropDeletedKeys(at.table, 0)
 	}
+	return table
 }
 
 // Compactor frees the keys that gopher-lua remembers after their entries are
@@ -68,29 +70,28 @@ type Compactor struct {
 	work []*lua.LTable
 }
 
-// Compact frees the deleted keys of each table that can be reached from roots
-// and has many, and returns the number of entries it passed. Aliases and the
-// order of pairs are kept. O(size).
-func (c *Compactor) Compact(roots []*lua.LTable) (entries int) {
-	if c.seen == nil {
-		c.seen = map[*lua.LTable]bool{}
-	}
-	follow := func(value lua.LValue) {
-		if table, ok := value.(*lua.LTable); ok && !c.seen[table] {
-			c.seen[table] = true
-			c.work = append(c.work, table)
+// Add makes value a root of the next Compact, if it is a table.
+func (c *Compactor) Add(value lua.LValue) {
+	if table, ok := value.(*lua.LTable); ok && !c.seen[table] {
+		if c.seen == nil {
+			c.seen = map[*lua.LTable]bool{}
 		}
+		c.seen[table] = true
+		c.work = append(c.work, table)
 	}
-	for _, root := range roots {
-		follow(root)
-	}
+}
+
+// Compact frees the deleted keys of each table that can be reached from the
+// roots and has many, and returns the number of entries it passed. Aliases and
+// the order of pairs are kept. O(size).
+func (c *Compactor) Compact() (entries int) {
 	for i := 0; i < len(c.work); i++ {
 		dropDeletedKeys(c.work[i], 1)
 		// Order is of no account here, and ForEach is much quicker than Next.
 		c.work[i].ForEach(func(key, value lua.LValue) {
 			entries++
-			follow(key)
-			follow(value)
+			c.Add(key)
+			c.Add(value)
 		})
 	}
 	clear(c.seen)

@@ -1,0 +1,17 @@
+// Package sim is the world as scripts see it, in plain Go.
+//
+// A [World] holds all that outlives a reload. A script is a set of
+// [Declarations] that has touched nothing: [World.Prepare] checks them against
+// the live data and [Plan.Commit] binds them to it. The declared things
+// ([Component], [Arena], [Event], [Grid], [Space], [Query]) and what is made
+// from them ([Value], [Prefab], [View], [Record]) are the Go objects behind the
+// script's userdata.
+//
+// Operations return errors, need no Lua stack, and do not allocate in the steady
+// state. Those that change structure are queued inside a pass and immediate
+// outside one. The Lua functions and compiled kernels both call them, and so
+// cannot disagree.
+//
+// Every loop over entities, events or removals is a [Pass], which an [Executor]
+// runs. [Interpret] is the default; a compiler takes over by being another.
+package sim

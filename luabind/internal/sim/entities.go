@@ -1,0 +1,127 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/ecs"
+)
+
+// EntityNumber reports whether x is an entity, live, reserved or dead. O(1).
+func (w *World) EntityNumber(x float64) (ecs.Entity, bool) {
+	if !(x >= 1 && x < 1<<53) || w == nil {
+		return 0, false
+	}
+	e := ecs.Entity(int64(x))
+	return e, float64(int64(e)) == x && w.Store.Issued(e)
+}
+
+// Entity is EntityNumber for any value. The world is nil at the top level,
+// where nothing is an entity.
+func (w *World) Entity(value lua.LValue) (ecs.Entity, error) {
+	number, isNumber := value.(lua.LNumber)
+	if !isNumber {
+		return 0, fmt.Errorf("expected an entity, got %s", Show(value))
+	}
+	if e, ok := w.EntityNumber(float64(number)); ok {
+		return e, nil
+	}
+	return 0, fmt.Errorf("%s is not an entity, and never was", Show(value))
+}
+
+func (w *World) storedValues(values []Value) []ecs.Value {
+	w.values = w.values[:0]
+	for _, value := range values {
+		w.values = append(w.values, ecs.Value{Component: value.Component.Stored, Fields: value.Fields})
+	}
+	return w.values
+}
+
+// Spawn makes an entity. In a pass its id is reserved, and it is alive once the
+// pass ends. Like every operation here, it keeps no hold on values.
+func (w *World) Spawn(values []Value) (ecs.Entity, error) {
+	if w.InPass() {
+		return w.commands.Spawn(w.storedValues(values)...)
+	}
+	w.beginKnownChange()
+	defer w.endKnownChange()
+	return w.Store.Spawn(w.storedValues(values)...)
+}
+
+// SpawnMany makes count entities with the same values.
+func (w *World) SpawnMany(count int, values []Value) error {
+	if w.InPass() {
+		w.commands.SpawnMany(count, w.storedValues(values)...)
+		return w.checkGrowth(ecs.Growth{Entities: count})
+	}
+	_, err := w.spawnMany(count, values)
+	return err
+}
+
+func (w *World) spawnMany(count int, values []Value) (ecs.Span, error) {
+	w.beginKnownChange()
+	defer w.endKnownChange()
+	return w.Store.SpawnMany(count, w.storedValues(values)...)
+}
+
+// SpawnEach is SpawnMany and then a pass of initializer(e, i, views...).
+func (w *World) SpawnEach(count int, values []Value, views []*Component, initializer *lua.LFunction) error {
+	if w.InPass() {
+		return errors.New("spawn_many cannot take a function inside a pass, where new entities do not exist yet; " +
+			"give the fields in the values, or call ncs.spawn in a loop")
+	}
+	span, err := w.spawnMany(count, values)
+	if err != nil {
+		return err
+	}
+	p := w.openPass(Initializer, initializer)
+	p.Parameters = append(p.Parameters, Parameter{Role: EntityRole}, Parameter{Role: IndexRole})
+	for _, c := range views {
+		p.Parameters = append(p.Parameters, Parameter{Role: ViewRole, Component: c})
+	}
+	if span.Len() > 0 {
+		p.Segments = append(p.Segments, Segment{Span: span, Entities: span.Entities()})
+	}
+	_, err = w.runPass(p, nil)
+	return err
+}
+
+// Despawn ends e. Like Add and Remove it reports whether it did anything, which
+// in a pass is never yet.
+func (w *World) Despawn(e ecs.Entity) bool {
+	if w.InPass() {
+		w.commands.Despawn(e)
+		return false
+	}
+	w.beginKnownChange()
+	defer w.endKnownChange()
+	return w.Store.Despawn(e)
+}
+
+// Add gives e components, or overwrites the given fields of those it has.
+func (w *World) Add(e ecs.Entity, values []Value) (bool, error) {
+	if w.InPass() {
+		w.commands.Add(e, w.storedValues(values)...)
+		return false, nil
+	}
+	w.beginKnownChange()
+	defer w.endKnownChange()
+	for _, space := range w.script.Spaces {
+		space.touch(e)
+	}
+	return w.Store.Add(e, w.storedValues(values)...)
+}
+
+// Remove takes components from e.
+func (w *World) Remove(e ecs.Entity, components []*Component) (bool, error) {
+	w.components = stored(components, w.components[:0])
+	if w.InPass() {
+		w.commands.Remove(e, w.components...)
+		return false, nil
+	}
+	w.beginKnownChange()
+	defer w.endKnownChange()
+	return w.Store.Remove(e, w.components...)
+}

@@ -1,0 +1,197 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ncsrun/ncs/ecs"
+)
+
+// Declarations is a loaded script: what it declares, and what it runs with.
+type Declarations struct {
+	Components []*Component
+	Events     []*Event
+	Arenas     []*Arena
+	Resources  []*Resource
+	Grids      []*Grid
+	Spaces     []*Space
+	Systems    []*System
+	// Seed is set if the top level called math.randomseed.
+	Seed *uint64
+
+	Interpreter Interpreter
+	Executor    Executor
+	Warn        func(message string)
+	// MaxEntities and MemoryLimit are 0 for none.
+	MaxEntities int
+	MemoryLimit int64
+}
+
+// DeclarationError is a declaration that the live data does not fit.
+type DeclarationError struct {
+	Position Position
+	Err      error
+}
+
+func (e *DeclarationError) Error() string { return e.Err.Error() }
+func (e *DeclarationError) Unwrap() error { return e.Err }
+
+// Plan is a script that has been checked against a world and has not touched it.
+type Plan struct {
+	world   *World
+	script  *Declarations
+	store   *ecs.Plan
+	steps   []func()
+	changes []string
+}
+
+func (p *Plan) note(format string, arguments ...any) {
+	p.changes = append(p.changes, fmt.Sprintf(format, arguments...))
+}
+
+// Prepare checks that the world's data can follow script, and changes nothing.
+// The world must stay as it is until Commit.
+func (w *World) Prepare(script *Declarations) (*Plan, error) {
+	p := &Plan{world: w, script: script}
+	if err := p.prepareComponents(); err != nil {
+		return nil, err
+	}
+	for _, event := range script.Events {
+		if err := p.prepareEvent(event); err != nil {
+			return nil, &DeclarationError{event.Position, err}
+		}
+	}
+	for _, a := range script.Arenas {
+		if err := p.prepareArena(a); err != nil {
+			return nil, &DeclarationError{a.Position, fmt.Errorf("arena %q: %w", a.Name, err)}
+		}
+	}
+	for _, g := range script.Grids {
+		if err := p.prepareGrid(g); err != nil {
+			return nil, &DeclarationError{g.Position, fmt.Errorf("grid %q: %w", g.Name, err)}
+		}
+	}
+	return p, nil
+}
+
+func (p *Plan) prepareComponents() (err error) {
+	definitions := make([]ecs.Definition, len(p.script.Components))
+	for i, c := range p.script.Components {
+		definitions[i] = c.definition()
+	}
+	if p.store, err = p.world.Store.Plan(definitions); err == nil {
+		p.changes = p.store.Changes()
+		return nil
+	}
+	for i, c := range p.script.Components {
+		if _, alone := p.world.Store.Plan(definitions[i : i+1]); alone != nil {
+			return &DeclarationError{c.Position, alone}
+		}
+	}
+	return err
+}
+
+func (p *Plan) prepareEvent(event *Event) (err error) {
+	// The log keeps the fields, and must not keep the script's other objects alive.
+	schema := &Schema{Declaration: event.Declaration}
+	for _, field := range event.Fields {
+		schema.Add(field.Field)
+	}
+	log, next := p.world.events[event.Name], &eventLog{schema: schema, delayed: map[uint64]*eventBatch{}}
+	switch {
+	case log == nil:
+		log = next
+		p.note("event %s is new", event.Name)
+	case slices.EqualFunc(log.schema.Fields, schema.Fields, sameLayout):
+		next = log
+	default:
+		next, err = log.converted(p.world, schema)
+		p.note("event %s has other fields", event.Name)
+	}
+	p.steps = append(p.steps, func() {
+		log.schema, log.waiting, log.first, log.delayed = schema, next.waiting, next.first, next.delayed
+		event.log, p.world.events[event.Name] = log, log
+	})
+	return err
+}
+
+func sameLayout(a, b *Field) bool {
+	return a.Name == b.Name && a.Kind == b.Kind && slices.Equal(a.Names, b.Names)
+}
+
+// Commit puts the script in force and describes what changed. It cannot fail.
+// Only migrated data, resources and table fields cost anything.
+func (p *Plan) Commit() []string {
+	w, script := p.world, p.script
+	before := w.declaredNames()
+	p.commitResources()
+	for _, space := range w.script.Spaces {
+		space.unbind()
+	}
+	for _, state := range w.arenas {
+		state.declared = false
+	}
+	for _, state := range w.grids {
+		state.declared = false
+	}
+	p.store.Commit()
+	for _, c := range script.Components {
+		c.bind(w.Store)
+	}
+	for _, step := range p.steps {
+		step()
+	}
+	for _, space := range script.Spaces {
+		space.bind()
+	}
+	p.commitSystems()
+	after := w.declaredNames()
+	for _, name := range before {
+		if !slices.Contains(after, name) {
+			p.note("%s is dormant", name)
+		}
+	}
+	// The top level runs at every load, but only an edit to it replaces the seed.
+	if script.Seed != nil && (w.scriptSeed == nil || *w.scriptSeed != *script.Seed) {
+		w.Seed = *script.Seed
+	}
+	w.script, w.scriptSeed, w.passes, w.undo = script, script.Seed, nil, nil
+	return p.changes
+}
+
+func (w *World) declaredNames() (names []string) {
+	for name, state := range w.arenas {
+		if state.declared {
+			names = append(names, "arena "+name)
+		}
+	}
+	for name, state := range w.resources {
+		if state.declared {
+			names = append(names, "resource "+name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (p *Plan) commitSystems() {
+	w, old := p.world, p.world.systems
+	w.systems = make(map[string]*progress, len(old))
+	for _, s := range p.script.Systems {
+		if s.progress = old[s.Name]; s.progress == nil {
+			s.progress = &progress{}
+			p.note("system %s is new", s.Name)
+		}
+		if reads := s.reads(); s.progress.reads != reads {
+			s.progress.close()
+			s.progress.open(w, reads)
+		}
+		s.progress.stats.Mode = ""
+		w.systems[s.Name] = s.progress
+		delete(old, s.Name)
+	}
+	for _, name := range sortedKeys(old) {
+		old[name].close()
+		p.note("system %s is gone", name)
+	}
+}

@@ -1,0 +1,78 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/ncsrun/ncs/ecs"
+)
+
+// undoEntry is a coordinate from before a write in this pass. With these a space
+// that is first asked in mid-pass can still be built as it stood, and one that is
+// never asked is never built.
+type undoEntry struct {
+	entity ecs.Entity
+	field  *Field
+	store  *ecs.Store
+	row    int
+	number float64
+}
+
+// swap exchanges the entry's number with the column's, and marks nothing.
+func (u *undoEntry) swap() {
+	switch u.field.Kind {
+	case ecs.Float64:
+		swapNumber[float64](u)
+	case ecs.Float32:
+		swapNumber[float32](u)
+	case ecs.Int32:
+		swapNumber[int32](u)
+	default:
+		swapNumber[uint8](u)
+	}
+}
+
+func swapNumber[T float64 | float32 | int32 | uint8](u *undoEntry) {
+	element := &ecs.Column[T](u.store, u.field.Number)[u.row]
+	*element, u.number = T(u.number), float64(*element)
+}
+
+// Coordinate reports whether some space indexes entities by this field.
+func (f *Field) Coordinate() bool {
+	return len(f.spaces) > 0 && (f == f.spaces[0].X || f == f.spaces[0].Y)
+}
+
+// Preserve is for a pass that is about to write a column directly. It fixes the
+// spaces that index the field as they stand, which is needed if anything from
+// here to the end of the outermost pass might ask one of them. It may cost a rebuild.
+func (f *Field) Preserve(w *World) {
+	if f.Coordinate() {
+		for _, s := range f.spaces {
+			s.Index(w)
+		}
+	}
+}
+
+// willMove comes before each write through a view to a space's first component.
+func (w *World) willMove(e ecs.Entity, field *Field, store *ecs.Store, row int) {
+	if !field.Coordinate() {
+		return
+	}
+	if w.InPass() && slices.ContainsFunc(field.spaces, func(s *Space) bool { return !s.settled }) {
+		// Past this length, a rebuild costs less than the writes already have.
+		if len(w.undo) > 1024+w.Store.Len()/16 {
+			field.Preserve(w)
+		} else {
+			w.undo = append(w.undo, undoEntry{e, field, store, row, numberAt(store, field, row)})
+		}
+	}
+	for _, s := range field.spaces {
+		s.touch(e)
+	}
+}
+
+func (w *World) releaseSpaces() {
+	w.undo = w.undo[:0]
+	for _, s := range w.script.Spaces {
+		s.settled = false
+	}
+}

@@ -1,0 +1,125 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/luabind/internal/plain"
+)
+
+// Position is a line of a script.
+type Position struct {
+	File string
+	Line int
+}
+
+func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+
+// Declaration is what all declared things have.
+type Declaration struct {
+	Name     string
+	Position Position
+}
+
+// World is everything that outlives a reload. It belongs to one goroutine at a time.
+type World struct {
+	Store *ecs.World
+	Tick  uint64
+	Seed  uint64
+
+	// The state behind declarations, by name. What the script does not declare is dormant.
+	arenas    map[string]*arenaState
+	events    map[string]*eventLog
+	grids     map[string]*gridState
+	resources map[string]*resourceState
+	systems   map[string]*progress
+	started   map[string]bool
+	// scriptSeed is the latest seed that a top level asked for.
+	scriptSeed *uint64
+
+	script *Declarations
+	tables *tableHandler
+
+	commands *ecs.Commands
+	emitted  emitQueue
+	passes   []*Pass // by level, reused
+	level    int     // passes and record loops under way
+	depth    int     // passes under way
+	call     call
+	undo     []undoEntry
+
+	values     []ecs.Value
+	components []*ecs.Component
+	sampler    sampler
+	numbers    []float64
+	compactor  plain.Compactor
+	// compactMask selects the ticks on which resources are compacted.
+	compactMask uint64
+}
+
+// NewWorld returns an empty world at tick 0.
+func NewWorld(seed uint64) *World {
+	w := &World{
+		Seed:   seed,
+		arenas: map[string]*arenaState{}, events: map[string]*eventLog{}, grids: map[string]*gridState{},
+		resources: map[string]*resourceState{}, systems: map[string]*progress{}, started: map[string]bool{},
+		script: &Declarations{Warn: func(string) {}}, tables: &tableHandler{},
+	}
+	w.emitted.apply = w.applyEmit
+	w.adopt(ecs.NewWorld())
+	return w
+}
+
+func (w *World) adopt(store *ecs.World) {
+	w.Store, w.commands = store, store.NewCommands()
+	store.SetAnyHandler(w.tables)
+	store.SetGrowthCheck(w.checkGrowth)
+}
+
+// Resource returns the table of a declared resource, or nil.
+func (w *World) Resource(name string) *lua.LTable {
+	if state := w.resources[name]; state != nil && state.declared {
+		return state.table
+	}
+	return nil
+}
+
+// Script returns the declarations in force.
+func (w *World) Script() *Declarations { return w.script }
+
+// InPass reports whether structural changes are being queued.
+func (w *World) InPass() bool { return w.depth > 0 }
+
+// BeginTick advances the tick and emits the delayed events that are due.
+func (w *World) BeginTick() {
+	w.Tick++
+	for _, log := range w.events {
+		log.release(w.Tick)
+	}
+}
+
+// EndTick sweeps arenas, and frees what logs and resources no longer need.
+func (w *World) EndTick() {
+	for _, a := range w.script.Arenas {
+		a.Members.EndTick()
+	}
+	for _, event := range w.script.Events {
+		event.log.trim()
+	}
+	if w.Tick&w.compactMask == 0 {
+		w.compactResources()
+	}
+}
+
+// Started reports whether the startup of that name has run in this world.
+func (w *World) Started(name string) bool { return w.started[name] }
+
+// MarkStarted records that a startup has run.
+func (w *World) MarkStarted(name string) { w.started[name] = true }
+
+func sortedKeys[K cmp.Ordered, V any](byKey map[K]V) []K { return slices.Sorted(maps.Keys(byKey)) }
