@@ -74,6 +74,19 @@ func BenchmarkFlood512(b *testing.B) {
 	}
 }
 
+// BenchmarkRepair512 flips one cell and asks for a goal that has a flow field.
+func BenchmarkRepair512(b *testing.B) {
+	g := town(512)
+	cells := walkableCells(g, seeded(1), 1001)
+	goal := cells[1000]
+	crowdTo(g, goal)
+	for i := 0; b.Loop(); i++ {
+		cell := cells[i/2%1000]
+		set(g, cell.X, cell.Y, i%2 == 1)
+		g.Direction(goal.X, goal.Y, goal.X, goal.Y)
+	}
+}
+
 // BenchmarkSpace has 100K members, about ten of them within each query's radius.
 func BenchmarkSpace(b *testing.B) {
 	const members, radius = 100_000, 8

@@ -8,9 +8,10 @@ import (
 // guide is what is known of the ways to one goal: routes or a flow field.
 // Queries read it without a lock, so it is replaced rather than reshaped.
 type guide struct {
-	moves   []move // the flow field, or nil
-	lengths lengthTable
-	routes  routeTable
+	moves    []move // the flow field, or nil
+	lengths  lengthTable
+	routes   routeTable
+	outdated *guide // a flow field that waits for repair
 
 	lastUse atomic.Uint64 // on the cache's clock
 	walked  atomic.Int64  // steps taken along the field for want of lengths
@@ -24,7 +25,8 @@ type account struct {
 	guide    *guide
 
 	routeCells int
-	starts     []node // of the routes, with their costs
+	starts     []node  // of the routes, with their costs
+	edited     []int32 // cells changed since the flow field was set aside
 
 	searches, work int    // toward a flow field
 	since          uint64 // when that count began
@@ -42,6 +44,9 @@ func (g *guide) move(cell int) move {
 }
 
 func (g *guide) bytes() int {
+	if g.outdated != nil {
+		return g.outdated.bytes()
+	}
 	return accountBytes + len(g.moves) + narrowLengthBytes*(len(g.lengths.low)+len(g.lengths.high)) + routeEntryBytes*len(g.routes)
 }
 

@@ -15,7 +15,8 @@ type Edit struct {
 }
 
 // SetWalkable edits a cell; outside the grid that is an error. It costs
-// O(cached goals), and drops only the goals whose paths it can change.
+// O(cached goals). Routes that it can change are dropped, and flow fields are
+// repaired when they are next needed.
 func (g *Grid) SetWalkable(x, y int, walkable bool) error {
 	return g.Apply([]Edit{{x, y, walkable}})
 }
@@ -69,51 +70,44 @@ func (g *Grid) flip(edit Edit) {
 		g.labelled.Store(g.regions.update(&g.terrain, cell))
 	}
 	for _, a := range slices.Backward(g.cache.accounts) {
-		switch {
-		case edit.Walkable && g.mayShorten(a, cell), !edit.Walkable && g.blocks(a, cell):
+		if !g.survives(a, cell) {
 			g.cache.close(a)
-		case !edit.Walkable && a.guide.moves != nil:
-			a.guide.wallOff(cell)
 		}
 	}
 }
 
-// blocks reports whether a new wall lies on a known way to the goal. If not,
-// those ways are still the first of the shortest, as the others only got longer.
-func (g *Grid) blocks(a *account, wall int) bool {
-	if a.guide.moves == nil && a.guide.move(wall) != noWay || wall == a.goal {
-		return true
+// survives brings a goal up to date with an edit, or reports that it must go.
+// A flow field is set aside, to be repaired for all edits at once when next needed.
+func (g *Grid) survives(a *account, cell int) bool {
+	switch known := a.guide; {
+	case cell == a.goal:
+		return false
+	case known.moves != nil || known.outdated != nil:
+		if known.outdated == nil {
+			g.cache.publish(a, &guide{outdated: known})
+		}
+		a.edited = append(a.edited, int32(cell))
+		return len(a.edited) <= len(g.open)/32
+	case g.open[cell]:
+		return !g.mayShorten(a, cell)
 	}
-	for side := range arrived {
+	return !g.blocks(a.guide.routes, cell)
+}
+
+// blocks reports whether a new wall lies on a route. If not, each route is still
+// the first of the shortest, as other ways only got longer.
+func (g *Grid) blocks(routes routeTable, wall int) bool {
+	for side := range arrived + 1 {
 		cell := g.step(wall, side)
-		if m := a.guide.move(cell); m < arrived && !g.allows(cell, m) {
+		if m, _ := routes.find(cell); m < arrived && !g.allows(cell, m) {
 			return true
 		}
 	}
 	return false
 }
 
-// wallOff takes a cell that no way passes through out of a flow field.
-func (g *guide) wallOff(cell int) {
-	g.moves[cell] = noWay
-	if g.lengths.low != nil {
-		g.lengths.low[cell] = 0
-	}
-	if g.lengths.high != nil {
-		g.lengths.high[cell] = 0
-	}
-}
-
-// mayShorten reports whether an opened cell could change a known way to the goal.
+// mayShorten reports whether an opened cell could change one of a goal's routes.
 func (g *Grid) mayShorten(a *account, opened int) bool {
-	if a.guide.moves != nil {
-		for side := firstStraight; side < arrived; side++ {
-			if a.guide.moves[g.step(opened, side)] != noWay {
-				return true
-			}
-		}
-		return false
-	}
 	// A new path goes through the cell, or saves this much by passing its corner.
 	const corner = 2*straightCost - diagonalCost
 	onward := g.estimate(opened, a.goal)

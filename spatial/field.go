@@ -95,11 +95,25 @@ func (l *lengthTable) at(cell int) length {
 	return widen(l.low[cell]) | widen(l.high[cell])<<16
 }
 
+// set does nothing if the field has no lengths.
+func (l *lengthTable) set(cell int, total length) {
+	if l.low == nil {
+		return
+	}
+	l.low[cell] = narrow(total)
+	if l.high == nil && total&^lowHalves != 0 {
+		l.high = make([]uint32, len(l.low))
+	}
+	if l.high != nil {
+		l.high[cell] = narrow(total >> 16)
+	}
+}
+
 // measure derives the lengths from a flow field in O(cells).
 func (s *searcher) measure(t *terrain, moves []move) lengthTable {
 	table := lengthTable{low: make([]uint32, len(moves))}
 	known := func(cell int) bool {
-		return moves[cell] >= arrived || table.low[cell] != 0 || table.high != nil && table.high[cell] != 0
+		return moves[cell] >= arrived || table.at(cell) != 0
 	}
 	for first := range moves {
 		trail, cell := s.touched[:0], first
@@ -108,13 +122,7 @@ func (s *searcher) measure(t *terrain, moves []move) lengthTable {
 		}
 		for total, i := table.at(cell), len(trail)-1; i >= 0; i-- {
 			total += moves[trail[i]].length()
-			table.low[trail[i]] = narrow(total)
-			if total&^lowHalves != 0 {
-				if table.high == nil {
-					table.high = make([]uint32, len(moves))
-				}
-				table.high[trail[i]] = narrow(total >> 16)
-			}
+			table.set(int(trail[i]), total)
 		}
 		s.touched = trail[:0]
 	}

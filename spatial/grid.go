@@ -36,9 +36,9 @@ type Grid struct {
 	regions  regions
 	labelled atomic.Bool
 
-	mutex            sync.Mutex // held by a query that misses
-	searcher         searcher
-	searches, floods int
+	mutex                     sync.Mutex // held by a query that misses
+	searcher                  searcher
+	searches, floods, repairs int
 }
 
 // NewGrid makes a grid as its source describes it. O(cells).
@@ -143,6 +143,8 @@ func (g *Grid) SetCacheBudget(bytes int) {
 type CacheStats struct {
 	// Searches and Floods count the A* routes and flow fields made so far.
 	Searches, Floods int
+	// Repairs counts the times that a flow field was mended after edits.
+	Repairs int
 	// Goals and Bytes are what the cache holds now.
 	Goals, Bytes int
 }
@@ -151,5 +153,5 @@ type CacheStats struct {
 func (g *Grid) CacheStats() CacheStats {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	return CacheStats{Searches: g.searches, Floods: g.floods, Goals: len(g.cache.accounts), Bytes: g.cache.bytes}
+	return CacheStats{Searches: g.searches, Floods: g.floods, Repairs: g.repairs, Goals: len(g.cache.accounts), Bytes: g.cache.bytes}
 }

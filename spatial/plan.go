@@ -13,26 +13,59 @@ const (
 // guideFrom returns a guide that covers start, or nil if there is no way. It
 // locks only if it must search.
 func (g *Grid) guideFrom(start, goal int) *guide {
-	if known := g.cache.find(goal); known != nil && known.move(start) != noWay {
-		return known
+	known := g.cache.find(goal)
+	if known != nil && known.outdated != nil {
+		known = g.repaired(goal)
 	}
-	if !g.connected(start, goal) {
+	switch {
+	case known != nil && known.move(start) != noWay:
+		return known
+	case known != nil && known.moves != nil, !g.connected(start, goal):
 		return nil
 	}
+	return g.search(start, goal)
+}
+
+func (g *Grid) search(start, goal int) *guide {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	g.cache.clock.Add(1)
 	a := g.cache.open(goal)
 	if a.guide.move(start) == noWay { // unless another goroutine got here first
 		if g.admitsField(a) {
-			g.floods++
-			g.cache.publish(a, &guide{moves: g.searcher.flood(&g.terrain, goal)})
-			a.routeCells, a.starts = 0, nil
+			g.addField(a)
 		} else {
 			g.addRoute(a, start)
 		}
 		g.cache.makeRoom(0, a, evictAny)
 	}
+	return a.guide
+}
+
+func (g *Grid) addField(a *account) {
+	g.floods++
+	g.cache.publish(a, &guide{moves: g.searcher.flood(&g.terrain, a.goal)})
+	a.routeCells, a.starts = 0, nil
+}
+
+// repaired returns a goal's guide once it is up to date, or nil if it was evicted.
+func (g *Grid) repaired(goal int) *guide {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	known := g.cache.find(goal)
+	if known == nil || known.outdated == nil {
+		return known
+	}
+	// No query has seen the field since the edits, so it can be changed in place.
+	a, field := known.account, &guide{moves: known.outdated.moves, lengths: known.outdated.lengths}
+	if g.searcher.repair(&g.terrain, field, a.edited) {
+		g.repairs++
+		g.cache.publish(a, field)
+	} else {
+		g.addField(a)
+	}
+	a.edited = a.edited[:0]
+	g.cache.makeRoom(0, a, evictAny)
 	return a.guide
 }
 

@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"slices"
 	"sync"
 	"testing"
 )
@@ -92,6 +93,12 @@ func TestGoroutinesShareAGrid(t *testing.T) {
 		alone, shared, random := town(64), town(64), seeded(4)
 		shared.SetCacheBudget(budget)
 		starts, goals := walkableCells(alone, random, 1500), walkableCells(alone, random, 12)
+		// Some fields wait for repair when the goroutines start.
+		march(shared, slices.Clone(starts), goals[:4])
+		for _, cell := range starts[:10] {
+			set(alone, cell.X, cell.Y, false)
+			set(shared, cell.X, cell.Y, false)
+		}
 		var paths [][]Point
 		for i, start := range starts {
 			paths = append(paths, follow(alone, start, goals[i%len(goals)]))

@@ -14,6 +14,9 @@ type searcher struct {
 	path     []move
 
 	straight, diagonal queue
+
+	revised  []uint64 // a repair's new costs, zero like costs in between
+	suspects []int32  // cells where a repair starts
 }
 
 const (

@@ -1,0 +1,133 @@
+package spatial
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// repair mends a flow field in place after edits, at a cost that follows the
+// cells whose way changes. The result is the field that a flood would give.
+type repair struct {
+	*searcher // its costs are those of the ways that the edits left standing
+	terrain   *terrain
+	field     *guide
+}
+
+// repair reports false, and leaves the field unusable, if so much of it is lost
+// that a flood is cheaper. The goal must still be walkable.
+func (s *searcher) repair(t *terrain, field *guide, edited []int32) bool {
+	if s.revised == nil {
+		s.revised = make([]uint64, len(t.open))
+	}
+	r := repair{s, t, field}
+	s.suspects, s.frontier = s.suspects[:0], s.frontier[:0]
+	if !r.cutOff(edited) {
+		return false
+	}
+	for _, cell := range edited {
+		for m := range arrived + 1 {
+			s.suspects = append(s.suspects, int32(t.step(int(cell), m)))
+		}
+	}
+	for _, cell := range s.suspects {
+		r.enter(int(cell))
+	}
+	r.spread()
+	for _, cell := range s.touched {
+		s.costs[cell], s.revised[cell] = 0, 0
+	}
+	s.touched = s.touched[:0]
+	return true
+}
+
+// cutOff forgets the way of every cell that leads through a move no longer
+// legal, and lists those cells as suspects.
+func (r repair) cutOff(edited []int32) bool {
+	t, moves := r.terrain, r.field.moves
+	for _, center := range edited {
+		for side := range arrived + 1 {
+			if cell := t.step(int(center), side); moves[cell] < arrived && !t.allows(cell, moves[cell]) {
+				r.forget(cell)
+			}
+		}
+	}
+	for i := 0; i < len(r.suspects); i++ {
+		if len(r.suspects) > len(moves)/4 {
+			return false
+		}
+		for side := range arrived {
+			if cell := t.step(int(r.suspects[i]), side); moves[cell] == side.opposite() {
+				r.forget(cell)
+			}
+		}
+	}
+	return true
+}
+
+func (r repair) forget(cell int) {
+	r.field.moves[cell] = noWay
+	r.field.lengths.set(cell, 0)
+	r.suspects = append(r.suspects, int32(cell))
+}
+
+// enter starts the search from the neighbours of a suspect that still have a way.
+func (r repair) enter(suspect int) {
+	for exits := r.terrain.exits[suspect]; exits != 0; exits &= exits - 1 {
+		cell := r.terrain.step(suspect, move(bits.TrailingZeros8(exits)))
+		if r.field.moves[cell] != noWay && r.revised[cell] == 0 {
+			r.revised[cell] = r.standingCost(cell)
+			r.frontier.push(lead{bound: r.revised[cell], cell: int32(cell)})
+		}
+	}
+}
+
+// standingCost follows the field to the goal or a cell already costed. It is 0
+// for a cell with no way. A cell is always costed before its move is revised.
+func (r repair) standingCost(cell int) uint64 {
+	moves, first := r.field.moves, len(r.touched)
+	for ; r.costs[cell] == 0 && moves[cell] < arrived; cell = r.terrain.step(cell, moves[cell]) {
+		r.touched = append(r.touched, int32(cell))
+	}
+	trail := r.touched[first:]
+	if moves[cell] == arrived {
+		r.record(cell, origin)
+	}
+	cost := r.costs[cell]
+	for _, passed := range slices.Backward(trail) {
+		cost += moves[passed].cost()
+		r.costs[passed] = cost
+	}
+	return cost
+}
+
+// spread is Dijkstra's search, going on only where it finds a shorter way.
+func (r repair) spread() {
+	t, moves, lengths := r.terrain, r.field.moves, &r.field.lengths
+	for len(r.frontier) > 0 {
+		current := r.frontier.pop()
+		cell := int(current.cell)
+		if current.bound != r.revised[cell] {
+			continue
+		}
+		if m := moves[cell]; m != arrived && lengths.low != nil {
+			lengths.set(cell, lengths.at(t.step(cell, m))+m.length())
+		}
+		for exits := t.exits[cell]; exits != 0; exits &= exits - 1 {
+			m := move(bits.TrailingZeros8(exits))
+			next, cost := t.step(cell, m), current.bound+m.cost()
+			known := r.revised[next]
+			if known == 0 {
+				known = r.standingCost(next)
+			}
+			if known == 0 {
+				r.touched = append(r.touched, int32(next))
+			}
+			if improves(cost, known) {
+				r.revised[next], moves[next] = cost, m.opposite()
+				r.frontier.push(lead{bound: cost, cell: int32(next)})
+			} else if cost == known {
+				moves[next] = min(moves[next], m.opposite())
+			}
+		}
+	}
+}
