@@ -43,10 +43,23 @@ func (s *State) CallAll(fn lua.LValue, arguments ...lua.LValue) ([]lua.LValue, e
 	return results, nil
 }
 
-func (s *State) timedCall(l *lua.LState, scale, results int, fn lua.LValue, arguments []lua.LValue) (err error) {
+func (s *State) timedCall(l *lua.LState, scale, results int, fn lua.LValue, arguments []lua.LValue) error {
+	return s.Protect(scale, func(*lua.LState) {
+		l.Push(fn)
+		for _, argument := range arguments {
+			l.Push(argument)
+		}
+		l.Call(len(arguments), results)
+	})
+}
+
+// Protect is CallScaled for Go code that uses the running thread, such as a loop
+// of plain l.Call with a Renew before each.
+func (s *State) Protect(scale int, work func(l *lua.LState)) (err error) {
 	if s.guard.Full() {
 		return s.nestedTooDeeply()
 	}
+	l := s.L.G.CurrentThread
 	mark := vm.Here(l, 0)
 	s.guard.Enter(scale)
 	defer func() {
@@ -54,17 +67,13 @@ func (s *State) timedCall(l *lua.LState, scale, results int, fn lua.LValue, argu
 			err = s.report(l, s.classify(l, thrown))
 		}
 		if stop := s.guard.Leave(); stop != nil && err == nil {
-			err = s.stopError(l, stop)
+			err = s.report(l, s.stopError(l, stop))
 		}
 		if err != nil {
 			vm.Unwind(l, mark)
 		}
 	}()
-	l.Push(fn)
-	for _, argument := range arguments {
-		l.Push(argument)
-	}
-	l.Call(len(arguments), results)
+	work(l)
 	return nil
 }
 
@@ -89,7 +98,7 @@ func (s *State) nestedTooDeeply() error {
 	return s.stopError(s.L.G.CurrentThread, &guard.Stop{Message: message})
 }
 
-// Renew restarts the clock of the Timed work in progress, as when it moves on
+// Renew restarts the clock of the Timed or Protect work in progress, as when it moves on
 // to other entities. That work's goroutines may all call it.
 func (s *State) Renew() { s.guard.Renew() }
 

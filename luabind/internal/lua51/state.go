@@ -22,6 +22,8 @@ import (
 	"github.com/ncsrun/ncs/luabind/internal/keyed"
 	"github.com/ncsrun/ncs/luabind/internal/lua51/guard"
 	"github.com/ncsrun/ncs/luabind/internal/lua51/reach"
+	"github.com/ncsrun/ncs/luabind/internal/lua51/rewrite"
+	"github.com/ncsrun/ncs/luabind/internal/lua51/stdlib"
 	"github.com/ncsrun/ncs/luabind/internal/lua51/vm"
 )
 
@@ -45,14 +47,10 @@ type Options struct {
 	Random      Random         // nil gives a fixed stream
 }
 
-// Random is the source behind math.random and math.randomseed. Both methods
-// may raise Lua errors.
-type Random interface {
-	// Draw returns the next number in [0, 1).
-	Draw(l *lua.LState) float64
-	// Seed receives the argument of math.randomseed.
-	Seed(l *lua.LState, seed float64)
-}
+// Random is the source behind math.random and math.randomseed: Draw returns the
+// next number in [0, 1), and Seed receives the script's seed. Both may raise
+// Lua errors.
+type Random = stdlib.Random
 
 // State is one Lua universe. It belongs to one goroutine at a time, but for the
 // methods that say otherwise.
@@ -60,13 +58,15 @@ type State struct {
 	// L is the main thread.
 	L *lua.LState
 
-	options  Options
-	reach    reach.Files
-	guard    *guard.Guard
-	builtins map[*lua.LFunction]string
-	files    []*File
-	loaded   *lua.LTable // package.loaded
-	preload  *lua.LTable // package.preload
+	options    Options
+	reach      reach.Files
+	guard      *guard.Guard
+	builtins   map[*lua.LFunction]string
+	files      []*File
+	loaded     *lua.LTable // package.loaded
+	packages   *lua.LTable // the package module
+	operators  rewrite.Operators
+	coroutines coroutines
 }
 
 // New returns a state with the standard library. Close it when done.

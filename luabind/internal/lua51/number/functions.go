@@ -5,29 +5,29 @@ import "math"
 // Unary holds the math library's functions of one number. None returns -0.
 var Unary = map[string]func(float64) float64{
 	"abs":   math.Abs,
-	"acos":  math.Acos,
-	"asin":  func(x float64) float64 { return Canonical(math.Asin(x)) },
-	"atan":  func(x float64) float64 { return Canonical(math.Atan(x)) },
+	"acos":  acos,
+	"asin":  asin,
+	"atan":  func(x float64) float64 { return atan2(x, 1) },
 	"ceil":  func(x float64) float64 { return Canonical(math.Ceil(x)) },
-	"cos":   math.Cos,
-	"cosh":  math.Cosh,
+	"cos":   cos,
+	"cosh":  cosh,
 	"deg":   func(x float64) float64 { return Canonical(x / (math.Pi / 180)) },
-	"exp":   math.Exp,
+	"exp":   exp,
 	"floor": func(x float64) float64 { return Canonical(math.Floor(x)) },
-	"log":   math.Log,
-	"log10": math.Log10,
+	"log":   log,
+	"log10": log10,
 	"rad":   func(x float64) float64 { return Canonical(x * (math.Pi / 180)) },
-	"sin":   func(x float64) float64 { return Canonical(math.Sin(x)) },
-	"sinh":  func(x float64) float64 { return Canonical(math.Sinh(x)) },
+	"sin":   sin,
+	"sinh":  sinh,
 	"sqrt":  func(x float64) float64 { return Canonical(math.Sqrt(x)) },
-	"tan":   func(x float64) float64 { return Canonical(math.Tan(x)) },
-	"tanh":  func(x float64) float64 { return Canonical(math.Tanh(x)) },
+	"tan":   tan,
+	"tanh":  tanh,
 }
 
 // Binary holds the math library's functions of two numbers. None returns -0.
 // With more arguments, min and max fold from the left.
 var Binary = map[string]func(a, b float64) float64{
-	"atan2": func(y, x float64) float64 { return Canonical(math.Atan2(Canonical(y), Canonical(x))) },
+	"atan2": atan2,
 	"fmod":  remainder,
 	"mod":   remainder,
 	"ldexp": func(x, exponent float64) float64 { return Canonical(math.Ldexp(x, Int(exponent))) },
@@ -78,5 +78,12 @@ func Mod(a, b float64) float64 {
 	return r
 }
 
-// Pow is Lua's a ^ b.
-func Pow(a, b float64) float64 { return Canonical(math.Pow(Canonical(a), b)) }
+// Operators holds the arithmetic operators by their symbols.
+var Operators = map[string]func(a, b float64) float64{
+	"+": func(a, b float64) float64 { return Canonical(a + b) },
+	"-": func(a, b float64) float64 { return Canonical(a - b) },
+	"*": func(a, b float64) float64 { return Canonical(a * b) },
+	"/": func(a, b float64) float64 { return Canonical(a / Canonical(b)) },
+	"%": Mod,
+	"^": Pow,
+}
