@@ -17,6 +17,8 @@ type binding struct {
 	goType  reflect.Type
 	members []member
 	fields  []Field // as the struct declares them, parallel to members
+	// The members again: the float64 ones are copied by a loop with no calls.
+	floats, others []member
 }
 
 type member struct {
@@ -30,32 +32,50 @@ func (m *member) read(source unsafe.Pointer) Datum {
 }
 
 func (b *binding) write(store *Store, row int, source unsafe.Pointer) {
-	for i := range b.members {
-		m := &b.members[i]
-		if m.kind == Float64 {
-			*(*uint64)(unsafe.Add(store.columns[m.field].data, row*8)) = *(*uint64)(unsafe.Add(source, m.offset))
-		} else {
-			datum := m.read(source)
-			store.write(m.field, row, &datum)
-		}
+	columns := store.columns
+	for _, m := range b.floats {
+		*(*uint64)(unsafe.Add(columns[m.field].data, row*8)) = *(*uint64)(unsafe.Add(source, m.offset))
+	}
+	if len(b.others) > 0 {
+		b.writeOthers(store, row, source)
+	}
+}
+
+func (b *binding) writeOthers(store *Store, row int, source unsafe.Pointer) {
+	for _, m := range b.others {
+		datum := m.read(source)
+		store.write(m.field, row, &datum)
 	}
 }
 
 // resolve finds each member's column after the fields have been renumbered.
 func (b *binding) resolve(c *Component) {
+	b.floats, b.others = nil, nil
 	for i := range b.members {
-		b.members[i].field = findField(c.fields, b.fields[i].Name)
+		m := &b.members[i]
+		if m.field = findField(c.fields, b.fields[i].Name); m.kind == Float64 {
+			b.floats = append(b.floats, *m)
+		} else {
+			b.others = append(b.others, *m)
+		}
 	}
 }
 
 // load copies a row into a struct.
 func (b *binding) load(store *Store, row int, target unsafe.Pointer) {
-	for i := range b.members {
-		m := &b.members[i]
+	columns := store.columns
+	for _, m := range b.floats {
+		*(*uint64)(unsafe.Add(target, m.offset)) = *(*uint64)(unsafe.Add(columns[m.field].data, row*8))
+	}
+	if len(b.others) > 0 {
+		b.loadOthers(store, row, target)
+	}
+}
+
+func (b *binding) loadOthers(store *Store, row int, target unsafe.Pointer) {
+	for _, m := range b.others {
 		c, element := &store.columns[m.field], unsafe.Add(target, m.offset)
 		switch m.kind {
-		case Float64:
-			*(*uint64)(element) = *(*uint64)(unsafe.Add(c.data, row*8))
 		case Ref:
 			*(*Entity)(element) = store.table.world.Resolve(*(*Entity)(c.at(row)))
 		case Any:

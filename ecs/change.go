@@ -17,11 +17,10 @@ func (w *World) Add(e Entity, values ...Value) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	now := w.now()
 	if to != from {
-		w.move(e, from, row, to, now)
+		row = w.move(e, from, row, to, w.now())
 	}
-	return w.assign(e, from.id, values, now), nil
+	return w.assign(e, from.id, to.id, row, values), nil
 }
 
 // Remove takes components from e, in at most one move between archetypes, and
@@ -37,11 +36,13 @@ func (w *World) Remove(e Entity, components ...*Component) (bool, error) {
 	var buffer [8]*Component
 	held, to := buffer[:0], from
 	for _, c := range components {
-		if c = w.own(c); !c.Has(e) || slices.Contains(held, c) {
+		if c = w.own(c); slices.Contains(held, c) {
 			continue
 		}
-		held = append(held, c)
-		if !c.sparse {
+		if c.sparse && c.Has(e) {
+			held = append(held, c)
+		} else if c.At(from.id) != nil {
+			held = append(held, c)
 			if to = to.without(c); to == nil {
 				return false, errTooManyTables
 			}
@@ -57,8 +58,10 @@ func (w *World) Remove(e Entity, components ...*Component) (bool, error) {
 	}
 	now := w.now()
 	for _, c := range held {
-		store, row := c.Locate(e)
-		store.leave(e, row, false, now)
+		if c.touch(now); c.minds() {
+			store, row := c.Locate(e)
+			store.leave(e, row, false, now)
+		}
 	}
 	if to != from {
 		w.move(e, from, fromRow, to, now)
@@ -93,8 +96,10 @@ func (w *World) destroy(e Entity) {
 	}
 	w.despawnHooks.run(e)
 	now := w.now()
-	for _, s := range t.stores {
-		s.leave(e, row, true, now)
+	for i, c := range t.components {
+		if c.touch(now); c.minds() {
+			t.stores[i].leave(e, row, true, now)
+		}
 	}
 	if inSets {
 		w.eachSet(e, func(store *Store, row int) { store.leave(e, row, true, now) })
@@ -116,6 +121,9 @@ func (w *World) reap() {
 		}
 	}
 }
+
+// minds tells whether leave has more to do than touch.
+func (c *Component) minds() bool { return c.sparse || c.removals != nil || len(c.refIndexes) > 0 }
 
 // leave records that e is losing the component in this row, and frees the row
 // if it is in a sparse set.

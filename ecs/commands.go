@@ -96,9 +96,8 @@ func (c *Commands) pushValues(operation int, subject uint64, values []Value) {
 				texts = append(texts, datum.Text)
 			case Any:
 				anys = append(anys, datum.Any)
-			case Enum, Bool:
-				component.checkDatum(field, &datum)
 			default:
+				component.checkDatum(field, datum.Bits)
 			}
 		})
 		words[header] = pair(component.id, (len(words)-header)/2)

@@ -28,23 +28,27 @@ func (c *Component) link(t *Table) *link {
 	return &c.links[c.ordinals[t.id]]
 }
 
+// edges returns the link of t, which is blank if nothing is known yet.
+func (c *Component) edges(t *Table) *link {
+	if int(t.id) < len(c.ordinals) {
+		return &c.links[c.ordinals[t.id]]
+	}
+	return &c.links[0]
+}
+
 // with returns the archetype that is t plus c, or nil if there can be no more.
 // O(1) but for the first time.
 func (t *Table) with(c *Component) *Table {
-	if int(t.id) < len(c.ordinals) {
-		if next := c.links[c.ordinals[t.id]].with; next != nil {
-			return next
-		}
+	if next := c.edges(t).with; next != nil {
+		return next
 	}
 	return t.connect(c).with
 }
 
 // without is the opposite of with.
 func (t *Table) without(c *Component) *Table {
-	if int(t.id) < len(c.ordinals) {
-		if next := c.links[c.ordinals[t.id]].without; next != nil {
-			return next
-		}
+	if next := c.edges(t).without; next != nil {
+		return next
 	}
 	return t.connect(c).without
 }
@@ -98,21 +102,20 @@ func (w *World) addTable(components []*Component) *Table {
 	return t
 }
 
-// move takes e to another archetype, which has room. Components that the two
-// share are copied, and new ones take their defaults.
-func (w *World) move(e Entity, from *Table, fromRow int, to *Table, now Tick) {
+// move takes e to another archetype, which has room, and returns its row.
+// Components that the two share are copied; the caller fills the new ones.
+func (w *World) move(e Entity, from *Table, fromRow int, to *Table, now Tick) int {
 	row := to.extend(1, now)
 	to.entities[row] = e
 	for _, s := range to.stores {
 		if source := s.component.At(from.id); source != nil {
 			s.copyRow(row, source, fromRow)
-		} else {
-			s.initRow(row, now)
 		}
 	}
 	w.vacate(from, fromRow, now)
 	w.slots[e.Index()] = newSlot(e, to.id, row)
 	w.moves++
+	return row
 }
 
 func (w *World) vacate(t *Table, row int, now Tick) {

@@ -44,7 +44,10 @@ func (w *World) Plan(definitions []Definition) (*Plan, error) {
 			plan.note("component %s is dormant", c.name)
 		}
 	}
-	return plan, plan.checkTables()
+	if err := plan.checkRoom(); err != nil {
+		return nil, err
+	}
+	return plan, nil
 }
 
 func (w *World) defineOne(definition Definition) (*Component, error) {
@@ -52,7 +55,7 @@ func (w *World) defineOne(definition Definition) (*Component, error) {
 	if err := plan.add(definition); err != nil {
 		return nil, err
 	}
-	if err := plan.checkTables(); err != nil {
+	if err := plan.checkRoom(); err != nil {
 		return nil, err
 	}
 	plan.Commit()
@@ -67,10 +70,12 @@ func (p *Plan) note(format string, arguments ...any) {
 	p.changes = append(p.changes, fmt.Sprintf(format, arguments...))
 }
 
-// checkTables makes sure that changes of storage cannot run out of table ids.
-func (p *Plan) checkTables() error {
-	w, needed := p.world, 0
+// checkRoom asks the growth check about new columns, and makes sure that changes
+// of storage cannot run out of table ids.
+func (p *Plan) checkRoom() error {
+	w, needed, bytes := p.world, 0, 0
 	for _, m := range p.migrations {
+		bytes += m.bytes(w.byName[m.name])
 		switch c := w.byName[m.name]; {
 		case c != nil && c.sparse != m.sparse:
 			// Each occupied archetype can split in two at each change.
@@ -81,6 +86,9 @@ func (p *Plan) checkTables() error {
 	}
 	if len(w.tables)+needed > maxTables {
 		return errTooManyTables
+	}
+	if bytes > 0 {
+		return w.allow(0, bytes)
 	}
 	return nil
 }

@@ -140,10 +140,10 @@ func (q *Query) namesSparse() bool {
 
 // Matches tells whether e is alive and passes the filter. O(terms).
 func (q *Query) Matches(e Entity, since Tick) bool {
-	f := &q.filter
-	if len(q.required) == 0 && !q.world.Alive(e) {
-		return false
-	}
+	return (len(q.required) > 0 || q.world.Alive(e)) && q.filter.matches(e, since)
+}
+
+func (f *Filter) matches(e Entity, since Tick) bool {
 	for _, c := range f.With {
 		if store, _ := c.Locate(e); store == nil {
 			return false
@@ -164,7 +164,7 @@ func (q *Query) Matches(e Entity, since Tick) bool {
 			return false
 		}
 	}
-	return oneChanged(f.Any, e, 0) && oneChanged(f.ChangedAny, e, since)
+	return (len(f.Any) == 0 || oneChanged(f.Any, e, 0)) && (len(f.ChangedAny) == 0 || oneChanged(f.ChangedAny, e, since))
 }
 
 func oneChanged(components []*Component, e Entity, since Tick) bool {
@@ -173,5 +173,5 @@ func oneChanged(components []*Component, e Entity, since Tick) bool {
 			return true
 		}
 	}
-	return len(components) == 0
+	return false
 }

@@ -30,8 +30,7 @@ func (c *Component) moveToTables() {
 		from, row := w.Locate(e)
 		to := from.with(c)
 		to.grow(1)
-		w.move(e, from, row, to, now)
-		c.In(to).copyRow(to.Len()-1, set.stores[0], setRow)
+		c.In(to).copyRow(w.move(e, from, row, to, now), set.stores[0], setRow)
 	}
 	set.entities = set.entities[:0]
 	set.shrink()

@@ -76,8 +76,9 @@ func (q *Query) scan(since Tick, yield func(Span) bool) {
 		q.scanTable(set, since, !alone, yield)
 		return
 	}
+	whole := !mixed && (since == 0 || q.changeTerms() == 0)
 	for _, t := range tables {
-		if !q.scanTable(t, since, mixed, yield) {
+		if whole && !yield(Span{t, 0, t.Len()}) || !whole && !q.scanTable(t, since, mixed, yield) {
 			return
 		}
 	}
@@ -112,9 +113,14 @@ func (q *Query) scanTable(t *Table, since Tick, probe bool, yield func(Span) boo
 		leads, added = q.leadTicks(t, leads)
 		probe = probe || q.changeTerms() > min(1, len(leads))
 	}
+	var with, without [8]*Component
+	rest := q.filter
+	if probe {
+		rest.With, rest.Without = t.undecided(rest.With, with[:0]), t.undecided(rest.Without, without[:0])
+	}
 	emit := func(start, end int) bool {
 		if probe {
-			return q.probe(Span{t, start, end}, since, yield)
+			return rest.probe(Span{t, start, end}, since, yield)
 		}
 		return start == end || yield(Span{t, start, end})
 	}
@@ -129,6 +135,16 @@ func (q *Query) scanTable(t *Table, since Tick, probe bool, yield func(Span) boo
 		block = nextBusyBlock(leads, added, since, block+1, blocks)
 	}
 	return true
+}
+
+// undecided appends the terms that being a candidate in t does not settle.
+func (t *Table) undecided(terms, open []*Component) []*Component {
+	for _, c := range terms {
+		if c.sparse || !t.archetype {
+			open = append(open, c)
+		}
+	}
+	return open
 }
 
 // leadTicks picks ticks of t, of which a matching row must pass at least one.
@@ -202,13 +218,13 @@ func scanBlock(leads []*rowTicks, added bool, since Tick, block, length int, emi
 	return true
 }
 
-// probe yields the runs of candidates that pass the whole filter. It yields at
+// probe yields the runs of candidates that pass the filter. It yields at
 // least once a block, so that First need not reach the end of a long run.
-func (q *Query) probe(candidates Span, since Tick, yield func(Span) bool) bool {
+func (f *Filter) probe(candidates Span, since Tick, yield func(Span) bool) bool {
 	t, start := candidates.Table, candidates.Start
 	for row := start; row < candidates.End; row++ {
 		end := row + 1
-		if !q.Matches(t.entities[row], since) {
+		if !f.matches(t.entities[row], since) {
 			end = row
 		} else if end-start < blockSize && end < candidates.End {
 			continue

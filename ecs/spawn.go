@@ -40,29 +40,12 @@ func (w *World) SpawnReserved(e Entity, values ...Value) error {
 	return nil
 }
 
-// prepare does all that can fail in giving values to e, which is in from, or
-// to a new entity if e is 0. It returns the archetype to go to.
-func (w *World) prepare(from *Table, e Entity, values []Value) (*Table, error) {
-	to, err := w.destination(from, values)
-	if err == nil && (to != from || e == 0) {
-		err = to.makeRoom(1)
-	}
-	if err == nil {
-		err = w.roomInSets(e, values)
-	}
-	return to, err
-}
-
 func (w *World) place(e Entity, t *Table, values []Value) {
-	now := w.now()
-	row := t.extend(1, now)
+	row := t.extend(1, w.now())
 	t.entities[row] = e
 	w.slots[e.Index()] = newSlot(e, t.id, row)
 	w.count++
-	for _, s := range t.stores {
-		s.initRow(row, now)
-	}
-	w.assign(e, 0, values, now)
+	w.assign(e, 0, t.id, row, values)
 }
 
 // SpawnMany makes count entities with the same values, growing each array at
@@ -76,7 +59,7 @@ func (w *World) SpawnMany(count int, values ...Value) (Span, error) {
 	if count < 0 {
 		return Span{}, fmt.Errorf("cannot spawn %d entities", count)
 	}
-	t, err := w.destination(w.tables[rootTable], values)
+	t, _, err := w.destination(w.tables[rootTable], values)
 	if err != nil {
 		return Span{}, err
 	}
@@ -87,7 +70,6 @@ func (w *World) SpawnMany(count int, values ...Value) (Span, error) {
 	components := buffer[:0]
 	for i := range values {
 		c := w.own(values[i].Component)
-		values[i].each(func(field int, datum Datum) { c.checkDatum(field, &datum) })
 		if !listed(values[:i], c) {
 			components = append(components, c)
 		}
@@ -176,8 +158,8 @@ func (w *World) issueRows(entities []Entity, table TableID, start int) {
 	}
 }
 
-// initRows is initRow and the values for every row from start on, writing each
-// column once.
+// initRows gives every row from start on the defaults and the values, writing
+// each column once, and marks them added.
 func (s *Store) initRows(start, fresh int, values []Value, now Tick) {
 	c, w, end := s.component, s.table.world, s.table.Len()
 	for field := range s.columns {

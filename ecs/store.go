@@ -80,6 +80,7 @@ func (s *Store) Get(field, row int) Datum {
 // structural change, so when a cascading ref is given a dead target it reports
 // orphaned, and the caller must despawn the row's entity or queue that. O(1).
 func (s *Store) Set(field, row int, datum Datum) (orphaned bool) {
+	s.component.checkDatum(field, datum.Bits)
 	s.write(field, row, &datum)
 	s.MarkChanged(row)
 	return s.component.fields[field].Cascade && s.table.world.dead(Entity(datum.Bits))
@@ -87,22 +88,22 @@ func (s *Store) Set(field, row int, datum Datum) (orphaned bool) {
 
 func (s *Store) write(field, row int, datum *Datum) {
 	e, c := s.table.entities[row], &s.columns[field]
-	switch c.kind {
-	case Ref:
+	if c.kind == Ref {
 		if refs := s.component.refIndex(field); refs != nil {
 			refs.point(e, s.table.world.Resolve(Entity(datum.Bits)))
 		}
-	case Enum, Bool:
-		s.component.checkDatum(field, datum)
-	default:
 	}
 	c.set(row, datum)
 }
 
-func (c *Component) checkDatum(field int, datum *Datum) {
-	if f := &c.fields[field]; (f.Kind == Enum || f.Kind == Bool) && datum.Bits > f.limit() {
-		panic(fmt.Sprintf("ecs: %d is no value of the %v field %s.%s", datum.Bits, f.Kind, c.name, f.Name))
+func (c *Component) checkDatum(field int, bits uint64) {
+	if f := &c.fields[field]; f.Kind == Enum && bits >= uint64(len(f.Names)) || f.Kind == Bool && bits > 1 {
+		c.refuseDatum(f, bits)
 	}
+}
+
+func (c *Component) refuseDatum(f *Field, bits uint64) {
+	panic(fmt.Sprintf("ecs: %d is no value of the %v field %s.%s", bits, f.Kind, c.name, f.Name))
 }
 
 // initial is what a new row holds: the default, which for Any is spelt nil.
@@ -113,16 +114,11 @@ func (f *Field) initial() *Datum {
 	return &f.Default
 }
 
-// initRow gives a row the defaults, and marks it added.
-func (s *Store) initRow(row int, now Tick) {
+func (s *Store) setDefaults(row int) {
 	fields := s.component.fields
 	for i := range s.columns {
 		s.columns[i].set(row, fields[i].initial())
 	}
-	if s.ticks != nil {
-		s.ticks.place(row, now, now)
-	}
-	s.component.touch(now)
 }
 
 // copyRow copies a row, with its ticks, from a store of the same component.

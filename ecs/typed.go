@@ -34,6 +34,9 @@ func (t *Typed[T]) Set(e Entity, value T) bool {
 	if store == nil {
 		return false
 	}
+	if len(t.binding.others) > 0 {
+		(&Value{source: unsafe.Pointer(&value), binding: t.binding}).check(t.Component)
+	}
 	t.binding.write(store, row, unsafe.Pointer(&value))
 	store.MarkChanged(row)
 	if len(t.refIndexes) > 0 && t.world.orphaned(e, []Value{{Component: t.Component}}) {

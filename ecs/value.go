@@ -42,64 +42,96 @@ func (v *Value) each(visit func(field int, datum Datum)) {
 	}
 }
 
-// writeTo stores the given fields in a row.
-func (v *Value) writeTo(store *Store, row int) {
-	if v.binding != nil {
-		v.binding.write(store, row, v.source)
-	}
+// check panics over a field that c lacks or a datum that it cannot hold.
+func (v *Value) check(c *Component) {
 	for i := range v.Fields {
-		store.write(v.Fields[i].Field, row, &v.Fields[i].Datum)
+		c.checkDatum(v.Fields[i].Field, v.Fields[i].Bits)
 	}
+	if v.binding != nil {
+		for _, m := range v.binding.others {
+			if m.kind == Enum {
+				c.checkDatum(m.field, m.read(v.source).Bits)
+			}
+		}
+	}
+}
+
+// complete tells whether the value leaves no field to its default.
+func (v *Value) complete() bool {
+	return v.binding != nil && len(v.binding.members) == len(v.Component.fields)
 }
 
 // destination returns the archetype that an entity of t has once it is given
-// the values.
-func (w *World) destination(t *Table, values []Value) (*Table, error) {
+// the values, and whether any of them is sparse. It checks the values, so that
+// a bad one panics before anything has changed.
+func (w *World) destination(t *Table, values []Value) (_ *Table, sparse bool, _ error) {
 	for i := range values {
-		if c := w.own(values[i].Component); !c.sparse {
-			if t = t.with(c); t == nil {
-				return nil, errTooManyTables
-			}
+		c := w.own(values[i].Component)
+		if v := &values[i]; len(v.Fields) > 0 || v.binding != nil && len(v.binding.others) > 0 {
+			v.check(c)
+		}
+		if c.sparse {
+			sparse = true
+		} else if next := c.edges(t).with; next != nil {
+			t = next
+		} else if t = t.with(c); t == nil {
+			return nil, false, errTooManyTables
 		}
 	}
-	return t, nil
+	return t, sparse, nil
 }
 
-// roomInSets makes room for e in the sparse sets that it is about to join.
-func (w *World) roomInSets(e Entity, values []Value) error {
-	for i := range values {
-		if c := values[i].Component; c.sparse && !c.Has(e) {
-			if err := w.own(c).set.makeRoom(1); err != nil {
-				return err
-			}
+// prepare does all that can fail in giving values to e, which is in from, or
+// to a new entity if e is 0. It returns the archetype to go to.
+func (w *World) prepare(from *Table, e Entity, values []Value) (*Table, error) {
+	to, sparse, err := w.destination(from, values)
+	if err == nil && (to != from || e == 0) {
+		err = to.makeRoom(1)
+	}
+	for i := 0; sparse && err == nil && i < len(values); i++ {
+		if c := w.own(values[i].Component); c.sparse && !c.Has(e) {
+			err = c.set.makeRoom(1)
 		}
 	}
-	return nil
+	return to, err
 }
 
-// assign writes values to an entity that is in its final archetype, runs the
-// add hooks of the components that are new since it was in from, and lets a
-// cascading ref with a dead target take effect. It reports whether any
-// component was new or any field given.
-func (w *World) assign(e Entity, from TableID, values []Value, now Tick) (changed bool) {
+// assign writes values to an entity that has come from one archetype (0 for a
+// new entity) to a row of its final one, in which the new components are still
+// blank. It reports whether any component was new or any field given.
+func (w *World) assign(e Entity, from, to TableID, toRow int, values []Value) (changed bool) {
 	var buffer [8]*Component
-	hooked, indexed := buffer[:0], false
+	hooked, indexed, now := buffer[:0], false, w.now()
 	for i := range values {
-		c := w.components[values[i].Component.id]
-		store, row := c.Locate(e)
-		added := !c.sparse && c.At(from) == nil
-		if store == nil {
+		v := &values[i]
+		c := w.components[v.Component.id]
+		store, row, added := c.At(to), toRow, false
+		if store != nil {
+			added = c.At(from) == nil && !listed(values[:i], c)
+		} else if store, row = c.Locate(e); store == nil {
 			store, row, added = c.set.stores[0], c.insert(e, now), true
-			store.initRow(row, now)
 		}
-		values[i].writeTo(store, row)
-		if added && len(c.addHooks) > 0 && !listed(values[:i], c) {
-			hooked = append(hooked, c)
-		} else if !added && values[i].givesFields() {
+		if added {
+			if !v.complete() {
+				store.setDefaults(row)
+			}
+			if store.ticks != nil {
+				store.ticks.place(row, now, now)
+			}
+			if c.touch(now); len(c.addHooks) > 0 {
+				hooked = append(hooked, c)
+			}
+			changed = true
+		} else if v.givesFields() {
 			store.MarkChanged(row)
 			changed = true
 		}
-		changed = changed || added
+		if v.binding != nil {
+			v.binding.write(store, row, v.source)
+		}
+		for j := range v.Fields {
+			store.write(v.Fields[j].Field, row, &v.Fields[j].Datum)
+		}
 		indexed = indexed || len(c.refIndexes) > 0
 	}
 	for _, c := range hooked {

@@ -1,0 +1,66 @@
+package ecs
+
+import (
+	"math"
+	"testing"
+)
+
+func TestASlotRetiresWhenItsGenerationsRunOut(t *testing.T) {
+	w := NewWorld()
+	var last Entity
+	for range maxGeneration + 1 {
+		e := must(w.Spawn())
+		equal(t, e.Index(), 0)
+		equal(t, e > last, true)
+		w.Despawn(e)
+		last = e
+	}
+	w = reloaded(t, w)
+	equal(t, must(w.Spawn()).Index(), 1)
+	equal(t, w.Issued(last), true)
+	equal(t, w.Alive(last), false)
+}
+
+func TestAReservedIDIsAliveOnlyOnceSpawned(t *testing.T) {
+	w := NewWorld()
+	e := must(w.Reserve())
+	equal(t, [3]bool{w.Alive(e), w.Reserved(e), w.Issued(e)}, [3]bool{false, true, true})
+	equal(t, w.Resolve(e), e)
+	equal(t, w.EntityAt(e.Index()), 0)
+	equal(t, w.Despawn(e), false)
+	errorWith(t, w.Save(nil), "reserved")
+	noError(t, w.SpawnReserved(e))
+	equal(t, w.EntityAt(e.Index()), e)
+	errorWith(t, w.SpawnReserved(e), "not a reserved id")
+	w.Release(e)
+	equal(t, w.Alive(e), true)
+}
+
+func TestPeekForetellsReserveAll(t *testing.T) {
+	w := NewWorld()
+	for _, e := range spawnMany(w, 5)[1:4] {
+		w.Despawn(e)
+	}
+	want, got := make([]Entity, 2*pageSize), make([]Entity, 2*pageSize)
+	for i := range want {
+		want[i] = w.Peek(i)
+	}
+	noError(t, w.ReserveAll(got))
+	equalSlices(t, got, want)
+	equal(t, w.IndexLimit(), 2*pageSize+2)
+}
+
+func TestNumbersThatWereNeverEntities(t *testing.T) {
+	inBothStorages(t, func(t *testing.T, w *World, sparse bool) {
+		c := define(w, "c", sparse)
+		e := must(w.Spawn(c.Value()))
+		for _, never := range []Entity{0, 1, firstEntity - 1, e + 1, e + 1<<generationBits, e + 1<<46, math.MaxUint64} {
+			table, _ := w.Locate(never)
+			equal(t, w.Issued(never) || w.Alive(never) || w.Reserved(never) || c.Has(never) || table != nil, false)
+			equal(t, w.Despawn(never) || must(w.Add(never, c.Value())) || must(w.Remove(never, c)), false)
+			tables := []TableID{9}
+			equal(t, c.LocateAll([]Entity{never}, tables, []uint32{0}), 0)
+			equal(t, tables[0], 0)
+		}
+	})
+}
