@@ -112,6 +112,14 @@ func BenchmarkBitsetOnly10M(b *testing.B) {
 	b.ReportMetric(float64(a.Stats().Bytes), "arena-bytes")
 }
 
+func benchmarkSum(b *testing.B, sum func() ecs.Entity) {
+	for b.Loop() {
+		if sum() == 0 {
+			b.Fatal("no member was visited")
+		}
+	}
+}
+
 func sumMembers(a *Arena) (sum ecs.Entity) {
 	var batch [256]ecs.Entity
 	cursor := a.Cursor()
@@ -129,9 +137,7 @@ func BenchmarkIterate100KHot(b *testing.B) {
 			world, entities := populate(millions * 1_000_000)
 			a := must(New(world, DefaultConfig()))
 			a.RegisterBatch(scattered(entities, 100_000))
-			for b.Loop() {
-				sumMembers(a)
-			}
+			benchmarkSum(b, func() ecs.Entity { return sumMembers(a) })
 		})
 	}
 }
@@ -141,16 +147,10 @@ func BenchmarkIterate100InBitsetOf10M(b *testing.B) {
 	a := must(New(world, hotCapacity(0)))
 	a.RegisterBatch(scattered(entities, 100))
 	b.Run("summary", func(b *testing.B) {
-		for b.Loop() {
-			sumMembers(a)
-		}
+		benchmarkSum(b, func() ecs.Entity { return sumMembers(a) })
 	})
 	b.Run("flat_scan", func(b *testing.B) {
-		for b.Loop() {
-			if sumByFlatScan(world, a.fallback.bits.Words()[:len(entities)/64]) == 0 {
-				b.Fatal("the scan found nothing")
-			}
-		}
+		benchmarkSum(b, func() ecs.Entity { return sumByFlatScan(world, a.fallback.bits.Words()[:len(entities)/64]) })
 	})
 }
 

@@ -20,5 +20,6 @@
 //	retune in place      [Arena.Prepare], then [Change.Commit]
 //	keep                 [Arena.Save], [Arena.Load]
 //
-// Once its tiers have grown to the workload, an arena does not allocate.
+// Once its tiers have grown to the workload, an arena does not allocate, but
+// for a warm tier that comes and goes.
 package arena

@@ -2,6 +2,7 @@ package arena
 
 import (
 	"iter"
+	"sync"
 
 	"github.com/ncsrun/ncs/ecs"
 )
@@ -22,10 +23,17 @@ type Iterator struct {
 
 // sharedWalk belongs to all the iterators begun between two changes.
 type sharedWalk struct {
-	open    int
-	copied  bool
-	members []ecs.Entity
+	open     int
+	copied   bool
+	members  []ecs.Entity
+	borrowed *[]ecs.Entity // the owner of members, if they are in largeCopies
 }
+
+// An arena keeps the memory of a small copy. Keeping a large one would make a
+// bitset cost as much as a packed tier for good.
+const largestKeptCopy = 2048
+
+var largeCopies = sync.Pool{New: func() any { return new([]ecs.Entity) }}
 
 func (w *sharedWalk) bytes() int {
 	if w == nil {
@@ -54,7 +62,12 @@ func (a *Arena) willChange() {
 }
 
 func (a *Arena) copyForIterators() {
-	a.walks.members, a.walks.copied = a.AppendTo(a.walks.members[:0]), true
+	shared := a.walks
+	if a.Count() > largestKeptCopy {
+		shared.borrowed = largeCopies.Get().(*[]ecs.Entity)
+		shared.members = *shared.borrowed
+	}
+	shared.members, shared.copied = a.AppendTo(shared.members[:0]), true
 	a.walks = nil
 }
 
@@ -93,6 +106,11 @@ func (it *Iterator) Close() {
 	}
 	it.shared = nil
 	if shared.open--; shared.open == 0 && shared.copied {
+		if shared.borrowed != nil {
+			*shared.borrowed = shared.members
+			largeCopies.Put(shared.borrowed)
+			shared.members, shared.borrowed = nil, nil
+		}
 		shared.copied = false
 		it.cursor.arena.spare = shared
 	}

@@ -50,3 +50,17 @@ func TestNestedAndAbandonedIterators(t *testing.T) {
 		t.Fatal("a closed iterator went on")
 	}
 }
+
+func TestALargeLoopLeavesNoMemoryBehind(t *testing.T) {
+	a, _, entities := filled(hotCapacity(0), 50_000)
+	before := a.Stats().Bytes
+	for range 2 {
+		a.RegisterBatch(entities)
+		for e := range a.All() {
+			a.MarkInactive(e)
+		}
+		if stats := a.Stats(); stats.Count != 0 || stats.Bytes != before {
+			t.Fatalf("%+v, from %d bytes", stats, before)
+		}
+	}
+}

@@ -22,7 +22,11 @@ func (m *model) members() []ecs.Entity {
 	return all
 }
 
-func (m *model) contains(e ecs.Entity) bool { return slices.Contains(m.members(), e) }
+func (m *model) count() int { return len(m.tiers[0]) + len(m.tiers[1]) + len(m.tiers[2]) }
+
+func (m *model) contains(e ecs.Entity) bool {
+	return slices.ContainsFunc(m.tiers[:], func(tier []ecs.Entity) bool { return slices.Contains(tier, e) })
+}
 
 func (m *model) room(tier int) int {
 	return []int{m.config.HotCapacity, m.config.WarmCapacity}[tier] - len(m.tiers[tier]) - m.tombstones[tier]
@@ -56,7 +60,7 @@ func (m *model) register(e ecs.Entity) bool {
 	if tier := m.place(e); tier > 0 && m.config.HotCapacity > 0 || tier > 1 && m.config.WarmCapacity > 0 {
 		m.overflows++
 	}
-	m.peak = max(m.peak, len(m.members()))
+	m.peak = max(m.peak, m.count())
 	return true
 }
 
@@ -114,7 +118,7 @@ func (m *model) retune(config Config) {
 
 func (m *model) stats() Stats {
 	return Stats{
-		Count: len(m.members()), Hot: len(m.tiers[0]), Warm: len(m.tiers[1]), Fallback: len(m.tiers[2]),
+		Count: m.count(), Hot: len(m.tiers[0]), Warm: len(m.tiers[1]), Fallback: len(m.tiers[2]),
 		Tombstones: m.tombstones[0] + m.tombstones[1], Peak: m.peak, Overflows: m.overflows, Rejected: m.rejected,
 	}
 }

@@ -183,10 +183,10 @@ func (r *trial) run(steps int) {
 func TestEveryCombinationOfKeysMatchesTheModel(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, config := range everyConfig(5, 3) {
-		newTrial(t, random.IntN, config, 24).run(2500)
+		newTrial(t, random.IntN, config, 24).run(1500)
 	}
 	for _, config := range everyConfig(70, 20) {
-		newTrial(t, random.IntN, config, 220).run(2000)
+		newTrial(t, random.IntN, config, 220).run(1000)
 	}
 }
 

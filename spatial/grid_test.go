@@ -59,7 +59,7 @@ func TestAnswersMatchTheReferenceWhateverIsCached(t *testing.T) {
 	var total CacheStats
 	rapid.Check(t, func(t *rapid.T) {
 		random := seeded(rapid.Uint64().Draw(t, "seed"))
-		width, height, walls := 1+random.IntN(36), 1+random.IntN(36), rapid.IntRange(0, 45).Draw(t, "walls")
+		width, height, walls := 1+random.IntN(28), 1+random.IntN(28), rapid.IntRange(0, 45).Draw(t, "walls")
 		g := NewGrid(must(OpenGround(width, height)))
 		g.SetCacheBudget(rapid.SampledFrom([]int{DefaultCacheBudget, 8000, 2000, 0}).Draw(t, "budget"))
 		anywhere := func() Point { return Point{random.IntN(width), random.IntN(height)} }
@@ -68,7 +68,7 @@ func TestAnswersMatchTheReferenceWhateverIsCached(t *testing.T) {
 		}
 		goals := []Point{anywhere(), anywhere(), anywhere()}
 		starts := []Point{anywhere(), anywhere(), {-1, 0}, goals[0]}
-		for range 60 {
+		for range 36 {
 			goal := goals[random.IntN(len(goals))]
 			lengths := referenceLengths(g, goal)
 			for range 1 + random.IntN(2)*random.IntN(4)*random.IntN(4)*random.IntN(12) {

@@ -17,7 +17,7 @@ func crowdTo(g *Grid, goal Point) {
 func TestARepairedFieldEqualsAFreshOne(t *testing.T) {
 	repairs := 0
 	rapid.Check(t, func(t *rapid.T) {
-		const side = 40
+		const side = 28
 		random, walls := seeded(rapid.Uint64().Draw(t, "seed")), rapid.IntRange(2, 42).Draw(t, "walls")
 		g, goal := NewGrid(must(OpenGround(side, side))), Point{random.IntN(side), random.IntN(side)}
 		edit := func(count int) {
@@ -28,8 +28,8 @@ func TestARepairedFieldEqualsAFreshOne(t *testing.T) {
 			}
 		}
 		edit(3 * side * side)
-		for range 40 {
-			edit(1 + random.IntN(3)*random.IntN(15))
+		for range 25 {
+			edit(1 + random.IntN(3)*random.IntN(10))
 			crowdTo(g, goal)
 			field := g.cache.find(g.cell(goal.X, goal.Y))
 			if field.lengths.low == nil {

@@ -1,3 +1,6 @@
+// These searches run on one goroutine, and the race detector makes them very slow.
+//go:build !race
+
 package spatial
 
 import (
