@@ -1,7 +1,7 @@
 package ecs
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -308,6 +308,10 @@ func BenchmarkSnapshot(b *testing.B) {
 				noError(b, file.Close())
 				b.StopTimer()
 				runtime.GC()
+				if name != "load" {
+					// Truncating the last file is no part of writing the next.
+					noError(b, os.Remove(path))
+				}
 				b.StartTimer()
 			}
 		})
@@ -315,11 +319,13 @@ func BenchmarkSnapshot(b *testing.B) {
 	withFile("raw", os.Create, func(file *os.File) error {
 		for _, store := range w.moving().Tables()[0].stores {
 			for i := range store.columns {
-				must(bytes.NewReader(store.columns[i].bytes(largeWorld)).WriteTo(file))
+				must(file.Write(store.columns[i].bytes(largeWorld)))
 			}
 		}
 		return nil
 	})
 	withFile("save", os.Create, func(file *os.File) error { return w.Save(file) })
+	file := must(os.Create(path))
+	noError(b, errors.Join(w.Save(file), file.Close()))
 	withFile("load", os.Open, func(file *os.File) error { return second(Load(file, nil)) })
 }

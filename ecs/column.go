@@ -59,12 +59,12 @@ func (c *column) resize(length, capacity int) {
 
 // copyElement copies one element of this column's kind.
 func (c *column) copyElement(to, from unsafe.Pointer) {
-	switch {
-	case c.size == 8:
+	switch c.size {
+	case 8:
 		*(*uint64)(to) = *(*uint64)(from)
-	case c.size == 4:
+	case 4:
 		*(*uint32)(to) = *(*uint32)(from)
-	case c.size == 1:
+	case 1:
 		*(*uint8)(to) = *(*uint8)(from)
 	default:
 		// A string and an interface differ in which words are pointers.

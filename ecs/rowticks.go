@@ -5,56 +5,52 @@ const (
 	blockSize = 1 << blockBits
 )
 
-// rowTicks holds the ticks of one watched store. Its slices are as long as the
-// table's capacity.
+// rowTicks holds the ticks of one watched store, for the table's whole capacity.
 type rowTicks struct {
 	added, changed []Tick
-	blocks         []blockTicks
-}
-
-type blockTicks struct {
-	// No row of the block has a later tick than these.
-	added, changed Tick
-	// whole is when all rows were last marked at once, without visiting them.
-	whole Tick
+	// By block: no row in it has a later tick than these.
+	blockAdded, blockChanged []Tick
+	// By block: when all its rows were last marked at once, without visiting them.
+	whole []Tick
 }
 
 func (r *rowTicks) resize(length, capacity int) {
-	blocks := (capacity + blockSize - 1) >> blockBits
-	r.added = resized(r.added[:length], capacity)[:capacity]
-	r.changed = resized(r.changed[:length], capacity)[:capacity]
-	r.blocks = resized(r.blocks, blocks)[:blocks]
+	for _, rows := range []*[]Tick{&r.added, &r.changed} {
+		*rows = resized((*rows)[:length], capacity)[:capacity]
+	}
+	count := (capacity + blockSize - 1) >> blockBits
+	for _, blocks := range []*[]Tick{&r.blockAdded, &r.blockChanged, &r.whole} {
+		*blocks = resized(*blocks, count)[:count]
+	}
 }
 
-func (r *rowTicks) changedAt(row int) Tick {
-	return max(r.changed[row], r.blocks[row>>blockBits].whole)
-}
+func (r *rowTicks) changedAt(row int) Tick { return max(r.changed[row], r.whole[row>>blockBits]) }
 
 // place sets the ticks of a row that has just arrived.
 func (r *rowTicks) place(row int, added, changed Tick) {
-	block := &r.blocks[row>>blockBits]
-	if block.whole > changed {
+	block := row >> blockBits
+	if whole := r.whole[block]; whole > changed {
 		// The newcomer was not there when the block was marked.
-		start := row &^ (blockSize - 1)
-		rows := r.changed[start:min(start+blockSize, len(r.changed))]
+		rows := r.changed[block*blockSize : min((block+1)*blockSize, len(r.changed))]
 		for i := range rows {
-			rows[i] = max(rows[i], block.whole)
+			rows[i] = max(rows[i], whole)
 		}
-		block.whole = 0
+		r.whole[block] = 0
 	}
 	r.added[row], r.changed[row] = added, changed
-	block.added, block.changed = max(block.added, added), max(block.changed, changed)
+	r.blockAdded[block], r.blockChanged[block] = max(r.blockAdded[block], added), max(r.blockChanged[block], changed)
 }
 
 func (r *rowTicks) markRun(start, end int, now Tick) {
 	for start < end {
-		block, stop := &r.blocks[start>>blockBits], min(end, (start|(blockSize-1))+1)
+		block := start >> blockBits
+		stop := min(end, (block+1)*blockSize)
 		if stop-start == blockSize {
-			raise(&block.whole, now)
+			raise(&r.whole[block], now)
 		} else {
 			fillSlice(r.changed[start:stop], now)
 		}
-		raise(&block.changed, now)
+		raise(&r.blockChanged[block], now)
 		start = stop
 	}
 }

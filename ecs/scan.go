@@ -127,14 +127,8 @@ func (q *Query) scanTable(t *Table, since Tick, probe bool, yield func(Span) boo
 	if len(leads) == 0 {
 		return emit(0, t.Len())
 	}
-	blocks := (t.Len() + blockSize - 1) >> blockBits
-	for block := nextBusyBlock(leads, added, since, 0, blocks); block < blocks; {
-		if !scanBlock(leads, added, since, block, t.Len(), emit) {
-			return false
-		}
-		block = nextBusyBlock(leads, added, since, block+1, blocks)
-	}
-	return true
+	scan := tickScan{leads, added, since}
+	return scan.runs(t.Len(), emit)
 }
 
 // undecided appends the terms that being a candidate in t does not settle.
@@ -164,58 +158,6 @@ func (q *Query) leadTicks(t *Table, leads []*rowTicks) (_ []*rowTicks, added boo
 		}
 	}
 	return leads, false
-}
-
-// nextBusyBlock returns the first block from start on that may hold a
-// candidate, or end.
-func nextBusyBlock(leads []*rowTicks, added bool, since Tick, start, end int) int {
-	if len(leads) == 1 {
-		blocks := leads[0].blocks[:end]
-		for start < end && (blocks[start].changed <= since || added && blocks[start].added <= since) {
-			start++
-		}
-		return start
-	}
-	for ; start < end; start++ {
-		for _, lead := range leads {
-			if lead.blocks[start].changed > since {
-				return start
-			}
-		}
-	}
-	return end
-}
-
-// scanBlock emits the runs of candidates in one block.
-func scanBlock(leads []*rowTicks, added bool, since Tick, block, length int, emit func(start, end int) bool) bool {
-	start := block << blockBits
-	end := min(start+blockSize, length)
-	var passed [blockSize + 1]bool
-	for _, lead := range leads {
-		ticks := lead.changed
-		if added {
-			ticks = lead.added
-		} else if lead.blocks[block].whole > since {
-			return emit(start, end)
-		}
-		for i, tick := range ticks[start:end] {
-			if tick > since {
-				passed[i] = true
-			}
-		}
-	}
-	for i := 0; i < end-start; i++ {
-		if passed[i] {
-			first := i
-			for passed[i] {
-				i++
-			}
-			if !emit(start+first, start+i) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // probe yields the runs of candidates that pass the filter. It yields at

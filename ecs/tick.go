@@ -58,7 +58,7 @@ func (s *Store) MarkChanged(row int) {
 	s.touch(now)
 	if s.ticks != nil {
 		s.ticks.changed[row] = now
-		raise(&s.ticks.blocks[row>>blockBits].changed, now)
+		raise(&s.ticks.blockChanged[row>>blockBits], now)
 	}
 }
 
