@@ -38,7 +38,10 @@ func sorted(table *lua.LTable) []entry {
 
 // Digest hashes the plain part of value, its sharing and cycles included.
 // O(size log size).
-func Digest(value lua.LValue) uint64 {
+func Digest(value lua.LValue) uint64 { return DigestWithout(value, nil) }
+
+// DigestWithout is Digest that does not look inside some tables.
+func DigestWithout(value lua.LValue, closed map[*lua.LTable]bool) uint64 {
 	var (
 		bytes   []byte
 		work    []*lua.LTable
@@ -52,7 +55,7 @@ func Digest(value lua.LValue) uint64 {
 		case lua.LString, lua.LBool:
 			bytes = append(binary.AppendUvarint(bytes, uint64(len(value.String()))), value.String()...)
 		case *lua.LTable:
-			if numbers[value] == 0 {
+			if numbers[value] == 0 && !closed[value] {
 				work = append(work, value)
 				numbers[value] = len(work)
 			}
@@ -68,4 +71,17 @@ func Digest(value lua.LValue) uint64 {
 		add(lua.LNil)
 	}
 	return xxh3.Hash(bytes)
+}
+
+// Collect adds to found each table that can be reached from root by values,
+// other than through one that is there already. O(size).
+func Collect(root *lua.LTable, found map[*lua.LTable]bool) {
+	found[root] = true
+	for work := []*lua.LTable{root}; len(work) > 0; work = work[1:] {
+		for _, value := range Entries(work[0]) {
+			if table, ok := value.(*lua.LTable); ok && !found[table] {
+				found[table], work = true, append(work, table)
+			}
+		}
+	}
 }

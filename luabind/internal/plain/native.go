@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/ecs"
 )
 
 // deepest bounds the nesting of data that passes to or from Go.
@@ -74,13 +76,14 @@ func isList(entries []entry) bool {
 }
 
 // FromGo copies booleans, numbers, strings, slices, and maps with string keys.
+// The zero entity is nil.
 func FromGo(value any) (lua.LValue, error) { return fromGo(reflect.ValueOf(value), 0) }
 
 func fromGo(value reflect.Value, depth int) (lua.LValue, error) {
 	switch kind := value.Kind(); {
 	case depth > deepest:
 		return nil, errTooDeep
-	case kind == reflect.Invalid:
+	case kind == reflect.Invalid, value.Type() == reflect.TypeFor[ecs.Entity]() && value.IsZero():
 		return lua.LNil, nil
 	case kind == reflect.Interface:
 		return fromGo(value.Elem(), depth)

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/luabind/internal/plain"
 )
@@ -79,14 +77,6 @@ func (w *World) adopt(store *ecs.World) {
 	w.Store, w.commands = store, store.NewCommands()
 	store.SetAnyHandler(w.tables)
 	store.SetGrowthCheck(w.checkGrowth)
-}
-
-// Resource returns the table of a declared resource, or nil.
-func (w *World) Resource(name string) *lua.LTable {
-	if state := w.resources[name]; state != nil && state.declared {
-		return state.table
-	}
-	return nil
 }
 
 // Script returns the declarations in force.
