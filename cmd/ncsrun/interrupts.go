@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	goruntime "runtime"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/ncsrun/ncs/cmd/ncsrun/internal/console"
+)
+
+const (
+	// tickGrace is how long a tick may go on after Ctrl-C, so that the world is left whole.
+	tickGrace = time.Second
+	// stuckGrace is how long interrupted code may take to notice.
+	stuckGrace = 3 * time.Second
+	// echoGrace ignores a repeat of the first signal: `timeout` sends one to the process and one to its group.
+	echoGrace = 200 * time.Millisecond
+
+	exitInterrupted = 130
+)
+
+// interrupts turns Ctrl-C and SIGTERM into ever firmer requests to stop: end
+// after this tick, interrupt Lua, leave the process. A second signal leaves at once.
+type interrupts struct {
+	polite, firm context.Context
+	// heeded tells that the ticks have ended, so the shutdowns may take their time.
+	heeded func()
+}
+
+func catchInterrupts(screen *console.Console) *interrupts {
+	// With SIGPIPE caught, a closed pipe is an error from Write and not the end of the process.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	polite, askToStop := context.WithCancel(context.Background())
+	firm, interrupt := context.WithCancel(context.Background())
+	heeded := make(chan struct{})
+
+	go func() {
+		<-signals
+		askToStop()
+		first, stopped := time.Now(), (<-chan struct{})(heeded)
+		late, stuck := time.After(tickGrace), time.After(tickGrace+stuckGrace)
+		for leave := false; !leave; {
+			select {
+			case <-stopped:
+				stopped, late, stuck = nil, nil, nil
+			case <-late:
+				interrupt()
+			case <-stuck:
+				leave = true
+			case <-signals:
+				leave = time.Since(first) > echoGrace
+			}
+		}
+		// Standard error may be the very thing that is stuck.
+		time.AfterFunc(echoGrace, func() { os.Exit(exitInterrupted) })
+		screen.Say("stopped at once, without finishing the shutdowns")
+		os.Exit(exitInterrupted)
+	}()
+	return &interrupts{polite, firm, sync.OnceFunc(func() { close(heeded) })}
+}
+
+// readerLeft reports whether a write failed because its pipe was closed, as by `| head`.
+func readerLeft(err error) bool {
+	const windowsBrokenPipe, windowsPipeClosing = syscall.Errno(109), syscall.Errno(232)
+	if goruntime.GOOS == "windows" {
+		return errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsPipeClosing)
+	}
+	return errors.Is(err, syscall.EPIPE)
+}

@@ -1,0 +1,196 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+// live prints its label each tick. It says "lost" if the world ever starts again or skips a tick.
+func live(label string) string {
+	return `local Unit = ncs.component("Unit", { age = 0 })
+local busy = ncs.arena("busy", {})
+local seen = ncs.resource("seen", { starts = 0 })
+ncs.startup("units", function()
+  seen.starts = seen.starts + 1
+  ncs.spawn_many(50, { Unit }, function(e) busy:register_active(e) end)
+end)
+ncs.system("age", { Unit, arena = busy }, function(e, unit) unit.age = unit.age + 1 end)
+ncs.system("show", function()
+  local _, unit = ncs.query{ Unit }:first()
+  local whole = seen.starts == 1 and busy:count() == 50 and unit.age == ncs.tick
+  print(whole and ` + label + ` or "lost")
+end)
+`
+}
+
+func startLive(t *testing.T, script string, more ...string) *session {
+	t.Parallel()
+	s := newProject(t, append(more, "game.lua", script)...).start("game.lua", "--quiet")
+	s.await(s.stdout, "")
+	return s
+}
+
+// next checks the very next message: a reload prints exactly one line.
+func (s *session) next(prefix string, pieces ...string) {
+	s.Helper()
+	line := <-s.stderr
+	for strings.HasPrefix(line, "  ") {
+		line = <-s.stderr
+	}
+	if !strings.HasPrefix(line, prefix) {
+		s.Fatalf("the next message is %q, want %q", line, prefix)
+	}
+	contains(s.T, line, pieces...)
+}
+
+// shows waits for a label, which must come with the world whole.
+func (s *session) shows(label string) {
+	s.Helper()
+	for line := ""; line != label; {
+		if line = s.await(s.stdout, ""); line == "lost" {
+			s.Fatal("the world was lost")
+		}
+	}
+}
+
+// stillShows waits for a label that is printed from now on.
+func (s *session) stillShows(label string) {
+	s.Helper()
+	for len(s.stdout) > 0 {
+		<-s.stdout
+	}
+	s.shows(label)
+}
+
+func TestEveryWayOfSavingReloads(t *testing.T) {
+	s := startLive(t, live(`"first"`))
+	game := s.path("game.lua")
+	for round := range 2 {
+		for way, save := range []func(string){
+			func(text string) { s.write("game.lua", text) },
+			func(text string) { s.write("game.tmp", text); s.must(os.Rename(s.path("game.tmp"), game)) },
+			func(text string) {
+				s.must(os.Remove(game))
+				time.Sleep(100 * time.Millisecond)
+				s.write("game.lua", text)
+			},
+			func(text string) {
+				file, err := os.Create(game)
+				s.must(err)
+				defer file.Close()
+				for _, half := range []string{text[:100], text[100:]} {
+					time.Sleep(60 * time.Millisecond)
+					_, err = file.WriteString(half)
+					s.must(err)
+				}
+			},
+		} {
+			label := fmt.Sprint("v", round, way)
+			save(live(`"` + label + `"`))
+			s.next("reloaded game.lua")
+			s.shows(label)
+		}
+	}
+}
+
+func TestSaveThatChangesNothingReloadsNothing(t *testing.T) {
+	s := startLive(t, live(`"same"`), "config.yaml", "")
+	s.write("game.lua", live(`"same"`))
+	s.write("notes.txt", "x")
+	time.Sleep(300 * time.Millisecond)
+	s.write("config.yaml", "tick_rate: 100")
+	s.next("reloaded config.yaml:")
+}
+
+func TestBadSavesLeaveTheOldCodeRunning(t *testing.T) {
+	s := startLive(t, live(`"old"`), "config.yaml", "timeout: 1s")
+	fresh := live(`"new"`)
+	for _, bad := range [][2]string{
+		{fresh + "if", "game.lua:14"},
+		{fresh + "error('top')", "game.lua:14: top"},
+		{fresh + "while true do end", "timeout"},
+		{fresh + "ncs.system('x', { after = 'y' }, print)", `unknown system "y"`},
+		{strings.Replace(fresh, "age = 0", "age = ncs.enum('young')", 1), "age"},
+		{strings.Replace(fresh, `"busy", {}`, `"busy", { hot_capacity = 5, enable_fallback = false }`, 1), "busy"},
+		{"-- nothing yet", "no systems"},
+	} {
+		s.write("game.lua", bad[0])
+		s.next("reload failed", bad[1])
+		s.stillShows("old")
+	}
+	s.must(os.Remove(s.path("game.lua")))
+	s.next("reload failed", "cannot read the script")
+	s.write("game.lua", fresh)
+	s.next("reloaded")
+	s.shows("new")
+}
+
+func TestConfigRetunesInPlace(t *testing.T) {
+	s := startLive(t, `local word = ncs.param("word", "plain")
+`+live(`word .. " " .. 1 / ncs.dt .. " " .. busy:stats().hot`))
+	s.shows("plain 60 50")
+	s.write("config.yaml", "tick_rate: 128\nparams: { word: tuned }\narenas: { busy: { hot_capacity: 20 } }")
+	s.next("reloaded config.yaml", "tick_rate 60 -> 128", "hot_capacity")
+	s.shows("tuned 128 20")
+	s.write("config.yaml", "params: { word: wrong }\ntick_rate: 1,000")
+	s.next("reload failed: config.yaml:2")
+	s.stillShows("tuned 128 20")
+	s.write("config.yaml", "params: { wrod: x }")
+	s.next("warning: config.yaml:1", `"word"`)
+	s.next("reloaded")
+	s.shows("plain 60 50")
+}
+
+func TestFilesThatTheScriptReadsAreWatched(t *testing.T) {
+	const label = `require("a") .. ncs.read("late.txt")`
+	s := startLive(t, `require "a"
+`+live(label), "a.lua", `return "a1"`, "late.txt", "x")
+	s.write("a.lua", `return "a2"`)
+	s.next("reloaded a.lua")
+	s.shows("a2x")
+	s.stillShows("a2x")
+	s.write("a.lua", `return require "lib.b"`)
+	s.next("reload failed", "lib.b")
+	s.write("lib/b.lua", `return "b"`)
+	s.next("reloaded", "b.lua")
+	s.shows("bx")
+	time.Sleep(300 * time.Millisecond)
+	s.write("late.txt", "y")
+	s.next("reloaded late.txt")
+}
+
+func TestFailingSystemIsSuspendedUntilTheNextSave(t *testing.T) {
+	s := startLive(t, `ncs.system("bad", function() error("oops") end)
+`+live(`"others go on"`))
+	s.next("error: game.lua:1: oops")
+	s.await(s.stderr, `  system "bad" is suspended`)
+	s.stillShows("others go on")
+	s.write("game.lua", `ncs.system("bad", function() print("mended") end)
+`+live(`"others go on"`))
+	s.next("reloaded", "resumed bad")
+	s.shows("mended")
+}
+
+func TestNewStartupRunsOnceAndMayFail(t *testing.T) {
+	s := startLive(t, live(`"on"`))
+	s.write("game.lua", live(`"on"`)+`ncs.startup("more", function() error("oops") end)`)
+	s.next("reloaded")
+	s.next("error: game.lua:14: oops")
+	s.stillShows("on")
+	for _, label := range []string{"a", "b"} {
+		s.write("game.lua", live(`"`+label+`" .. tostring(seen.more)`)+`ncs.startup("more", function() seen.more = (seen.more or 0) + 1 end)`)
+		s.next("reloaded")
+		s.shows(label + "1")
+	}
+}
+
+func TestReloadWarnsOfTheVariablesThatItResets(t *testing.T) {
+	const counter = "local kills = 0\nncs.system('fight', function() kills = kills + 1 end)\n"
+	s := startLive(t, counter+live(`"a"`))
+	s.write("game.lua", counter+live(`"b"`))
+	s.next("warning:", "kills", "ncs.resource")
+	s.next("reloaded")
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/ncsrun/ncs/cmd/ncsrun/internal/console"
+	"github.com/ncsrun/ncs/internal/quantity"
+	"github.com/ncsrun/ncs/runtime"
+)
+
+// checkReportPath finds out before a long run, not after it, that the report
+// cannot be written. It leaves the file as it was.
+func checkReportPath(path string) error {
+	info, err := os.Stat(path)
+	if path == "" || path == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil
+	}
+	_, absent := os.Lstat(path)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return usagef("--report: %w", err)
+	}
+	file.Close()
+	if errors.Is(absent, fs.ErrNotExist) {
+		return os.Remove(path)
+	}
+	return nil
+}
+
+func (a *app) writeReport(path string, report runtime.Report) error {
+	text, err := json.MarshalIndent(report, "", "  ")
+	if err != nil {
+		return err
+	}
+	if path == "-" {
+		return a.print(string(text))
+	}
+	if err := os.WriteFile(path, append(text, '\n'), 0o666); err != nil {
+		return usagef("--report: %w", err)
+	}
+	return nil
+}
+
+// summary is the table shown at the end of a run.
+func summary(palette console.Palette, report runtime.Report) string {
+	times := report.TickTimes
+	text := fmt.Sprintf("\n%s, %s, %s, %s\ntick: median %s, 99th percentile %s, worst %s (%s, SIMD %s)\n\n",
+		counted(report.Ticks, "tick", "ticks"), counted(report.Entities, "entity", "entities"),
+		counted(report.Archetypes, "archetype", "archetypes"), counted(report.ArchetypeMoves, "archetype move", "archetype moves"),
+		quantity.Duration(times.P50), quantity.Duration(times.P99), quantity.Duration(times.Max),
+		counted(report.Threads, "thread", "threads"), report.SIMD)
+
+	var rows [][]string
+	for _, system := range report.Systems {
+		mode, perVisit := system.Mode, "-"
+		if system.Suspended {
+			mode += " (suspended)"
+		}
+		if each := float64(system.Total) / float64(system.Visits); system.Visits > 0 {
+			if perVisit = quantity.Duration(time.Duration(each)); each < 100 {
+				perVisit = fmt.Sprintf("%.1f ns", each)
+			}
+		}
+		rows = append(rows, []string{
+			system.Name, mode, quantity.Count(system.Runs), quantity.Count(system.Visits), quantity.Count(system.SideExits),
+			quantity.Duration(system.P50), perVisit, fmt.Sprintf("%.0f%%", 100*float64(system.Total)/float64(max(times.Total, 1))),
+		})
+	}
+	text += palette.Table("llrrrrrr", []string{"system", "mode", "runs", "visits", "side exits", "median", "per visit", "share"}, rows)
+	if len(report.Arenas) == 0 {
+		return text
+	}
+
+	rows = nil
+	for _, arena := range report.Arenas {
+		row := []string{arena.Name}
+		for _, figure := range []int{arena.Count, arena.Hot, arena.Warm, arena.Fallback, arena.Peak, arena.Overflows, arena.Rejected} {
+			row = append(row, quantity.Count(figure))
+		}
+		rows = append(rows, append(row, quantity.Bytes(arena.Bytes)))
+	}
+	return text + "\n\n" + palette.Table("lrrrrrrrr", []string{"arena", "members", "hot", "warm", "fallback", "peak", "overflows", "rejected", "memory"}, rows)
+}
+
+func counted[T int | uint64](count T, one, many string) string {
+	if count == 1 {
+		return "1 " + one
+	}
+	return quantity.Count(count) + " " + many
+}

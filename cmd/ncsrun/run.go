@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ncsrun/ncs/cmd/ncsrun/internal/console"
+	"github.com/ncsrun/ncs/runtime"
+)
+
+// runFlags are those of the plain `ncsrun script.lua`.
+type runFlags struct {
+	ticks           count
+	realtime, watch bool
+	report          string
+
+	limited   bool // --ticks was given
+	keepAlive bool // --watch was given, so a script without systems waits for some
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	command := &cobra.Command{
+		Use:   "ncsrun SCRIPT.lua",
+		Short: "Run a game or simulation written in Lua",
+		Long: "Run a game or simulation written in Lua.\n\n" +
+			"With no flags it runs in real time and reloads on every save, until Ctrl-C or ncs.stop().",
+		Example: "  ncsrun game.lua\n  ncsrun game.lua --ticks 600 -p units=10M --report run.json",
+		RunE: func(command *cobra.Command, args []string) error {
+			given := command.Flags().Changed
+			f.limited, f.keepAlive = given("ticks"), f.watch
+			if !given("realtime") {
+				f.realtime = !f.limited
+			}
+			if !given("watch") {
+				f.watch = !f.limited
+			}
+			return a.run(args[0], f)
+		},
+	}
+	flags := command.Flags()
+	flags.Var(&f.ticks, "ticks", "run `N` ticks as fast as possible, without watching, then exit")
+	flags.BoolVar(&f.realtime, "realtime", false, "keep to tick_rate (on unless --ticks is given)")
+	flags.BoolVar(&f.watch, "watch", false, "reload on save (on unless --ticks is given)")
+	flags.StringVar(&f.report, "report", "", "write the JSON report to `FILE` at the end; - for standard output")
+	return a.scriptCommand(command)
+}
+
+func (a *app) run(script string, f runFlags) error {
+	if err := checkReportPath(f.report); err != nil {
+		return err
+	}
+	progress := a.showProgress(uint64(f.ticks))
+	defer progress.hide()
+	options := a.options(script)
+	options.Watch = f.watch
+	game, err := runtime.Open(a.interrupts.firm, options)
+	if err != nil {
+		return a.excuse(err)
+	}
+	defer game.Close()
+
+	err = a.excuse(a.play(game, f, progress))
+	a.interrupts.heeded()
+	progress.hide()
+	if err == nil {
+		if err = game.Shutdown(); readerLeft(err) {
+			err = nil
+		}
+	}
+	report := game.Report()
+	if err == nil && !a.flags.quiet && len(report.Systems) > 0 {
+		a.console.Say(summary(a.console.Err, report))
+	}
+	code, _ := game.Stopped()
+	if err != nil {
+		code = a.fail(err)
+	}
+	// A failed run's figures show how far it came.
+	if f.report != "" {
+		report.Hash = game.Hash()
+		if err := a.writeReport(f.report, report); err != nil {
+			code = cmp.Or(code, a.fail(err))
+		}
+	}
+	return exitCode(code)
+}
+
+// play runs the startups and the ticks.
+func (a *app) play(game *runtime.Runtime, f runFlags, progress *progress) error {
+	progress.enter("running the startups")
+	if err := game.Start(); err != nil {
+		return err
+	}
+	if f.limited && f.ticks == 0 || !f.limited && !f.keepAlive && len(game.Report().Systems) == 0 {
+		return nil
+	}
+	err := game.Run(a.interrupts.polite, runtime.Loop{Ticks: uint64(f.ticks), Fast: !f.realtime, AfterTick: progress.follow(game)})
+	if err == nil && f.limited && a.interrupts.polite.Err() != nil {
+		a.say(fmt.Sprintf("interrupted after tick %d", game.Tick()), "interrupted", console.Yellow)
+	}
+	return err
+}
+
+// excuse drops an error that only means that the user has had enough.
+func (a *app) excuse(err error) error {
+	switch {
+	case errors.Is(err, context.Canceled):
+		text := "interrupted"
+		if where := (*runtime.ScriptError)(nil); errors.As(err, &where) {
+			text += " at " + where.Position.String()
+			if where.System != "" {
+				text += ", in " + where.System
+			}
+		}
+		a.say(text, "interrupted", console.Yellow)
+		return nil
+	case errors.Is(err, runtime.ErrOutput) && readerLeft(err):
+		if !a.flags.quiet {
+			a.console.Say("stopping: standard output was closed")
+		}
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"fmt"
+	goruntime "runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ncsrun/ncs/luabind"
+)
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Show the build and the vector instructions in use",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return usagef("version takes no arguments")
+			}
+			return nil
+		},
+		RunE: func(*cobra.Command, []string) error { return a.print(version()) },
+	}
+}
+
+func version() string {
+	build := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		build = info.Main.Version
+	}
+	return fmt.Sprintf("ncsrun %s, %s, %s/%s, SIMD %s", build, goruntime.Version(), goruntime.GOOS, goruntime.GOARCH, luabind.SIMD())
+}

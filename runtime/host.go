@@ -1,0 +1,26 @@
+package runtime
+
+// host is what a script may ask of its runtime. It is a type of its own to keep
+// these calls, which run in the middle of Lua, out of Runtime's methods.
+type host struct{ runtime *Runtime }
+
+func (h host) Start() error { return h.runtime.start() }
+
+func (h host) Step(ticks int) error {
+	for range ticks {
+		if err := h.runtime.tick(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h host) Stats() any {
+	report := h.runtime.Report()
+	report.Hash = h.runtime.Hash()
+	return report
+}
+
+func (h host) Stop(exitCode int) { h.runtime.Stop(exitCode) }
+
+func (h host) Warn(message string) { h.runtime.log(Message{Kind: Warning, Text: message}) }

@@ -1,0 +1,134 @@
+package runtime
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	goruntime "runtime"
+	"slices"
+
+	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/runtime/internal/config"
+	"github.com/ncsrun/ncs/runtime/internal/machine"
+	"github.com/ncsrun/ncs/runtime/internal/timing"
+)
+
+// A version is one loading of the script and its config. Until it is committed
+// it has touched nothing, so it can be dropped without a trace.
+type version struct {
+	config   *config.Config
+	script   *luabind.Script
+	schedule []*slot
+	settings []config.Setting
+	warnings []string
+
+	startupFailed bool // after a reload: not to be tried again until the next
+	closed        bool
+}
+
+// load makes a version from the files as they are now. It reads nothing of the
+// running one, so it may run beside a tick. Files lists all that it read or
+// looked for, even on failure.
+func (r *Runtime) load() (v *version, files []string, err error) {
+	defer guard(&err)
+	options := &r.options
+	files = append(options.sources().Candidates(), options.Script)
+	if err := checkReadable(options.FS, options.Script); err != nil {
+		return nil, files, err
+	}
+	v = &version{}
+	if v.config, err = config.Load(options.sources()); err != nil {
+		return nil, files, err
+	}
+	script, read, err := luabind.Load(luabind.Options{
+		Path: options.Script, FS: options.FS, Paths: options.Paths, AllowIO: options.AllowIO,
+		Stdout: r.output, Host: host{r}, Settings: scriptSettings{v.config}, Functions: options.Functions,
+		TickRate: float64(v.config.TickRate), Seed: v.config.Seed,
+		Timeout: v.config.Timeout, MemoryLimit: int64(v.memoryLimit()), MaxEntities: v.config.MaxEntities,
+		NoCompile: options.NoCompile, NoSIMD: options.NoSIMD, Threads: v.threads(),
+		Context: r.ctx,
+	})
+	files = append(files, read...)
+	if err != nil {
+		return nil, files, err
+	}
+	v.script = script
+	if err := v.check(options.Systems); err != nil {
+		script.Close()
+		return nil, files, err
+	}
+	return v, files, nil
+}
+
+// check does what needs all the declarations at once.
+func (v *version) check(native []System) (err error) {
+	declared := declarationsOf(v.script)
+	if v.warnings, err = v.config.Verify(declared); err != nil {
+		return err
+	}
+	if v.settings, err = v.config.Effective(declared); err != nil {
+		return err
+	}
+	v.schedule, err = newSchedule(v.script.Systems(), native)
+	return err
+}
+
+func (v *version) threads() int { return cmp.Or(v.config.Threads, goruntime.GOMAXPROCS(0)) }
+
+func (v *version) memoryLimit() uint64 { return cmp.Or(v.config.MemoryLimit, machine.Memory()/4*3) }
+
+// checkReadable tells a wrong path, which is the caller's mistake, from a wrong script.
+func checkReadable(fsys fs.FS, script string) error {
+	stat := os.Stat
+	if fsys != nil {
+		stat = func(name string) (fs.FileInfo, error) { return fs.Stat(fsys, name) }
+	}
+	info, err := stat(script)
+	switch failure := (*fs.PathError)(nil); {
+	case errors.As(err, &failure):
+		err = failure.Err
+	case err == nil && info.IsDir():
+		err = errors.New("it is a folder; name a .lua file")
+	}
+	if err != nil {
+		return &InputError{Where: cmp.Or(script, `""`), Message: "cannot read the script: " + err.Error()}
+	}
+	return nil
+}
+
+// commit makes next the running version and returns what that changed in the
+// world. On an error it has changed nothing, and has closed next.
+func (r *Runtime) commit(next *version) (changes []string, err error) {
+	plan, err := r.prepare(next)
+	if err != nil {
+		next.script.Close()
+		return nil, err
+	}
+	for _, warning := range next.warnings {
+		if r.live == nil || !slices.Contains(r.live.warnings, warning) {
+			r.log(Message{Kind: Warning, Text: warning})
+		}
+	}
+	if r.live != nil && r.live.config.Seed != next.config.Seed {
+		r.world.SetSeed(next.config.Seed)
+	}
+	changes = plan.Commit()
+	times := make(map[string]*timing.Histogram, len(next.schedule))
+	for _, system := range next.schedule {
+		if system.times = r.systemTimes[system.name]; system.times == nil {
+			system.times = new(timing.Histogram)
+		}
+		times[system.name] = system.times
+	}
+	r.live, r.systemTimes = next, times
+	return changes, nil
+}
+
+func (r *Runtime) prepare(next *version) (plan *luabind.Plan, err error) {
+	defer guard(&err)
+	if r.live != nil && len(r.live.script.Systems()) > 0 && len(next.script.Systems()) == 0 {
+		return nil, errors.New(r.options.Script + ": the new version has no systems, so it looks half saved")
+	}
+	return next.script.Prepare(r.world)
+}

@@ -1,0 +1,89 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/runtime/internal/config"
+)
+
+// ScriptError is a fault in a script, with its file, line, system, entity and traceback.
+type ScriptError = luabind.Error
+
+// InputError is a setting that cannot be used or a file that cannot be read.
+// Its field Where is the place, such as "config.yaml:3", and Message the fault.
+type InputError = config.Error
+
+// Describe writes an error for a person. For a [ScriptError] it adds, on
+// further lines, the source line, the system, the entity and the Lua traceback.
+func Describe(err error) string {
+	text := err.Error()
+	var fault *ScriptError
+	if !errors.As(err, &fault) {
+		return text
+	}
+	if source := strings.TrimSpace(fault.Source); source != "" {
+		text += fmt.Sprintf("\n  %d | %.200s", fault.Position.Line, source)
+	}
+	if fault.System != "" {
+		text += "\n  in " + fault.System
+		if fault.Entity != 0 {
+			text += fmt.Sprintf(", entity %d", fault.Entity)
+		}
+	}
+	for line := range strings.Lines(strings.TrimSpace(fault.Traceback)) {
+		text += "\n  " + strings.ReplaceAll(strings.TrimRight(line, "\n"), "\t", "  ")
+	}
+	return text
+}
+
+// Message is something that the person running a script should be told.
+type Message struct {
+	Kind MessageKind
+	// Text is the warning, what a reload changed, or the suspended system's name.
+	Text string
+	// Err is the cause of a ReloadFailed or a Suspended.
+	Err error
+}
+
+// MessageKind says what a [Message] is about.
+type MessageKind int
+
+// The kinds of message.
+const (
+	Warning MessageKind = iota
+	Reloaded
+	ReloadFailed
+	Suspended
+)
+
+// String gives the message as ncsrun prints it.
+func (m Message) String() string {
+	switch m.Kind {
+	case Reloaded:
+		return "reloaded " + m.Text
+	case ReloadFailed:
+		return "reload failed: " + Describe(m.Err)
+	case Suspended:
+		return fmt.Sprintf("error: %s\n  %s is suspended until the next save", Describe(m.Err), m.Text)
+	}
+	return "warning: " + m.Text
+}
+
+func (r *Runtime) log(message Message) {
+	// What the script printed first should be read first. A failure is reported by the tick.
+	_ = r.output.Flush()
+	r.logging.Lock()
+	defer r.logging.Unlock()
+	r.options.Log(message)
+}
+
+// guard turns a panic inside the engine into an error, so that a script which
+// finds a bug in it cannot take the host and the world down.
+func guard(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error, please report it: %v", cause)
+	}
+}

@@ -1,0 +1,112 @@
+package runtime
+
+import (
+	"time"
+
+	"github.com/ncsrun/ncs/arena"
+	"github.com/ncsrun/ncs/luabind"
+)
+
+// Report is the state of a run in figures. As JSON it is what --report writes.
+type Report struct {
+	Format   int    `json:"format"`
+	Ticks    uint64 `json:"ticks"`
+	Entities int    `json:"entities"`
+	// Hash is left empty by [Runtime.Report], since it costs a reading of the
+	// whole world. Fill it in from [Runtime.Hash].
+	Hash           string         `json:"hash,omitempty"`
+	Archetypes     int            `json:"archetypes"`
+	ArchetypeMoves uint64         `json:"archetype_moves"`
+	SIMD           string         `json:"simd"`
+	Threads        int            `json:"threads"`
+	TickTimes      TickTimes      `json:"tick_ns"`
+	Systems        []SystemReport `json:"systems"`
+	Arenas         []ArenaReport  `json:"arenas"`
+}
+
+// TickTimes is how long ticks took. The percentiles are within 0.4%.
+type TickTimes struct {
+	P50   time.Duration `json:"p50"`
+	P99   time.Duration `json:"p99"`
+	Max   time.Duration `json:"max"`
+	Total time.Duration `json:"total"`
+}
+
+// SystemReport is one system's work so far, across reloads.
+type SystemReport struct {
+	Name string `json:"name"`
+	// Mode is "vector", "serial", "interpreted" or, for a Go system, "native".
+	Mode      string        `json:"mode"`
+	Runs      uint64        `json:"runs"`
+	Visits    uint64        `json:"visits"`
+	SideExits uint64        `json:"side_exits"`
+	Total     time.Duration `json:"total_ns"`
+	P50       time.Duration `json:"p50_ns"`
+	Suspended bool          `json:"suspended,omitempty"`
+}
+
+// ArenaReport is one arena's [arena.Stats], and its settings by config key.
+type ArenaReport struct {
+	Name       string         `json:"name"`
+	Count      int            `json:"count"`
+	Hot        int            `json:"hot"`
+	Warm       int            `json:"warm"`
+	Fallback   int            `json:"fallback"`
+	Tombstones int            `json:"tombstones"`
+	Peak       int            `json:"peak"`
+	Overflows  int            `json:"overflows"`
+	Rejected   int            `json:"rejected"`
+	Bytes      int            `json:"bytes"`
+	Config     map[string]any `json:"config"`
+}
+
+const (
+	reportFormat = 1
+	nativeMode   = "native"
+)
+
+// Report gathers the figures, at a cost that does not grow with the entities.
+func (r *Runtime) Report() Report {
+	store, ticks := r.World(), &r.tickTimes
+	report := Report{
+		Format: reportFormat, Ticks: r.Tick(), Entities: store.Len(),
+		Archetypes: store.ArchetypeCount(), ArchetypeMoves: store.ArchetypeMoves(),
+		SIMD: luabind.SIMD(), Threads: r.live.threads(),
+		TickTimes: TickTimes{ticks.Quantile(0.5), ticks.Quantile(0.99), ticks.Max, ticks.Total},
+		Systems:   []SystemReport{}, Arenas: []ArenaReport{},
+	}
+	if r.options.NoSIMD || r.options.NoCompile {
+		report.SIMD = "none"
+	}
+	for _, system := range r.live.schedule {
+		row := SystemReport{
+			Name: system.name, Mode: nativeMode, Runs: system.times.Count,
+			Total: system.times.Total, P50: system.times.Quantile(0.5), Suspended: system.suspended,
+		}
+		if system.script != nil {
+			stats := system.script.Stats()
+			row.Mode, row.Runs, row.Visits, row.SideExits = stats.Mode, stats.Runs, stats.Visits, stats.SideExits
+		}
+		report.Systems = append(report.Systems, row)
+	}
+	for _, named := range r.world.Arenas() {
+		stats := named.Arena.Stats()
+		report.Arenas = append(report.Arenas, ArenaReport{
+			Name: named.Name, Count: stats.Count, Hot: stats.Hot, Warm: stats.Warm, Fallback: stats.Fallback,
+			Tombstones: stats.Tombstones, Peak: stats.Peak, Overflows: stats.Overflows, Rejected: stats.Rejected,
+			Bytes: stats.Bytes, Config: arenaKeys(named.Arena.Config()),
+		})
+	}
+	return report
+}
+
+func arenaKeys(c arena.Config) map[string]any {
+	var sweep any = c.Sweep.String()
+	if c.Sweep > 0 {
+		sweep = float64(c.Sweep)
+	}
+	return map[string]any{
+		"hot_capacity": c.HotCapacity, "warm_capacity": c.WarmCapacity, "enable_fallback": c.EnableFallback,
+		"enable_reverse_lookup": c.EnableReverseLookup, "sorted": c.Sorted, "migrate": c.Migrate, "sweep": sweep,
+	}
+}

@@ -1,0 +1,131 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/ncsrun/ncs/arena"
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/runtime/internal/output"
+	"github.com/ncsrun/ncs/runtime/internal/timing"
+)
+
+// Runtime is one world and the script that runs it.
+type Runtime struct {
+	options Options
+	ctx     context.Context
+	cancel  context.CancelFunc
+	output  *output.Writer
+	logging sync.Mutex
+
+	world    *luabind.World
+	live     *version
+	reloader *reloader // nil unless watching
+
+	tickTimes   timing.Histogram
+	systemTimes map[string]*timing.Histogram // by name, so that they outlast a reload
+	busy        bool                         // inside a tick, startup or shutdown
+	started     bool
+	stopped     bool
+	exitCode    int
+}
+
+// Open loads a script and its config into a new, empty world. It runs the
+// script's top level but no startup. Cancelling ctx interrupts whatever Lua is
+// running, now or later, and leaves only Shutdown, Report and Close of use.
+//
+// The error is a *[ScriptError] or an *[InputError] when the fault is theirs.
+func Open(ctx context.Context, options Options) (*Runtime, error) {
+	if options.Stdout == nil {
+		options.Stdout = os.Stdout
+	}
+	if options.Log == nil {
+		options.Log = func(message Message) { fmt.Fprintln(os.Stderr, message) }
+	}
+	r := &Runtime{options: options, output: output.New(options.Stdout), systemTimes: map[string]*timing.Histogram{}}
+	r.ctx, r.cancel = context.WithCancel(ctx)
+	if err := r.open(); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Runtime) open() error {
+	if err := checkSystems(r.options.Systems); err != nil {
+		return err
+	}
+	began := time.Now()
+	first, files, err := r.load()
+	if err != nil {
+		return err
+	}
+	r.world = luabind.NewWorld(first.config.Seed)
+	if r.options.Setup != nil {
+		if err := r.options.Setup(r.world.Store()); err != nil {
+			first.script.Close()
+			return err
+		}
+	}
+	if _, err := r.commit(first); err != nil {
+		return err
+	}
+	if r.options.Watch {
+		r.reloader = startReloader(r, files, began)
+	}
+	return r.flush(nil)
+}
+
+// Close frees the script and stops watching. It runs no shutdown: see [Runtime.Shutdown].
+func (r *Runtime) Close() {
+	r.cancel()
+	if r.reloader != nil {
+		<-r.reloader.done
+	}
+	if r.live != nil && !r.live.closed {
+		r.live.closed = true
+		r.live.script.Close()
+	}
+	_ = r.output.Flush() // Every call that can print has reported its own failure.
+}
+
+// World returns the store of entities and components, which outlasts reloads.
+// Use it between ticks or from a [System].
+func (r *Runtime) World() *ecs.World { return r.world.Store() }
+
+// Tick is 0 until the first tick, and then the number of the latest.
+func (r *Runtime) Tick() uint64 { return r.world.Tick() }
+
+// TickRate is the configured number of ticks a second. Its inverse is ncs.dt.
+func (r *Runtime) TickRate() int { return r.live.config.TickRate }
+
+// Hash is the digest that ncs.hash gives. It reads the whole world.
+func (r *Runtime) Hash() string { return r.world.Hash() }
+
+// Arena returns the arena that the script declares under a name, or nil.
+func (r *Runtime) Arena(name string) *arena.Arena {
+	for _, named := range r.world.Arenas() {
+		if named.Name == name {
+			return named.Arena
+		}
+	}
+	return nil
+}
+
+// Resource returns a copy of a resource, in the values that a [Function] takes.
+func (r *Runtime) Resource(name string) (any, error) { return r.world.Resource(name) }
+
+// Emit sends one of the script's events, as Event:emit(fields) does.
+func (r *Runtime) Emit(event string, fields map[string]any) error {
+	return r.world.Emit(event, fields, 0)
+}
+
+// Stop ends [Runtime.Run] after the present tick, as ncs.stop does.
+func (r *Runtime) Stop(exitCode int) { r.stopped, r.exitCode = true, exitCode }
+
+// Stopped reports whether ncs.stop or [Runtime.Stop] was called, and with what code.
+func (r *Runtime) Stopped() (exitCode int, stopped bool) { return r.exitCode, r.stopped }

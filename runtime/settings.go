@@ -1,0 +1,115 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ncsrun/ncs/arena"
+	"github.com/ncsrun/ncs/internal/quantity"
+	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/runtime/internal/config"
+)
+
+// Setting is one value in effect.
+type Setting struct {
+	// Key and Value are written as Options.Set takes them.
+	Key, Value string
+	// Source is "default", a file and line, an environment variable or a flag.
+	Source string
+}
+
+// Settings lists every setting in effect: the run's, the parameters, then each arena's.
+func (r *Runtime) Settings() []Setting {
+	settings := make([]Setting, len(r.live.settings))
+	for i, setting := range r.live.settings {
+		settings[i] = Setting{setting.Key, formatSetting(setting.Value), setting.Source}
+		switch {
+		case setting.Key == "threads" && r.live.config.Threads == 0:
+			settings[i].Source += fmt.Sprintf(" (%d on this machine)", r.live.threads())
+		case setting.Key == "memory_limit" && r.live.config.MemoryLimit == 0:
+			settings[i].Source += fmt.Sprintf(" (%s on this machine)", quantity.Bytes(r.live.memoryLimit()))
+		}
+	}
+	return settings
+}
+
+// ConfigFile is the config file that was read, or "" if there was none.
+func (r *Runtime) ConfigFile() string { return r.live.config.File }
+
+func formatSetting(value any) string {
+	switch value := value.(type) {
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case time.Duration:
+		return value.String()
+	}
+	return fmt.Sprint(value)
+}
+
+// settingChanges describes each value that differs between two versions.
+func settingChanges(old, next []config.Setting) []string {
+	before := map[string]string{}
+	for _, setting := range old {
+		before[setting.Key] = formatSetting(setting.Value)
+	}
+	var changes []string
+	for _, setting := range next {
+		if was, known := before[setting.Key]; known && was != formatSetting(setting.Value) {
+			changes = append(changes, fmt.Sprintf("%s %s -> %s", setting.Key, was, formatSetting(setting.Value)))
+		}
+	}
+	return changes
+}
+
+// scriptSettings shows a config to a script that is loading.
+type scriptSettings struct{ *config.Config }
+
+func (s scriptSettings) Arena(declared luabind.Tuning, profiles []luabind.Tuning) (arena.Config, error) {
+	tuned := arena.DefaultConfig()
+	settings, err := s.Config.Arena(tuningOf(declared), tuningsOf(profiles))
+	if missing := (*config.NoProfileError)(nil); errors.As(err, &missing) {
+		err = &ScriptError{Position: declared.Position, Message: missing.Message}
+	}
+	if err != nil {
+		return tuned, err
+	}
+	keys := map[string]any{}
+	for _, setting := range settings {
+		keys[setting.Key] = setting.Value
+	}
+	luabind.Tuning{Keys: keys}.Apply(&tuned)
+	if err = tuned.Validate(); err == nil {
+		return tuned, nil
+	}
+	// Each key is sound alone, so blame the config if it gave one of those that clash.
+	message := fmt.Sprintf("arena %q: %v", declared.Name, err)
+	for _, setting := range settings {
+		if setting.Configured && strings.Contains(err.Error(), setting.Key) {
+			return tuned, &InputError{Where: setting.Source, Message: message}
+		}
+	}
+	return tuned, &ScriptError{Position: declared.Position, Message: message}
+}
+
+func declarationsOf(script *luabind.Script) config.Declarations {
+	declared := config.Declarations{Profiles: tuningsOf(script.Profiles()), Arenas: tuningsOf(script.Arenas())}
+	for _, param := range script.Params() {
+		declared.Params = append(declared.Params, config.Param{Name: param.Name, Default: param.Default, Where: param.Position.String()})
+	}
+	return declared
+}
+
+func tuningOf(declared luabind.Tuning) config.Tuning {
+	return config.Tuning{Name: declared.Name, Profile: declared.Profile, Keys: declared.Keys, Where: declared.Position.String()}
+}
+
+func tuningsOf(declared []luabind.Tuning) []config.Tuning {
+	tunings := make([]config.Tuning, len(declared))
+	for i := range declared {
+		tunings[i] = tuningOf(declared[i])
+	}
+	return tunings
+}

@@ -1,0 +1,176 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Start runs the startups that have not yet run in this world. [Runtime.Step]
+// does so too; call Start to see the world before its first tick.
+func (r *Runtime) Start() error { return r.exclusively(r.start) }
+
+// Step runs one tick. Before it, it takes up a saved change if watching, and
+// runs any new startups. After an error, what ran before it stands and no later
+// system has run; the next Step begins a new tick.
+func (r *Runtime) Step() error {
+	return r.exclusively(func() error {
+		if r.reloader != nil {
+			r.reloader.poll()
+		}
+		if err := r.start(); err != nil {
+			return err
+		}
+		return r.tick()
+	})
+}
+
+// Shutdown runs the script's ncs.shutdown functions, even after Open's context has ended.
+func (r *Runtime) Shutdown() error {
+	return r.exclusively(func() (err error) {
+		defer guard(&err)
+		return r.live.script.Shutdown()
+	})
+}
+
+// exclusively runs work that must not nest, and passes on what it printed.
+func (r *Runtime) exclusively(work func() error) error {
+	switch {
+	case r.live.closed:
+		return errors.New("the runtime is closed")
+	case r.busy:
+		return errors.New("a system or function cannot start, step, reload or shut down its own runtime; do it between ticks")
+	}
+	r.busy = true
+	defer func() { r.busy = false }()
+	return r.flush(work())
+}
+
+// ErrOutput is wrapped by the error of a call whose printing could not be
+// written. The call itself has done all its work.
+var ErrOutput = errors.New("cannot write the script's output")
+
+func (r *Runtime) flush(err error) error {
+	if failure := r.output.Flush(); failure != nil && err == nil {
+		return fmt.Errorf("%w: %w", ErrOutput, failure)
+	}
+	return err
+}
+
+func (r *Runtime) start() error {
+	if r.live.startupFailed {
+		return nil
+	}
+	err := r.runStartups()
+	// A first start that fails leaves no world worth keeping; a later one does.
+	if err != nil && r.started && r.survives() {
+		r.live.startupFailed = true
+		r.log(Message{Kind: Suspended, Text: "the startup", Err: err})
+		return nil
+	}
+	r.started = r.started || err == nil
+	return err
+}
+
+func (r *Runtime) runStartups() (err error) {
+	defer guard(&err)
+	return r.live.script.Start()
+}
+
+// survives reports whether a failure in Lua waits for the next save, rather than ending the run.
+func (r *Runtime) survives() bool { return r.options.Watch && r.ctx.Err() == nil }
+
+func (r *Runtime) tick() error {
+	if err := r.ctx.Err(); err != nil {
+		return err
+	}
+	began := time.Now()
+	r.world.BeginTick()
+	err := r.runSystems()
+	r.world.EndTick()
+	r.tickTimes.Record(time.Since(began))
+	return err
+}
+
+func (r *Runtime) runSystems() error {
+	for _, system := range r.live.schedule {
+		began := time.Now()
+		ran, err := system.run(r)
+		if ran {
+			system.times.Record(time.Since(began))
+		}
+		if err == nil {
+			continue
+		}
+		if system.native != nil || !r.survives() {
+			return err
+		}
+		system.suspended = true
+		r.log(Message{Kind: Suspended, Text: fmt.Sprintf("system %q", system.name), Err: err})
+	}
+	return nil
+}
+
+// Loop says how [Runtime.Run] paces itself. The zero value runs in real time until stopped.
+type Loop struct {
+	// Ticks is how many to run; 0 means no limit.
+	Ticks uint64
+	// Fast runs each tick straight after the last, not at the tick rate.
+	Fast bool
+	// AfterTick, if set, is called between ticks. An error from it ends the run.
+	AfterTick func() error
+}
+
+// maxLag is how far a real-time run may fall behind and still catch up. Beyond
+// it the lost time is written off, so that a stall is not followed by a sprint.
+const maxLag = 250 * time.Millisecond
+
+// Run starts the world and steps it until the ticks are done, it is stopped, a
+// tick fails or ctx ends. Only a failure is an error. It runs no shutdown.
+func (r *Runtime) Run(ctx context.Context, loop Loop) error {
+	if err := r.Start(); err != nil {
+		return err
+	}
+	due := time.Now()
+	for done := uint64(0); loop.Ticks == 0 || done < loop.Ticks; done++ {
+		if !loop.Fast && !r.stopped {
+			if time.Since(due) > maxLag {
+				due = time.Now()
+			}
+			r.sleepUntil(ctx, due)
+			due = due.Add(time.Second / time.Duration(r.TickRate()))
+		}
+		if r.stopped || ctx.Err() != nil {
+			return nil
+		}
+		if err := r.Step(); err != nil {
+			return err
+		}
+		if loop.AfterTick != nil {
+			if err := loop.AfterTick(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// sleepUntil takes up saved changes as they come, so that a slow tick rate does not delay them.
+func (r *Runtime) sleepUntil(ctx context.Context, due time.Time) {
+	var attempts <-chan attempt
+	if r.reloader != nil {
+		attempts = r.reloader.attempts
+	}
+	for wait := time.Until(due); wait > 0; wait = time.Until(due) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-r.ctx.Done():
+			return
+		case saved := <-attempts:
+			r.takeUp(saved)
+		case <-time.After(wait):
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/runtime/internal/schedule"
+	"github.com/ncsrun/ncs/runtime/internal/timing"
+)
+
+// A slot is one system's place in the schedule. Either script or native is set.
+type slot struct {
+	name      string
+	script    *luabind.System
+	native    *System
+	times     *timing.Histogram
+	suspended bool
+}
+
+func checkSystems(systems []System) error {
+	for _, system := range systems {
+		switch {
+		case system.Name == "" || system.Run == nil:
+			return fmt.Errorf("the Go system %q needs both a Name and a Run function", system.Name)
+		case system.Offset >= max(system.Every, 1):
+			return fmt.Errorf("the Go system %q would never run: its Offset must be below its Every", system.Name)
+		}
+	}
+	return nil
+}
+
+func newSchedule(scripted []*luabind.System, native []System) ([]*slot, error) {
+	var slots []*slot
+	var entries []schedule.Entry
+	for _, system := range scripted {
+		slots = append(slots, &slot{name: system.Name, script: system})
+		entries = append(entries, schedule.Entry{Name: system.Name, Before: system.Before, After: system.After})
+	}
+	for _, system := range native {
+		slots = append(slots, &slot{name: system.Name, native: &system})
+		entries = append(entries, schedule.Entry{Name: system.Name, Before: system.Before, After: system.After})
+	}
+	order, err := schedule.Order(entries)
+	if fault := (*schedule.Error)(nil); errors.As(err, &fault) && fault.Index < len(scripted) {
+		err = &ScriptError{Position: scripted[fault.Index].Position, Message: fault.Message}
+	}
+	if err != nil {
+		return nil, err
+	}
+	ordered := make([]*slot, len(order))
+	for i, index := range order {
+		ordered[i] = slots[index]
+	}
+	return ordered, nil
+}
+
+// run runs the system if it is due.
+func (s *slot) run(r *Runtime) (ran bool, err error) {
+	if s.native != nil {
+		if r.Tick()%max(s.native.Every, 1) != s.native.Offset {
+			return false, nil
+		}
+		// A panic here is the host's own, and it will want the stack.
+		if err := s.native.Run(r); err != nil {
+			return true, fmt.Errorf("system %q: %w", s.name, err)
+		}
+		return true, nil
+	}
+	defer guard(&err)
+	if s.suspended {
+		s.script.Skip()
+		return false, nil
+	}
+	return s.script.Run()
+}
