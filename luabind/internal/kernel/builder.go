@@ -195,3 +195,6 @@ func (b *Builder) Finish(columns []int, values []Value) *Program {
 	prune(program.code)
 	return &program
 }
+
+// Uniforms is the number of uniforms declared.
+func (b *Builder) Uniforms() int { return len(b.uniforms) }

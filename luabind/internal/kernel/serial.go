@@ -64,9 +64,6 @@ func (p *Plan) serialCode() []serialInstruction {
 // of the batch: the current lane under Serial, and otherwise 0.
 func (f *Frame) Lane() int { return f.serial.lane }
 
-// Pause makes the current lane the last of a Serial batch.
-func (f *Frame) Pause() { f.cut(f.serial.lane+1, NoTrap) }
-
 func (f *Frame) runSerial() {
 	code := f.serial.code
 	// Every operand was made from an index into the program, and scalars is

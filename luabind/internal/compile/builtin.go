@@ -1,0 +1,125 @@
+package compile
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/luabind/internal/kernel"
+)
+
+// A builtin compiles a call of a Go function.
+type builtin func(c *compiler, args []value) []value
+
+func single(compile func(*compiler, []value) value) builtin {
+	return func(c *compiler, args []value) []value { return []value{compile(c, args)} }
+}
+
+// builtins and iterators are keyed by nameOf. A function that is in neither is a side exit.
+var (
+	builtins  map[string]builtin
+	iterators map[string]func(c *compiler, args []value) iteration
+)
+
+func init() {
+	builtins = map[string]builtin{
+		"assert":       (*compiler).assert,
+		"rawget":       single(func(c *compiler, args []value) value { return c.rawGet(c.given(args, 0), c.given(args, 1)) }),
+		"select":       (*compiler).selectArguments,
+		"setmetatable": (*compiler).setMetatable,
+		"tonumber":     single((*compiler).toNumber),
+		"tostring":     single((*compiler).toString),
+		"type":         single((*compiler).typeName),
+	}
+	iterators = map[string]func(*compiler, []value) iteration{"ipairs": (*compiler).ipairs, "pairs": (*compiler).pairs}
+	addMath(builtins)
+	addWorld(builtins)
+	addSpatial(builtins)
+}
+
+func (c *compiler) callBuiltin(function *lua.LFunction, path string, args []value, isStatement bool) []value {
+	compile := builtins[c.nameOf(function)]
+	if compile == nil {
+		c.refuseCall(function, path)
+	}
+	for _, arg := range args {
+		if arg.padded {
+			c.exitIf(c.is(arg, isNil), "a function's missing result is passed on")
+		}
+	}
+	c.discarded = isStatement
+	return compile(c, args)
+}
+
+func (c *compiler) refuseCall(function *lua.LFunction, path string) {
+	name := c.nameOf(function)
+	if name == "" {
+		name = path
+	}
+	advice := "call it under a condition that few entities meet, or from a system without a query"
+	switch {
+	case name == "error":
+		advice = ""
+	case name == "table.insert":
+		advice = "collect entities in an arena or emit an event, or write list[#list + 1] = value"
+	case strings.HasPrefix(name, "coroutine."), name == "pcall", name == "xpcall":
+		advice = "call the function directly"
+	}
+	c.exit(name+" is not compiled", advice)
+}
+
+// given returns an argument that may be nil, but not left out.
+func (c *compiler) given(args []value, i int) value {
+	if i >= len(args) {
+		c.exit("an argument is missing", "")
+	}
+	return args[i]
+}
+
+func (c *compiler) assert(args []value) []value {
+	c.exitIf(c.Not(c.truthy(c.given(args, 0))), "an assertion fails")
+	return args
+}
+
+func (c *compiler) selectArguments(args []value) []value {
+	switch selector := c.constant(c.given(args, 0)).(type) {
+	case lua.LString:
+		if selector == "#" {
+			return []value{c.literal(lua.LNumber(len(args) - 1))}
+		}
+	case lua.LNumber:
+		if selector >= 1 && selector <= lua.LNumber(len(args)) {
+			return args[int(selector):]
+		}
+	}
+	c.exit("select is compiled only with \"#\" or a fixed position", "")
+	return nil
+}
+
+func (c *compiler) toNumber(args []value) value {
+	if len(args) > 1 {
+		c.exit("tonumber with a base is not compiled", "")
+	}
+	return c.require(c.given(args, 0), isNumber|isNil, "tonumber is given a string or an object")
+}
+
+func (c *compiler) toString(args []value) value {
+	return c.concatenate(c.literal(lua.LString("")), c.given(args, 0))
+}
+
+func (c *compiler) typeName(args []value) value {
+	v := c.given(args, 0)
+	c.exitIf(c.is(v, isLocal), "the type of a new table or function is asked for")
+	name := c.literal(lua.LString("userdata"))
+	if v.kinds&isObject != 0 {
+		name = value{kinds: isString, bits: c.Call(objectType, c.Op(kernel.And, c.now.mask, c.is(v, isObject)), v.bits)}
+	}
+	for i, text := range []string{"nil", "boolean", "number", "string"} {
+		name = c.choose(c.is(v, isNil<<i), c.literal(lua.LString(text)), name)
+	}
+	return c.choose(c.is(v, isView), c.literal(lua.LString("userdata")), name)
+}
+
+var objectType = perLane("type", kernel.Stable, func(w *worker, object, _ uint64) (uint64, bool) {
+	return w.words.Word(lua.LString(w.cache.Value(object).Type().String())), true
+})

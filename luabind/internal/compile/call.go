@@ -1,0 +1,139 @@
+package compile
+
+import (
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+)
+
+// An activation is one inlined call.
+type activation struct {
+	caller     *activation
+	expression *ast.FunctionExpr
+	file       string
+	// function is the nearest enclosing function that lives in the heap.
+	function *uniform
+	varargs  []value
+	results  *results
+	loop     *loop
+	// isStatement is set when the call's results are thrown away.
+	isStatement bool
+	madeClosure bool
+}
+
+func (c *compiler) call(e *ast.FuncCallExpr, isStatement bool) []value {
+	callee, args := c.callee(e)
+	c.refuseEarly(callee)
+	args = append(args, c.expressions(e.Args)...)
+	if e.Line() > 0 {
+		c.line = e.Line()
+	}
+	return c.invoke(callee, args, isStatement)
+}
+
+// callee evaluates what is called and, for a method, its receiver.
+func (c *compiler) callee(e *ast.FuncCallExpr) (callee value, args []value) {
+	if e.Func != nil {
+		return c.expression(e.Func), nil
+	}
+	receiver := c.expression(e.Receiver)
+	return c.index(receiver, c.literal(lua.LString(e.Method))), []value{receiver}
+}
+
+// refuseEarly exits before the arguments of a call that is not compiled, so that
+// they cost nothing and the exit names the call.
+func (c *compiler) refuseEarly(callee value) {
+	if callee.uniform == nil {
+		return
+	}
+	if function, ok := callee.uniform.value.(*lua.LFunction); ok && function.IsG && builtins[c.nameOf(function)] == nil {
+		c.refuseCall(function, callee.uniform.name)
+	}
+}
+
+func (c *compiler) invoke(callee value, args []value, isStatement bool) []value {
+	if len(callee.locals) > 0 {
+		made, rest := callee.locals[0], callee
+		rest.locals = rest.locals[1:]
+		return c.either(c.isWord(callee, made.word), func() []value {
+			if made.closure == nil {
+				c.exit("a value that is no function is called", "")
+			}
+			maker := made.closure.maker
+			return c.inline(&activation{expression: made.closure.expression, file: maker.file, function: maker.function, isStatement: isStatement},
+				made.closure.scope, args)
+		}, func() []value { return c.invoke(rest, args, isStatement) })
+	}
+	if callee.kinds&(isObject|isLocal) == 0 || callee.uniform != nil && !isCallable(callee.uniform.value) {
+		c.exit("a value that is no function is called", "")
+	}
+	return c.dispatch(callee, isCallable, func(known value) []value {
+		function, ok := known.uniform.value.(*lua.LFunction)
+		switch {
+		case !ok:
+			return []value{c.callUserdata(known, args)}
+		case function.IsG:
+			return c.callBuiltin(function, known.uniform.name, args, isStatement)
+		}
+		return c.callLua(known.uniform, args, isStatement)
+	})
+}
+
+func isCallable(v lua.LValue) bool { return v.Type() == lua.LTFunction || isUserdata(v) }
+
+func (c *compiler) callLua(function *uniform, args []value, isStatement bool) []value {
+	file, expression := c.lua.Source(function.value.(*lua.LFunction).Proto)
+	if expression == nil {
+		c.exit("the source of "+function.name+" is not known", "")
+	}
+	return c.inline(&activation{expression: expression, file: file, function: function, isStatement: isStatement}, nil, args)
+}
+
+func (c *compiler) inline(a *activation, outer *scope, args []value) []value {
+	for caller := c.active; caller != nil; caller = caller.caller {
+		if caller.expression == a.expression {
+			c.exit("a function calls itself", "use a loop")
+		}
+	}
+	a.caller, a.results = c.active, c.newResults()
+	names := a.expression.ParList.Names
+	if len(args) > len(names) {
+		a.varargs = args[len(names):]
+	}
+	mask, first, variables := c.now.mask, len(c.escapes), len(c.variables)
+	c.try(func() {
+		c.active, c.scope, c.line = a, outer, a.expression.Line()
+		for i, name := range names {
+			c.declare(name, c.at(args, i))
+		}
+		if a.expression.ParList.HasVargs {
+			c.declareArg()
+		}
+		if c.block(a.expression.Stmts); c.now != nil {
+			a.results.set(nil)
+		}
+	})
+	c.arrive(a, first)
+	c.proceed()
+	c.now.mask = mask
+	values := a.results.get()
+	c.retire(variables, a)
+	return values
+}
+
+// declareArg hides any outer "arg" behind a variable with no value: in a
+// function with ..., Lua 5.1 may put a table of the arguments there.
+func (c *compiler) declareArg() {
+	c.scope = &scope{outer: c.scope, name: "arg", variable: c.newVariable(c.clock, nil)}
+}
+
+// retire drops the locals of a finished call, unless a closure may still use them.
+func (c *compiler) retire(first int, a *activation) {
+	if a.madeClosure {
+		return
+	}
+	for _, v := range c.variables[first:] {
+		if v.owner == a && v.initial == nil && c.now.has(v) {
+			c.now.set(v, value{})
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ncsrun/ncs/luabind/internal/sim"
+)
+
+// Explain implements sim.Executor. It describes the kernel that ran last, or
+// else the one that would run now.
+func (e *Engine) Explain(p *sim.Pass) sim.Explanation {
+	if p.Function.IsG {
+		return sim.Explanation{Mode: interpreted}
+	}
+	en := e.entryFor(p)
+	if len(en.kernels) == 0 {
+		e.kernelFor(p, en)
+	}
+	return en.kernels[0].explain()
+}
+
+// ExplainPasses describes the passes that a system has started so far.
+func (e *Engine) ExplainPasses(system *sim.System) []sim.Explanation {
+	var explanations []sim.Explanation
+	for _, en := range e.bySystem[system] {
+		explanations = append(explanations, en.kernels[0].explain())
+	}
+	return explanations
+}
+
+func (k *compiled) explain() sim.Explanation {
+	x := sim.Explanation{Mode: k.mode, Notes: slices.Clone(k.serialBecause)}
+	for _, use := range k.fields {
+		if use.read {
+			x.Reads = append(x.Reads, use.field.String())
+		}
+		if use.writtenAt.Line != 0 {
+			x.Writes = append(x.Writes, use.field.String())
+		}
+	}
+	var listing strings.Builder
+	listing.WriteString(k.program.String())
+	reachable := map[*tally]bool{}
+	for _, i := range k.program.Traps() {
+		exit := k.exits[i]
+		reachable[exit.tally] = reachable[exit.tally] || !exit.check || k.mode == interpreted && i == len(k.exits)-1
+		fmt.Fprintf(&listing, "exit#%d: %s: %s\n", i, exit.at, exit.reason)
+	}
+	for _, t := range k.entry.tallies {
+		if reachable[t] || t.taken > 0 {
+			note := t.note
+			note.Reason, note.Exits = "side exit: "+note.Reason, t.taken
+			x.Notes = append(x.Notes, note)
+		}
+	}
+	slices.SortStableFunc(x.Notes, func(a, b sim.Note) int {
+		return cmp.Or(cmp.Compare(a.Position.File, b.Position.File), cmp.Compare(a.Position.Line, b.Position.Line))
+	})
+	x.IR = listing.String()
+	return x
+}

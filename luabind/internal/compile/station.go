@@ -1,0 +1,214 @@
+package compile
+
+import (
+	"unsafe"
+
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/luabind/internal/compile/heap"
+	"github.com/ncsrun/ncs/luabind/internal/kernel"
+	"github.com/ncsrun/ncs/luabind/internal/sim"
+	"github.com/ncsrun/ncs/spatial"
+)
+
+// A worker is what one goroutine needs, whichever kernel it runs.
+type worker struct {
+	run   *run
+	words *heap.Words
+	cache *heap.Cache
+	log   effectLog
+	// undos takes back the serial writes of the lane undoLane.
+	undos    []undo
+	undoLane int
+	// hits holds the neighbours of a batch, or of the serial lane hitsLane.
+	hits     spatial.Hits
+	hitsLane int
+}
+
+func workerOf(call *kernel.Call) *worker { return call.Frame.Local.(*worker) }
+
+// An undo is the old content of a cell, a view's field or a table's key.
+type undo struct {
+	cell       *uint64
+	view       sim.View
+	field      *sim.Field
+	table, key uint64
+	old        uint64
+}
+
+func (w *worker) remember(call *kernel.Call, u undo) {
+	if lane := call.Frame.Lane(); lane != w.undoLane {
+		w.undos, w.undoLane = w.undos[:0], lane
+	}
+	// A loop that assigns one place again and again needs only the first.
+	for i := max(0, len(w.undos)-8); i < len(w.undos); i++ {
+		if e := &w.undos[i]; e.cell == u.cell && e.key == u.key && e.table == u.table && e.field == u.field && e.view == u.view {
+			return
+		}
+	}
+	w.undos = append(w.undos, u)
+}
+
+// rollBack takes back what a lane wrote, so that the interpreter can start it afresh.
+func (w *worker) rollBack(lane int) {
+	for i := len(w.undos) - 1; i >= 0 && lane == w.undoLane; i-- {
+		switch u := &w.undos[i]; {
+		case u.cell != nil:
+			*u.cell = u.old
+		case u.field != nil:
+			w.run.fail(u.view.SetDatum(w.run.world, u.field, datumOf(w.words, u.field, u.old)))
+		default:
+			w.cache.Set(u.table, u.key, u.old)
+		}
+	}
+	w.undos = w.undos[:0]
+}
+
+// A batch is up to kernel.Lanes consecutive entities of one segment.
+type batch struct {
+	segment      *sim.Segment
+	offset, size int
+	// before counts the pass's entities ahead of it.
+	before int
+}
+
+// A station is where one worker runs one kernel.
+type station struct {
+	*worker
+	kernel     *compiled
+	frame      *kernel.Frame
+	buffers    []*kernel.Register
+	placements []placement
+
+	// entities are the batch's lanes. If the pass's filter dropped some, offsets
+	// gives each lane's place in the batch.
+	entities []ecs.Entity
+	offsets  []int
+	kept     [kernel.Lanes]ecs.Entity
+	// archetypes locates the lanes once for all table components.
+	archetypes placement
+	shared     ecs.TableID
+	located    bool
+}
+
+func newPlacement() placement {
+	return placement{tables: make([]ecs.TableID, kernel.Lanes), rows: make([]uint32, kernel.Lanes)}
+}
+
+func (k *compiled) newStation(w *worker, stopped func() bool) *station {
+	s := &station{worker: w, kernel: k, frame: k.plan.NewFrame(), archetypes: newPlacement(), placements: make([]placement, len(k.feeds))}
+	s.frame.Local, s.frame.Stopped = w, stopped
+	s.buffers = make([]*kernel.Register, len(s.frame.Columns))
+	for _, f := range k.feeds {
+		if f.written >= 0 {
+			s.buffer(f.written)
+		}
+	}
+	return s
+}
+
+// buffer returns a column's own memory, which the frame uses until told otherwise.
+func (s *station) buffer(column int) *kernel.Register {
+	if s.buffers[column] == nil {
+		s.buffers[column] = new(kernel.Register)
+		s.frame.Columns[column] = unsafe.Pointer(s.buffers[column])
+	}
+	return s.buffers[column]
+}
+
+// compute runs a batch, and returns how many lanes finished and why the next exits.
+func (s *station) compute(b batch) (finished, exit int) {
+	s.selectLanes(b)
+	n := len(s.entities)
+	if n == 0 {
+		return 0, kernel.NoTrap
+	}
+	for i, f := range s.kernel.feeds {
+		s.place(f, &s.placements[i], b)
+		f.prefetch(&s.placements[i], n)
+	}
+	for i, f := range s.kernel.feeds {
+		f.connect(s, &s.placements[i], n)
+	}
+	s.frame.Columns[entityColumn] = unsafe.Pointer(&s.entities[0])
+	if s.kernel.usesIndex {
+		indexes := s.buffer(indexColumn)
+		for lane := range n {
+			indexes[lane] = word(float64(b.before + lane + 1))
+		}
+	}
+	return s.runLanes(n)
+}
+
+func (s *station) runLanes(n int) (finished, exit int) {
+	s.hits.Reset()
+	s.undos = s.undos[:0]
+	if finished, exit = s.frame.Run(n); exit != kernel.NoTrap {
+		s.rollBack(finished)
+	}
+	return finished, exit
+}
+
+func (s *station) selectLanes(b batch) {
+	s.entities, s.offsets, s.located = b.segment.Entities[b.offset:][:b.size], s.offsets[:0], false
+	filter := s.run.pass.Filter
+	if filter == nil {
+		return
+	}
+	if s.locate(); s.shared != 0 && s.run.wholeTables && filter.Matches(s.entities[0], 0) {
+		return
+	}
+	kept := s.kept[:0]
+	for offset, e := range s.entities {
+		if filter.Matches(e, 0) {
+			kept, s.offsets = append(kept, e), append(s.offsets, offset)
+		}
+	}
+	s.entities, s.located = kept, len(kept) == len(s.entities)
+}
+
+// offsetOf returns a lane's place in its batch.
+func (s *station) offsetOf(lane int) int {
+	if len(s.offsets) > 0 {
+		return s.offsets[lane]
+	}
+	return lane
+}
+
+func (s *station) locate() {
+	if !s.located {
+		s.shared, s.located = s.run.store.LocateAll(s.entities, s.archetypes.tables, s.archetypes.rows), true
+	}
+}
+
+func (s *station) place(f *feed, p *placement, b batch) {
+	component := f.component.Stored
+	if table := b.segment.Table; table != nil && len(s.offsets) == 0 {
+		if p.store = component.In(table); p.store != nil {
+			p.inPlace, p.start = true, b.segment.Start+b.offset
+			return
+		}
+	}
+	p.inPlace = false
+	if !component.Sparse() {
+		s.locate()
+		p.store, p.tables, p.rows = component.At(s.shared), s.archetypes.tables, s.archetypes.rows
+		return
+	}
+	if p.rows == nil {
+		*p = newPlacement()
+	}
+	p.store = component.At(component.LocateAll(s.entities, p.tables, p.rows))
+}
+
+// commit writes the fields of the first n lanes.
+func (s *station) commit(n int) {
+	if n == 0 {
+		return
+	}
+	s.frame.Commit(n)
+	for i, f := range s.kernel.feeds {
+		if f.writes {
+			f.commit(s, &s.placements[i], n)
+		}
+	}
+}

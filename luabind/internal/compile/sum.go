@@ -1,0 +1,153 @@
+package compile
+
+import (
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/ncsrun/ncs/luabind/internal/compile/heap"
+	"github.com/ncsrun/ncs/luabind/internal/kernel"
+)
+
+// A fold is one step of a sum: total = total <operator> operand.
+type fold struct {
+	operator string
+	operand  ast.Expr
+}
+
+// accumulate compiles "x = x + a - b", "x = (x or 0) + a" or "x = math.max(x, a)",
+// where x is in the heap, as an effect. Nothing reads x, so entities stay
+// independent, and applying the effects in visit order keeps the interpreter's bits.
+func (c *compiler) accumulate(p place, target, source ast.Expr) bool {
+	if c.serialHeap || p.variable != nil || p.container.kinds&(isObject|isView|isLocal) != isObject {
+		return false
+	}
+	folds, start, ok := c.splitFolds(target, source)
+	if !ok || len(folds) == 0 {
+		return false
+	}
+	const problem = "a sum into a value that is no number"
+	old, initial := c.peek(p.container, p.key), c.False
+	if start != nil {
+		initial = c.expression(start).bits
+		c.exitIf(c.Op(kernel.AndNot, c.truthy(old), c.is(old, isNumber)), problem)
+	} else {
+		c.require(old, isNumber, problem)
+	}
+	writes := len(c.writes)
+	args := []kernel.Value{p.container.bits, c.word(p.key), initial}
+	for _, f := range folds {
+		args = append(args, c.operand(c.expression(f.operand)).bits)
+	}
+	if len(c.writes) > writes {
+		// An operand writes to the heap after x was read, perhaps to x itself.
+		c.noteRead(p.container, p.key)
+	}
+	write := c.noteWrite(p.container, c.storable(p.container, p.key))
+	write.addsKey = start != nil
+	write.sum = &effect{name: "sum " + write.name(), apply: applyFolds(folds)}
+	c.record(write.sum, args...)
+	return true
+}
+
+// splitFolds takes source apart into target, or "target or start", and the steps after it.
+func (c *compiler) splitFolds(target, source ast.Expr) (folds []fold, start ast.Expr, ok bool) {
+	var inner ast.Expr
+	var last fold
+	switch e := source.(type) {
+	case *ast.ArithmeticOpExpr:
+		if e.Operator != "+" && e.Operator != "-" && e.Operator != "*" {
+			return nil, nil, false
+		}
+		inner, last = e.Lhs, fold{e.Operator, e.Rhs}
+	case *ast.FuncCallExpr:
+		if len(e.Args) != 2 || e.Func == nil || !samePath(e.Func, e.Func) || !samePath(e.Args[0], target) {
+			return nil, nil, false
+		}
+		if _, many := e.Args[1].(*ast.FuncCallExpr); many {
+			return nil, nil, false
+		}
+		if _, many := e.Args[1].(*ast.Comma3Expr); many {
+			return nil, nil, false
+		}
+		name := c.builtinName(c.expression(e.Func))
+		return []fold{{name, e.Args[1]}}, nil, name == "math.max" || name == "math.min"
+	case *ast.LogicalOpExpr:
+		_, isLiteral := e.Rhs.(*ast.NumberExpr)
+		return nil, e.Rhs, e.Operator == "or" && isLiteral && samePath(e.Lhs, target)
+	default:
+		return nil, nil, samePath(source, target)
+	}
+	folds, start, ok = c.splitFolds(target, inner)
+	return append(folds, last), start, ok
+}
+
+// samePath reports whether a and b are written alike and make no call.
+func samePath(a, b ast.Expr) bool {
+	switch a := a.(type) {
+	case *ast.IdentExpr:
+		b, ok := b.(*ast.IdentExpr)
+		return ok && a.Value == b.Value
+	case *ast.StringExpr:
+		b, ok := b.(*ast.StringExpr)
+		return ok && a.Value == b.Value
+	case *ast.NumberExpr:
+		b, ok := b.(*ast.NumberExpr)
+		return ok && a.Value == b.Value
+	case *ast.AttrGetExpr:
+		b, ok := b.(*ast.AttrGetExpr)
+		return ok && samePath(a.Object, b.Object) && samePath(a.Key, b.Key)
+	case *ast.ArithmeticOpExpr:
+		b, ok := b.(*ast.ArithmeticOpExpr)
+		return ok && a.Operator == b.Operator && samePath(a.Lhs, b.Lhs) && samePath(a.Rhs, b.Rhs)
+	}
+	return false
+}
+
+// applyFolds handles records of table, key, start and one operand for each fold.
+func applyFolds(folds []fold) func(*run, []uint64) {
+	operators := make([]byte, len(folds))
+	for i, f := range folds {
+		operators[i] = f.operator[len(f.operator)-1]
+	}
+	return func(r *run, records []uint64) {
+		for len(records) > 0 {
+			table, key := records[0], records[1]
+			old, _ := r.ledger.Get(table, key)
+			if !heap.Truthy(old) {
+				old = records[2]
+			}
+			total := float(old)
+			for ; len(records) > 0 && records[0] == table && records[1] == key; records = records[3+len(operators):] {
+				for i, operator := range operators {
+					total = applyFold(operator, total, float(records[3+i]))
+				}
+			}
+			r.ledger.Set(table, key, word(total))
+		}
+	}
+}
+
+// applyFold knows an operator by its last letter.
+func applyFold(operator byte, total, x float64) float64 {
+	switch {
+	case operator == '+':
+		return total + x
+	case operator == '-':
+		return total - x
+	case operator == '*':
+		return total * x
+	case operator == 'x' && x > total, operator == 'n' && x < total:
+		return x
+	}
+	return total
+}
+
+// builtinName returns the name of the Go function that v is sure to be, or "".
+func (c *compiler) builtinName(v value) string {
+	if v.uniform != nil {
+		if function, ok := v.uniform.value.(*lua.LFunction); ok && function.IsG {
+			return c.nameOf(function)
+		}
+	}
+	return ""
+}

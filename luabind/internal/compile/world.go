@@ -1,0 +1,211 @@
+package compile
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/luabind/internal/compile/heap"
+	"github.com/ncsrun/ncs/luabind/internal/kernel"
+	"github.com/ncsrun/ncs/luabind/internal/sim"
+)
+
+const neverAnEntity = "a value that never was an entity is used as one"
+
+func addWorld(table map[string]builtin) {
+	table["ncs.alive"] = single((*compiler).alive)
+	table["ncs.has"], table["ncs.get"] = (*compiler).has, (*compiler).get
+	table["ncs.spawn"], table["ncs.despawn"] = (*compiler).spawn, (*compiler).despawn
+	table["ncs.add"], table["ncs.remove"] = (*compiler).add, (*compiler).remove
+	table["ncs.count"] = single(func(c *compiler, _ []value) value {
+		return c.census("ncs.count()", nil, func(w *sim.World) lua.LValue { return lua.LNumber(w.Store.Len()) })
+	})
+	table["event.emit"] = method((*compiler).emit)
+	addSets(table)
+}
+
+// entityArgument exits unless v is an entity, live or not.
+func (c *compiler) entityArgument(v value) value {
+	if v = c.require(v, isNumber, neverAnEntity); !v.entity {
+		c.settled()
+		c.tryCall(issued, neverAnEntity, v.bits)
+	}
+	return v
+}
+
+var issued = perLane("issued", kernel.Stable, func(w *worker, x, _ uint64) (uint64, bool) {
+	_, ok := w.run.world.EntityNumber(float(x))
+	return 0, ok
+})
+
+// ask puts a question about an entity or nil, of which the answer is no.
+func (c *compiler) ask(verb, subject string, v value, holds func(*ecs.World, ecs.Entity) bool) kernel.Value {
+	v = c.require(v, isNumber|isNil, neverAnEntity)
+	c.settled()
+	function := c.once(verb, subject, func() *kernel.Function {
+		return &kernel.Function{Purity: kernel.Stable, Run: func(call *kernel.Call) {
+			r := workerOf(call).run
+			for _, lane := range call.Lanes {
+				w := call.Args[0][lane]
+				e := entityIn(w)
+				yes := entityWord(e) == w && w != heap.Nil && holds(r.store, e)
+				if call.Out[lane] = kernel.Mask(yes); yes || w == heap.Nil {
+					continue
+				}
+				if _, ok := r.world.EntityNumber(float(w)); !ok {
+					call.Trap(lane)
+					return
+				}
+			}
+		}}
+	})
+	if v.entity {
+		return c.Call(function, c.now.mask, v.bits)
+	}
+	return c.tryCall(function, neverAnEntity, v.bits)
+}
+
+func (c *compiler) alive(args []value) value {
+	return boolean(c.ask("alive", "entity", c.at(args, 0), (*ecs.World).Alive))
+}
+
+func (c *compiler) holds(e value, component *sim.Component) kernel.Value {
+	if c.isVisited(e) {
+		return c.feed(component).presence(c)
+	}
+	return c.ask("has", component.Name, e, func(_ *ecs.World, e ecs.Entity) bool { return component.Stored.Has(e) })
+}
+
+func (c *compiler) isVisited(e value) bool {
+	return c.entity != 0 && e.kinds == isNumber && e.bits == c.visited
+}
+
+// viewAt is a view of any entity, in the lanes of present.
+func (c *compiler) viewAt(e value, component *sim.Component, present kernel.Value) value {
+	return c.choose(present, value{kinds: isView, bits: e.bits, view: c.viewOf(component)}, c.none())
+}
+
+func (c *compiler) has(args []value) []value {
+	return declared(c, c.given(args, 1), func(component *sim.Component) []value { return []value{boolean(c.holds(args[0], component))} })
+}
+
+func (c *compiler) get(args []value) []value {
+	return declared(c, c.given(args, 1), func(component *sim.Component) []value {
+		if c.isVisited(args[0]) {
+			return []value{c.ownView(component)}
+		}
+		return []value{c.viewAt(args[0], component, c.holds(args[0], component))}
+	})
+}
+
+// change records a structural change, which apply makes for one lane's words.
+func (c *compiler) change(e *effect, apply func(r *run, record []uint64), words ...kernel.Value) {
+	if len(words) == 0 {
+		words = append(words, c.False)
+	}
+	e.apply = func(r *run, records []uint64) {
+		for ; len(records) > 0 && r.failure == nil; records = records[len(words):] {
+			apply(r, records)
+		}
+	}
+	c.record(e, words...)
+}
+
+// restructure is change for a call that returns nothing in a pass. Outside one
+// it acts at once, and returns what it did.
+func (c *compiler) restructure(name string, apply func(r *run, record []uint64), words ...kernel.Value) []value {
+	if c.entity == 0 {
+		if !c.discarded {
+			c.exit("the result of "+name+" is used in an event or removed system", "test with ncs.alive, ncs.has or contains before the call")
+		}
+		c.now.set(c.unsettled, boolean(c.True))
+	}
+	c.change(&effect{name: name}, apply, words...)
+	return nil
+}
+
+func (c *compiler) spawn(args []value) []value {
+	discarded := c.discarded
+	return c.withValues(valueList{}, args, func(list valueList) (results []value) {
+		if !discarded {
+			c.settled()
+			if c.entity != 0 {
+				c.becauseOf(c.here(), "the new entity's id depends on how many were spawned before it", "leave the result of ncs.spawn unused, and give it all its values in the call")
+			}
+			results = []value{{kinds: isNumber, bits: c.Call(nextEntity, c.now.mask), entity: true}}
+		}
+		if c.entity == 0 {
+			c.now.set(c.unsettled, boolean(c.True))
+		}
+		c.change(&effect{name: "ncs.spawn", spawns: true}, func(r *run, record []uint64) {
+			_, err := r.world.Spawn(r.values.read(r, list, record))
+			r.fail(err)
+		}, list.words...)
+		return results
+	})
+}
+
+var nextEntity = &kernel.Function{Name: "next_entity", Purity: kernel.Observes, Run: func(call *kernel.Call) {
+	w := workerOf(call)
+	call.Out[call.Lanes[0]] = entityWord(w.run.store.Peek(w.log.spawns))
+}}
+
+func (c *compiler) despawn(args []value) []value {
+	return c.restructure("ncs.despawn", func(r *run, record []uint64) { r.world.Despawn(entityIn(record[0])) },
+		c.entityArgument(c.at(args, 0)).bits)
+}
+
+func (c *compiler) add(args []value) []value {
+	e, discarded := c.entityArgument(c.at(args, 0)), c.discarded
+	c.given(args, 1)
+	return c.withValues(valueList{}, args[1:], func(list valueList) []value {
+		c.discarded = discarded
+		return c.restructure("ncs.add", func(r *run, record []uint64) {
+			_, err := r.world.Add(entityIn(record[0]), r.values.read(r, list, record[1:]))
+			r.fail(err)
+		}, append([]kernel.Value{e.bits}, list.words...)...)
+	})
+}
+
+func (c *compiler) remove(args []value) []value {
+	e := c.entityArgument(c.at(args, 0))
+	c.given(args, 1)
+	var from func(components []*sim.Component, rest []value) []value
+	from = func(components []*sim.Component, rest []value) []value {
+		if len(rest) > 0 {
+			return declared(c, rest[0], func(component *sim.Component) []value {
+				return from(append(components[:len(components):len(components)], component), rest[1:])
+			})
+		}
+		return c.restructure("ncs.remove", func(r *run, record []uint64) {
+			_, err := r.world.Remove(entityIn(record[0]), components)
+			r.fail(err)
+		}, e.bits)
+	}
+	return from(nil, args[1:])
+}
+
+func (c *compiler) emit(event *sim.Event, args []value) []value {
+	fields, delay := &bundle{}, c.False
+	if c.at(args, 0).kinds != isNil {
+		fields = c.bundleOf(&event.Schema, args[0])
+	}
+	if c.at(args, 1).kinds != isNil {
+		options := c.certainTable(args[1])
+		if len(options.keys) != 1 || options.keys[0] != lua.LString("delay") {
+			c.exit("emit is given an option other than delay", "")
+		}
+		delay = c.encodeWhole(c.now.get(options.slots[0]), 0, 1<<30, "a delay is no whole number of ticks")
+	}
+	c.change(&effect{name: "emit " + event.Name}, func(r *run, record []uint64) {
+		r.values.assignments = r.values.assignments[:0]
+		event.Emit(r.world, r.values.assign(r, fields, record[1:]), uint64(float(record[0])))
+	}, append([]kernel.Value{delay}, fields.stored...)...)
+	return nil
+}
+
+// drawShared draws from the stream of an event or removed system, which runs on from item to item.
+func (c *compiler) drawShared() kernel.Value { return c.Call(sharedDraw, c.now.mask) }
+
+var sharedDraw = &kernel.Function{Name: "random", Run: func(call *kernel.Call) {
+	call.Out[0] = word(workerOf(call).run.world.Stream().Draw())
+}}
