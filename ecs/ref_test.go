@@ -3,6 +3,8 @@ package ecs
 import (
 	"runtime/debug"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 var ownerField = Field{Name: "owner", Kind: Ref, Cascade: true}
@@ -91,4 +93,31 @@ func TestCascadeOrderSurvivesSaving(t *testing.T) {
 		world.Despawn(target)
 		equalSlices(t, order[1:], holders)
 	}
+}
+
+// Few targets make long lists, which are then cut at every position.
+func TestReferrersMatchAScanOfTheColumn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w := NewWorld()
+		link := define(w, "link", rapid.Bool().Draw(t, "sparse"), Field{Name: "friend", Kind: Ref})
+		targets := spawnMany(w, 2)
+		holders := spawnMany(w, 8, link.Value(refTo(0, targets[0])))
+		for range 40 {
+			holder := rapid.SampledFrom(holders).Draw(t, "holder")
+			if choice := rapid.IntRange(0, len(targets)).Draw(t, "target"); choice < len(targets) {
+				must(w.Add(holder, link.Value(refTo(0, targets[choice]))))
+			} else {
+				must(w.Remove(holder, link))
+			}
+			for _, target := range targets {
+				var want []Entity
+				for _, e := range holders {
+					if link.Has(e) && Entity(read(link, e, "friend").Bits) == target {
+						want = append(want, e)
+					}
+				}
+				equalSlices(t, link.Referrers(target, 0, nil), want)
+			}
+		}
+	})
 }

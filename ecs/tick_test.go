@@ -3,6 +3,8 @@ package ecs
 import (
 	"sync"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 func TestASystemSeesItsQueuedChangesButNotItsWrites(t *testing.T) {
@@ -99,4 +101,39 @@ func TestEachReaderHasItsOwnViewOfActivity(t *testing.T) {
 	equal(t, table.ActivitySince(late), Activity{Removed: true})
 	equal(t, table.ActivitySince(early), Activity{Removed: true, Updated: true})
 	equal(t, table.ActivitySince(early).Dirty(), true)
+}
+
+// Rows cross the edges of blocks while runs and whole blocks are marked.
+func TestBlockTicksAreExactForEachRow(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w := NewWorld()
+		c, tag := define(w, "c", false), define(w, "tag", false)
+		q, table := w.Query(Filter{Changed: []*Component{c}}), must(w.SpawnMany(3*blockSize+20, c.Value())).Table
+		since, marked := w.Advance(), map[Entity]bool{}
+		for range 20 {
+			row := rapid.IntRange(0, 2).Draw(t, "block")*blockSize + rapid.IntRange(0, 2).Draw(t, "offset")
+			switch e := table.entities[row]; rapid.IntRange(0, 3).Draw(t, "operation") {
+			case 0:
+				end := row + rapid.SampledFrom([]int{blockSize, 1, blockSize + 3}).Draw(t, "length")
+				c.In(table).MarkRun(row, end)
+				for _, e := range table.entities[row:end] {
+					marked[e] = true
+				}
+			case 1:
+				must(w.Add(e, tag.Value()))
+				must(w.Remove(e, tag))
+			case 2:
+				since, marked = w.Advance(), map[Entity]bool{}
+			case 3:
+				w.Shrink()
+			}
+			changed := q.Entities(since, nil)
+			equal(t, len(changed), len(marked))
+			for _, e := range changed {
+				if !marked[e] {
+					t.Fatalf("entity %d was not marked", e)
+				}
+			}
+		}
+	})
 }
