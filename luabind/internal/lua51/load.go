@@ -13,6 +13,8 @@ import (
 	"github.com/ncsrun/ncs/luabind/internal/lua51/reach"
 	"github.com/ncsrun/ncs/luabind/internal/lua51/rewrite"
 	"github.com/ncsrun/ncs/luabind/internal/lua51/syntax"
+	"github.com/ncsrun/ncs/luabind/internal/lua51/trace"
+	"github.com/ncsrun/ncs/luabind/internal/lua51/vm"
 )
 
 // File is a loaded source file: its Name, Text and original Stmts.
@@ -121,7 +123,7 @@ func (s *State) loadPieces(l *lua.LState) int {
 		}
 		piece, ok := argument.AsString(l.Get(-1))
 		if !ok && l.Get(-1) != lua.LNil {
-			return argument.Return(l, lua.LNil, lua.LString("reader function must return a string"))
+			return argument.Return(l, lua.LNil, lua.LString(trace.Position(vm.Current(l).Parent)+"reader function must return a string"))
 		}
 		if l.Pop(1); piece == "" {
 			return s.loadChunk(l, code.String(), origin)

@@ -71,7 +71,7 @@ func TestFunctionsAgreeWithC(t *testing.T) {
 func TestFunctionsGiveTheSameBitsOnEveryMachine(t *testing.T) {
 	digest := fnv.New64a()
 	calls(func(_ string, result float64, _ ...float64) { fmt.Fprintln(digest, result) })
-	if got, want := digest.Sum64(), uint64(0); got != want {
+	if got, want := digest.Sum64(), uint64(0x8f333bdead72bd0c); got != want {
 		t.Errorf("digest of all results is %#x, want %#x", got, want)
 	}
 }

@@ -8,8 +8,6 @@ import (
 // foreign lists other languages' syntax, longest spelling first, and what to
 // write instead.
 var foreign = []struct{ spelling, advice string }{
-	{"<const>", "Lua 5.1 has no <const>; write a plain local: local x = 1"},
-	{"<close>", "Lua 5.1 has no <close>; write a plain local and close it yourself"},
 	{"..=", "Lua has no ..=; write x = x .. y"},
 	{"===", "Lua has no ===; write =="},
 	{"!=", "Lua has no !=; write ~="},
@@ -51,6 +49,8 @@ func (p *parser) advice() string {
 		}
 	}
 	switch {
+	case p.token.kind == "<" && p.previous.kind == nameToken && p.following() == nameToken:
+		return "Lua 5.1 has no <const> or <close>; write a plain local: local x = 1"
 	case p.previous.kind == nameToken && p.previous.value == "continue":
 		return "Lua has no continue; write goto continue, and ::continue:: at the end of the loop's body"
 	case p.token.kind[0] >= utf8.RuneSelf:
