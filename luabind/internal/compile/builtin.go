@@ -21,6 +21,12 @@ var (
 	iterators map[string]func(c *compiler, args []value) iteration
 )
 
+// mostArguments has the builtins that may refuse further arguments. A method's receiver counts.
+var mostArguments = map[string]int{
+	"math.random": 2, "tonumber": 1, "ncs.count": 0, "ncs.despawn": 1, "ncs.get": 2, "ncs.has": 2, "event.emit": 3,
+	"arena.register_active": 2, "arena.mark_inactive": 2, "arena.sweep_inactive": 1, "arena.clear": 1,
+}
+
 func init() {
 	builtins = map[string]builtin{
 		"assert":       (*compiler).assert,
@@ -34,13 +40,17 @@ func init() {
 	iterators = map[string]func(*compiler, []value) iteration{"ipairs": (*compiler).ipairs, "pairs": (*compiler).pairs}
 	addMath(builtins)
 	addWorld(builtins)
-	addSpatial(builtins)
+	addGrids(builtins)
+	addSpaces(builtins)
 }
 
 func (c *compiler) callBuiltin(function *lua.LFunction, path string, args []value, isStatement bool) []value {
 	compile := builtins[c.nameOf(function)]
 	if compile == nil {
 		c.refuseCall(function, path)
+	}
+	if most, limited := mostArguments[c.nameOf(function)]; limited && len(args) > most {
+		c.exit(c.nameOf(function)+" is given too many arguments", "")
 	}
 	for _, arg := range args {
 		if arg.padded {
@@ -97,9 +107,6 @@ func (c *compiler) selectArguments(args []value) []value {
 }
 
 func (c *compiler) toNumber(args []value) value {
-	if len(args) > 1 {
-		c.exit("tonumber with a base is not compiled", "")
-	}
 	return c.require(c.given(args, 0), isNumber|isNil, "tonumber is given a string or an object")
 }
 

@@ -29,23 +29,14 @@ type Options struct {
 	NoSIMD  bool
 }
 
-// Module is what the compiler must know of the ncs module.
-type Module interface {
-	// Name returns the name of one of the module's functions, such as
-	// "ncs.spawn" or "arena.contains", or "".
-	Name(*lua.LFunction) string
-	// Property returns a function that reads container[key], if that is one of the
-	// module's own values that cannot change during a pass. Otherwise it returns nil.
-	Property(container lua.LValue, key string) func() lua.LValue
-}
-
 // Engine is the sim.Executor that compiles. It serves one Lua state.
 type Engine struct {
-	lua     *lua51.State
-	module  Module
-	world   *sim.World
-	backend kernel.Backend
-	entries map[*lua.FunctionProto][]*entry
+	lua *lua51.State
+	// moduleName names a function of the ncs module, such as "ncs.spawn" or "arena.contains".
+	moduleName func(*lua.LFunction) string
+	world      *sim.World
+	backend    kernel.Backend
+	entries    map[*lua.FunctionProto][]*entry
 	// bySystem has the functions that each system has run as passes.
 	bySystem map[*sim.System][]*entry
 
@@ -72,9 +63,9 @@ type entry struct {
 }
 
 // New returns an engine that has compiled nothing yet.
-func New(state *lua51.State, module Module, options Options) *Engine {
+func New(state *lua51.State, moduleName func(*lua.LFunction) string, options Options) *Engine {
 	e := &Engine{
-		lua: state, module: module, backend: kernel.AVX2, words: heap.NewWords(), workers: make([]*worker, max(1, options.Threads)),
+		lua: state, moduleName: moduleName, backend: kernel.AVX2, words: heap.NewWords(), workers: make([]*worker, max(1, options.Threads)),
 		entries: map[*lua.FunctionProto][]*entry{}, bySystem: map[*sim.System][]*entry{},
 	}
 	if options.NoSIMD {
@@ -95,7 +86,7 @@ func (e *Engine) nameOf(function *lua.LFunction) string {
 	if name := e.lua.Builtin(function); name != "" {
 		return name
 	}
-	return e.module.Name(function)
+	return e.moduleName(function)
 }
 
 func (e *Engine) entryFor(p *sim.Pass) *entry {

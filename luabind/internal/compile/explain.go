@@ -15,6 +15,7 @@ func (e *Engine) Explain(p *sim.Pass) sim.Explanation {
 	if p.Function.IsG {
 		return sim.Explanation{Mode: interpreted}
 	}
+	e.world = p.World
 	en := e.entryFor(p)
 	if len(en.kernels) == 0 {
 		e.kernelFor(p, en)

@@ -110,10 +110,6 @@ func (c *compiler) frexp(args []value) []value {
 }
 
 func (c *compiler) random(args []value) value {
-	const problem = "math.random is given an empty or huge interval"
-	if len(args) > 2 {
-		c.exit("math.random is given too many arguments", "")
-	}
 	bounds := []kernel.Value{c.Number(1)}
 	for i := range args {
 		bounds = append(bounds, c.Op(kernel.Trunc, c.numberArgument(args, i).bits))
@@ -124,7 +120,7 @@ func (c *compiler) random(args []value) value {
 	}
 	low, high := bounds[len(bounds)-2], bounds[len(bounds)-1]
 	size := c.Op(kernel.Add, c.Op(kernel.Sub, high, low), c.Number(1))
-	c.exitIf(c.Not(c.Op(kernel.And, c.Op(kernel.LessEqual, low, high), c.Op(kernel.Less, size, c.Number(1<<53)))), problem)
+	c.exitIf(c.Not(c.Op(kernel.LessEqual, low, high)), "math.random is given an empty interval")
 	// This is keyed.Between.
 	return number(c.Op(kernel.Add, c.Op(kernel.Floor, c.Op(kernel.Mul, r, size)), low), plainZero)
 }

@@ -12,14 +12,6 @@ import (
 
 // readObject reads from a table, upvalue or userdata in the Lua heap.
 func (c *compiler) readObject(object, key value) value {
-	if slices.ContainsFunc(object.samples, isUserdata) {
-		return c.dispatch(object, isUserdata, func(known value) []value { return []value{c.readUserdata(known, key)} })[0]
-	}
-	if object.uniform != nil {
-		if v, ok := c.moduleProperty(object.uniform, key); ok {
-			return v
-		}
-	}
 	v := c.peek(object, key)
 	read := c.noteRead(object, key)
 	if v.uniform != nil || v.kinds == isNil {
@@ -68,7 +60,7 @@ func (c *compiler) fresh(f *kernel.Function) *kernel.Function {
 func sampleEntries(tables []lua.LValue, key lua.LValue) []lua.LValue {
 	var samples []lua.LValue
 	add := func(_, v lua.LValue) {
-		if kindOf(v) == isObject {
+		if likenessOf(v).kinds == isObject {
 			samples = union(samples, []lua.LValue{v}, maxSamples)
 		}
 	}
@@ -106,21 +98,9 @@ func (c *compiler) dispatch(v value, suitable func(lua.LValue) bool, body func(k
 	}
 	known, rest := c.valueOf(c.pin(v.samples[i])), v
 	rest.samples = v.samples[i+1:]
-	return c.either(c.Op(kernel.Same, v.bits, c.Uniform(c.identityOf(known.uniform))),
+	return c.either(c.Op(kernel.Same, v.bits, known.bits),
 		func() []value { return body(known) },
 		func() []value { return c.dispatch(rest, suitable, body) })
-}
-
-// identityOf returns the kernel uniform that holds the word of a pinned object.
-func (c *compiler) identityOf(u *uniform) int {
-	if u.like.kinds != isView {
-		return u.index
-	}
-	// A view's own uniform holds its entity instead.
-	boxed := c.reach(route{source: pinned, parent: u, fixed: u.value}, u.name, nil)
-	boxed.like = likeness{kinds: isObject}
-	c.valueOf(boxed)
-	return boxed.index
 }
 
 // storable exits unless container[key] takes a plain store, and returns the key.

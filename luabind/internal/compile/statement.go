@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/ncsrun/ncs/luabind/internal/lua51/syntax"
 )
 
 // A scope is one name, in front of those declared before it.
@@ -161,10 +163,7 @@ func (c *compiler) localAssignment(s *ast.LocalAssignStmt) {
 	for i, name := range s.Names {
 		c.declare(name, c.at(values, i))
 	}
-	// Only "local function" has a last line, and that form can see itself.
-	if len(s.Exprs) == 1 && s.LastLine() != 0 {
-		if _, ok := s.Exprs[0].(*ast.FunctionExpr); ok {
-			values[0].locals[0].closure.scope = c.scope
-		}
+	if syntax.IsLocalFunction(s) {
+		values[0].locals[0].closure.scope = c.scope // it can see itself
 	}
 }

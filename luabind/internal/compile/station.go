@@ -22,6 +22,8 @@ type worker struct {
 	// hits holds the neighbours of a batch, or of the serial lane hitsLane.
 	hits     spatial.Hits
 	hitsLane int
+	// journeys holds the arguments of a call to a grid, without the lanes that are off.
+	journeys [4][kernel.Lanes]float64
 }
 
 func workerOf(call *kernel.Call) *worker { return call.Frame.Local.(*worker) }

@@ -8,32 +8,6 @@ import (
 	"github.com/ncsrun/ncs/luabind/internal/sim"
 )
 
-// moduleProperty reads such things as ncs.dt and grid.width.
-func (c *compiler) moduleProperty(container *uniform, key value) (value, bool) {
-	name, ok := c.constant(key).(lua.LString)
-	if !ok {
-		return value{}, false
-	}
-	read := c.module.Property(container.value, string(name))
-	if read == nil {
-		return value{}, false
-	}
-	owner := container.value
-	c.guard(func() bool { return container.value == owner }, "")
-	return c.computedValue(pathName(container, key.uniform), owner, read), true
-}
-
-func (c *compiler) readUserdata(known, key value) value {
-	if known.kinds == isView {
-		return c.readView(known, key)
-	}
-	v, ok := c.moduleProperty(known.uniform, key)
-	if !ok {
-		c.exit("this use of "+known.uniform.name+" is not compiled", "")
-	}
-	return v
-}
-
 // declared compiles body for each declared thing of type T that v may be.
 func declared[T any](c *compiler, v value, body func(T) []value) []value {
 	holds := func(candidate lua.LValue) bool {
@@ -81,12 +55,7 @@ func receiver[T any](c *compiler, args []value) T {
 func (c *compiler) census(name string, subject any, count func(*sim.World) lua.LValue) value {
 	engine := c.Engine
 	if c.entity != 0 {
-		return c.computedValue(name, subject, func() lua.LValue {
-			if engine.world == nil {
-				return lua.LNumber(0) // explaining a script that has not started
-			}
-			return count(engine.world)
-		})
+		return c.computedValue(name, subject, func() lua.LValue { return count(engine.world) })
 	}
 	c.settled()
 	function := &kernel.Function{Name: name, Purity: kernel.Observes, Run: func(call *kernel.Call) {

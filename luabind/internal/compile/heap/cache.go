@@ -92,15 +92,14 @@ func Step(container, key lua.LValue) (raw, next lua.LValue, ok bool) {
 	if cell, ok := container.(Cell); ok {
 		return cell.Value(), lua.LNil, true
 	}
-	table, ok := container.(*lua.LTable)
-	if !ok {
-		return lua.LNil, lua.LNil, false
+	table, isTable := container.(*lua.LTable)
+	if isTable {
+		if raw = table.RawGet(key); raw != lua.LNil {
+			return raw, lua.LNil, true
+		}
 	}
-	if raw = table.RawGet(key); raw != lua.LNil {
-		return raw, lua.LNil, true
-	}
-	next = Metamethod(table, "__index")
-	return raw, next, next == lua.LNil || next.Type() == lua.LTTable
+	next = Metamethod(container, "__index")
+	return lua.LNil, next, isTable && next == lua.LNil || next.Type() == lua.LTTable
 }
 
 // Metamethod returns a field of a table's or userdata's metatable, or nil.

@@ -1,8 +1,6 @@
 package compile
 
 import (
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/luabind/internal/compile/heap"
 	"github.com/ncsrun/ncs/luabind/internal/kernel"
@@ -10,9 +8,7 @@ import (
 	"github.com/ncsrun/ncs/spatial"
 )
 
-func addSpatial(table map[string]builtin) {
-	table["grid.walkable"], table["grid.char"] = method((*compiler).walkable), method((*compiler).char)
-	table["grid.distance"], table["grid.direction"] = method((*compiler).distance), method((*compiler).direction)
+func addSpaces(table map[string]builtin) {
 	table["space.count"], table["space.nearest"] = method((*compiler).countNear), method((*compiler).nearest)
 	iterators["space.near"] = (*compiler).near
 }
@@ -23,54 +19,6 @@ func (c *compiler) numberArguments(args []value, count int) []kernel.Value {
 		numbers[i] = c.numberArgument(args, i).bits
 	}
 	return numbers
-}
-
-// askGrid compiles a question about one cell, or about two.
-func (c *compiler) askGrid(verb string, g *sim.Grid, args []value, count int, answer func(w *worker, x, y, goalX, goalY int) uint64) kernel.Value {
-	return c.Call(c.once(verb, g.Name, func() *kernel.Function {
-		return &kernel.Function{Purity: kernel.Stable, Run: func(call *kernel.Call) {
-			w, xs, ys, goalXs, goalYs := workerOf(call), call.Args[0], call.Args[1], call.Args[count-2], call.Args[count-1]
-			for _, lane := range call.Lanes {
-				call.Out[lane] = answer(w, spatial.Floor(float(xs[lane])), spatial.Floor(float(ys[lane])),
-					spatial.Floor(float(goalXs[lane])), spatial.Floor(float(goalYs[lane])))
-			}
-		}}
-	}), c.now.mask, c.numberArguments(args, count)...)
-}
-
-func (c *compiler) walkable(g *sim.Grid, args []value) []value {
-	return []value{boolean(c.askGrid("walkable", g, args, 2, func(_ *worker, x, y, _, _ int) uint64 { return kernel.Mask(g.Cells.Walkable(x, y)) }))}
-}
-
-func (c *compiler) char(g *sim.Grid, args []value) []value {
-	return []value{{kinds: isString | isNil, bits: c.askGrid("char", g, args, 2, func(w *worker, x, y, _, _ int) uint64 {
-		if char, inside := g.Cells.Source().Char(x, y); inside {
-			return w.words.Word(lua.LString(char))
-		}
-		return heap.Nil
-	})}}
-}
-
-func (c *compiler) distance(g *sim.Grid, args []value) []value {
-	return []value{{kinds: isNumber | isNil, bits: c.askGrid("distance", g, args, 4, func(_ *worker, x, y, goalX, goalY int) uint64 {
-		if distance, ok := g.Cells.Distance(x, y, goalX, goalY); ok {
-			return word(distance)
-		}
-		return heap.Nil
-	})}}
-}
-
-func (c *compiler) direction(g *sim.Grid, args []value) []value {
-	step := c.askGrid("direction", g, args, 4, func(_ *worker, x, y, goalX, goalY int) uint64 {
-		if dx, dy, ok := g.Cells.Direction(x, y, goalX, goalY); ok {
-			return word(float64((dx+1)*4 + dy + 1))
-		}
-		return heap.Nil
-	})
-	return c.either(c.Op(kernel.Same, step, c.Bits(heap.Nil)), func() []value { return []value{c.none()} }, func() []value {
-		dx, dy := c.unpack(step, 4)
-		return []value{number(c.Op(kernel.Sub, dx, c.Number(1)), plainZero), number(c.Op(kernel.Sub, dy, c.Number(1)), plainZero)}
-	})
 }
 
 // unpack splits high*base + low, which is how a call gives two whole numbers.
@@ -84,7 +32,6 @@ func (c *compiler) askSpace(verb string, s *sim.Space, args []value, except kern
 	answer func(w *worker, points *spatial.Space, x, y, radius float64, except ecs.Entity) (uint64, bool),
 ) kernel.Value {
 	numbers := c.numberArguments(args, 3)
-	c.exitIf(c.Not(c.Op(kernel.LessEqual, c.False, numbers[2])), "a radius is negative or NaN")
 	if c.settled(); c.entity != 0 {
 		// Once settled for the pass, the index may be asked from several threads.
 		c.preparations = append(c.preparations, func(r *run) { s.Index(r.world) })

@@ -1,0 +1,109 @@
+package compile_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/ncsrun/ncs/runtime"
+)
+
+var (
+	programs  = flag.Uint64("programs", 300, "how many generated scripts to compare")
+	firstSeed = flag.Uint64("seed", 0, "the seed of the first generated script")
+	keep      = flag.String("keep", "", "a folder in which to save the scripts that disagree")
+)
+
+// ways lists how a script can be run, the interpreter first.
+var ways = []struct {
+	name    string
+	options runtime.Options
+}{
+	{"interpreted", runtime.Options{NoCompile: true}},
+	{"portable", runtime.Options{NoSIMD: true, Set: []string{"threads=1"}}},
+	{"one thread", runtime.Options{Set: []string{"threads=1"}}},
+	{"two threads", runtime.Options{Set: []string{"threads=2"}}},
+}
+
+func open(t *testing.T, script string, options runtime.Options) (*runtime.Runtime, *strings.Builder) {
+	t.Helper()
+	out := &strings.Builder{}
+	options.Script, options.FS = "main.lua", fstest.MapFS{"main.lua": {Data: []byte(script)}}
+	options.Stdout, options.Log = out, func(m runtime.Message) { fmt.Fprintln(out, m) }
+	game, err := runtime.Open(context.Background(), options)
+	if err != nil {
+		t.Fatalf("%v\n%s", runtime.Describe(err), script)
+	}
+	return game, out
+}
+
+// play returns all that can be observed of a few ticks, which go on after errors.
+func play(t *testing.T, script string, options runtime.Options) (string, runtime.Report) {
+	t.Helper()
+	game, out := open(t, script, options)
+	defer game.Close()
+	for range 3 {
+		if err := game.Step(); err != nil {
+			fmt.Fprintln(out, runtime.Describe(err))
+		}
+		fmt.Fprintln(out, game.Hash())
+		if game.World().Len() > 2000 {
+			break
+		}
+	}
+	fmt.Fprintln(out, game.Shutdown())
+	report := game.Report()
+	for _, system := range report.Systems {
+		fmt.Fprintln(out, system.Name, system.Visits)
+	}
+	return out.String(), report
+}
+
+// agree fails unless every way of running a script looks the same. It returns the last one's report.
+func agree(t *testing.T, name, script string) (report runtime.Report) {
+	t.Helper()
+	want, _ := play(t, script, ways[0].options)
+	for _, way := range ways[1:] {
+		var got string
+		if got, report = play(t, script, way.options); got != want {
+			if *keep != "" {
+				_ = os.WriteFile(filepath.Join(*keep, name+".lua"), []byte(script), 0o600)
+			}
+			t.Errorf("%s, %s: %s", name, way.name, firstDifference(got, want))
+			break
+		}
+	}
+	return report
+}
+
+func firstDifference(got, want string) string {
+	a, b := strings.Split(got, "\n"), strings.Split(want, "\n")
+	i := 0
+	for i+1 < min(len(a), len(b)) && a[i] == b[i] {
+		i++
+	}
+	return fmt.Sprintf("line %d is %.200q, and interpreted %.200q", i+1, a[i], b[i])
+}
+
+func TestGeneratedSystemsAgreeInEveryMode(t *testing.T) {
+	visits, exits := map[string]uint64{}, map[string]uint64{}
+	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
+		for _, system := range agree(t, fmt.Sprint("seed-", seed), generate(seed)).Systems {
+			if strings.HasPrefix(system.Name, "s") {
+				visits[system.Mode] += system.Visits
+				exits[system.Mode] += system.SideExits
+			}
+		}
+	}
+	t.Logf("visits %v, of which side exits %v", visits, exits)
+	for _, mode := range []string{"vector", "serial"} {
+		if *programs >= 100 && (exits[mode] == 0 || exits[mode] > visits[mode]/2) {
+			t.Errorf("%d of %d %s visits were side exits, so one of the paths is hardly tested", exits[mode], visits[mode], mode)
+		}
+	}
+}

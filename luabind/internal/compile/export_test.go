@@ -1,0 +1,4 @@
+package compile
+
+// Small worlds must reach the threaded paths too.
+func init() { workPerThread = 1 }
