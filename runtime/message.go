@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
@@ -19,13 +20,14 @@ type InputError = config.Error
 // Describe writes an error for a person. For a [ScriptError] it adds, on
 // further lines, the source line, the system, the entity and the Lua traceback.
 func Describe(err error) string {
-	text := err.Error()
+	// Only the first line starts at the margin, so that a log can be read line by line.
+	text := strings.NewReplacer("\n\t", "\n    ", "\n", "\n  ").Replace(err.Error())
 	var fault *ScriptError
 	if !errors.As(err, &fault) {
 		return text
 	}
 	if source := strings.TrimSpace(fault.Source); source != "" {
-		text += fmt.Sprintf("\n  %d | %.200s", fault.Position.Line, source)
+		text += fmt.Sprintf("\n  %d | %.200s", fault.Position.Line, strings.Map(printable, source))
 	}
 	if fault.System != "" {
 		text += "\n  in " + fault.System
@@ -37,6 +39,14 @@ func Describe(err error) string {
 		text += "\n  " + strings.ReplaceAll(strings.TrimRight(line, "\n"), "\t", "  ")
 	}
 	return text
+}
+
+// printable keeps a damaged source line from steering the terminal.
+func printable(r rune) rune {
+	if unicode.IsControl(r) && r != '\t' {
+		return unicode.ReplacementChar
+	}
+	return r
 }
 
 // Message is something that the person running a script should be told.

@@ -25,10 +25,18 @@ func (r *Runtime) Reload() (changes []string, err error) {
 }
 
 func (r *Runtime) replace(next *version) ([]string, error) {
-	old := r.live
+	old, modes := r.live, map[string]string{}
+	for _, system := range old.schedule {
+		if system.script != nil && system.times.Count > 0 {
+			modes[system.name] = system.script.Stats().Mode
+		}
+	}
 	changes, err := r.commit(next)
 	if err != nil {
 		return nil, err
+	}
+	for _, system := range next.schedule {
+		system.formerMode = modes[system.name]
 	}
 	changes = append(changes, settingChanges(old.settings, next.settings)...)
 	for _, system := range old.schedule {
@@ -57,7 +65,7 @@ func (r *Runtime) takeUp(a attempt) {
 		return
 	}
 	if len(changes) == 0 {
-		changes = []string{"no declaration or setting changed"}
+		changes = []string{"now live, with the same declarations and settings"}
 	}
 	text := strings.Join(a.saved, ", ") + ": " + strings.Join(changes, "; ")
 	r.log(Message{Kind: Reloaded, Text: strings.ReplaceAll(text, "\n", " ")})

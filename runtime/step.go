@@ -101,6 +101,9 @@ func (r *Runtime) runSystems() error {
 			system.times.Record(time.Since(began))
 		}
 		if err == nil {
+			if ran && system.formerMode != "" {
+				system.warnIfSlower(r)
+			}
 			continue
 		}
 		if system.native != nil || !r.survives() {

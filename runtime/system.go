@@ -3,6 +3,7 @@ package runtime
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/schedule"
@@ -16,6 +17,8 @@ type slot struct {
 	native    *System
 	times     *timing.Histogram
 	suspended bool
+	// formerMode is the mode under the last version, until this one has run.
+	formerMode string
 }
 
 func checkSystems(systems []System) error {
@@ -53,6 +56,17 @@ func newSchedule(scripted []*luabind.System, native []System) ([]*slot, error) {
 		ordered[i] = slots[index]
 	}
 	return ordered, nil
+}
+
+var modesBySpeed = []string{"vector", "serial", "interpreted"}
+
+// warnIfSlower is for the first run after a reload, which is when the new mode is known.
+func (s *slot) warnIfSlower(r *Runtime) {
+	former, mode := s.formerMode, s.script.Stats().Mode
+	if s.formerMode = ""; slices.Index(modesBySpeed, mode) > slices.Index(modesBySpeed, former) {
+		r.log(Message{Kind: Warning, Text: fmt.Sprintf("%s: system %q has dropped from %s to the slower %s mode; `ncsrun explain` says why",
+			s.script.Position, s.name, former, mode)})
+	}
 }
 
 // run runs the system if it is due.

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +22,11 @@ func (a *app) configCommand() *cobra.Command {
 			defer game.Close()
 			var rows [][]string
 			for _, setting := range game.Settings() {
-				rows = append(rows, []string{setting.Key, cmp.Or(setting.Value, `""`), setting.Source})
+				value := setting.Value
+				if quoted := strconv.Quote(value); value == "" || value != strings.TrimSpace(value) || quoted != `"`+value+`"` {
+					value = quoted
+				}
+				rows = append(rows, []string{setting.Key, value, setting.Source})
 			}
 			return a.print("config file: " + cmp.Or(game.ConfigFile(), "none") + "\n\n" +
 				a.console.Out.Table("lll", []string{"key", "value", "source"}, rows))

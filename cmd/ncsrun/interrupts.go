@@ -44,26 +44,41 @@ func catchInterrupts(screen *console.Console) *interrupts {
 	go func() {
 		<-signals
 		askToStop()
-		first, stopped := time.Now(), (<-chan struct{})(heeded)
-		late, stuck := time.After(tickGrace), time.After(tickGrace+stuckGrace)
-		for leave := false; !leave; {
-			select {
-			case <-stopped:
-				stopped, late, stuck = nil, nil, nil
-			case <-late:
-				interrupt()
-			case <-stuck:
-				leave = true
-			case <-signals:
-				leave = time.Since(first) > echoGrace
-			}
-		}
+		awaitStop(signals, heeded, interrupt, screen)
 		// Standard error may be the very thing that is stuck.
 		time.AfterFunc(echoGrace, func() { os.Exit(exitInterrupted) })
 		screen.Say("stopped at once, without finishing the shutdowns")
 		os.Exit(exitInterrupted)
 	}()
 	return &interrupts{polite, firm, sync.OnceFunc(func() { close(heeded) })}
+}
+
+// awaitStop follows the first signal. It returns only if the process must be ended by force.
+func awaitStop(signals <-chan os.Signal, heeded <-chan struct{}, interrupt func(), screen *console.Console) {
+	select {
+	case <-heeded:
+		// The ticks had ended already, so it is the shutdowns that should stop.
+		heeded = nil
+	default:
+	}
+	first, late, stuck := time.Now(), time.After(tickGrace), time.After(tickGrace+stuckGrace)
+	var slow <-chan time.Time
+	for {
+		select {
+		case <-heeded:
+			heeded, late, stuck, slow = nil, nil, nil, time.After(tickGrace)
+		case <-slow:
+			go screen.Say("still shutting down; Ctrl-C again stops at once")
+		case <-late:
+			interrupt()
+		case <-stuck:
+			return
+		case <-signals:
+			if time.Since(first) > echoGrace {
+				return
+			}
+		}
+	}
 }
 
 // readerLeft reports whether a write failed because its pipe was closed, as by `| head`.

@@ -6,7 +6,6 @@ import (
 	"os"
 	"syscall"
 	"testing"
-	"time"
 )
 
 func TestSignalsStopTheRunAndRunTheShutdowns(t *testing.T) {
@@ -43,7 +42,15 @@ func TestSecondCtrlCEndsAStuckShutdown(t *testing.T) {
 	s.await(s.stdout, "tick 1")
 	s.must(s.process.Process.Signal(os.Interrupt))
 	s.await(s.stdout, "stuck")
-	time.Sleep(2 * echoGrace)
+	s.await(s.stderr, "still shutting down")
+	s.must(s.process.Process.Signal(os.Interrupt))
+	s.end().exits(exitInterrupted, "stopped at once")
+}
+
+func TestCtrlCEndsAShutdownThatWasAlreadyStuck(t *testing.T) {
+	t.Parallel()
+	s := newProject(t, "game.lua", "ncs.shutdown('s', function() print('stuck') while true do end end)").start("game.lua", "--set", "timeout=0")
+	s.await(s.stdout, "stuck")
 	s.must(s.process.Process.Signal(os.Interrupt))
 	s.end().exits(exitInterrupted, "stopped at once")
 }

@@ -194,3 +194,50 @@ func TestReloadWarnsOfTheVariablesThatItResets(t *testing.T) {
 	s.next("warning:", "kills", "ncs.resource")
 	s.next("reloaded")
 }
+
+func TestReloadWarnsOfASlowerMode(t *testing.T) {
+	system := func(body string) string {
+		return live(`"on"`) + "ncs.system('work', { Unit }, function(e, unit) " + body + " end)"
+	}
+	s := startLive(t, system("unit.age = unit.age + 0"))
+	s.write("game.lua", system("io.write('')"))
+	s.next("reloaded")
+	s.next("warning: game.lua:14", `system "work" has dropped from vector`)
+}
+
+func TestLiveDataFollowsEachKindOfEdit(t *testing.T) {
+	game := func(declarations, shown string) string {
+		return declarations + `
+local map = ncs.grid("map", { file = "level.map" })
+ncs.startup("s", function()
+  state.e, state.kept, state.reset = ncs.spawn(Unit{ hp = 7, mood = "sad" }, Spare{ n = 3 }), 5, 5
+  spare:register_active(state.e)
+  map:set_walkable(0, 0, false)
+end)
+ncs.system("show", function()
+  local unit = ncs.get(state.e, Unit)
+  print(table.concat({ unit.mood, state.kept, state.reset, tostring(map:walkable(0, 0)), ` + shown + ` }, " "))
+end)`
+	}
+	const spares = `local Spare, spare = ncs.component("Spare", { n = 0 }), ncs.arena("spare", {})`
+	const edited = `local Unit = ncs.component("Unit", { health = ncs.u8(9), mood = ncs.enum("sad", "calm"), armour = 2 },
+  { renamed = { health = "hp" }, storage = "sparse" })
+local state = ncs.resource("state", { kept = 1, reset = 2 })
+`
+	s := startLive(t, game(`local Unit = ncs.component("Unit", { hp = 1, mood = ncs.enum("calm", "sad") })
+local state = ncs.resource("state", { kept = 1, reset = 1 })
+`+spares, "unit.hp"), "level.map", "..\n")
+	s.shows("sad 5 5 false 7")
+
+	s.write("game.lua", game(edited, "unit.health, unit.armour"))
+	s.next("reloaded game.lua", "Unit", "Spare")
+	s.shows("sad 5 2 false 7 2")
+
+	s.write("game.lua", game(edited+spares, "ncs.get(state.e, Spare).n, spare:count()"))
+	s.next("reloaded game.lua")
+	s.shows("sad 5 2 false 3 1")
+
+	s.write("level.map", "...\n")
+	s.next("reloaded level.map")
+	s.shows("sad 5 2 true 3 1")
+}

@@ -57,7 +57,10 @@ func summary(palette console.Palette, report runtime.Report) string {
 
 	var rows [][]string
 	for _, system := range report.Systems {
-		mode, perVisit := system.Mode, "-"
+		mode, median, perVisit := system.Mode, "-", "-"
+		if system.Runs > 0 {
+			median = quantity.Duration(system.P50)
+		}
 		if system.Suspended {
 			mode += " (suspended)"
 		}
@@ -68,7 +71,7 @@ func summary(palette console.Palette, report runtime.Report) string {
 		}
 		rows = append(rows, []string{
 			system.Name, mode, quantity.Count(system.Runs), quantity.Count(system.Visits), quantity.Count(system.SideExits),
-			quantity.Duration(system.P50), perVisit, fmt.Sprintf("%.0f%%", 100*float64(system.Total)/float64(max(times.Total, 1))),
+			median, perVisit, fmt.Sprintf("%.0f%%", 100*float64(system.Total)/float64(max(times.Total, 1))),
 		})
 	}
 	text += palette.Table("llrrrrrr", []string{"system", "mode", "runs", "visits", "side exits", "median", "per visit", "share"}, rows)

@@ -159,6 +159,9 @@ func tuningTables(palette console.Palette, arenas []*tune.Arena) string {
 			rows = append(rows, append(row, remarks(arena, c)))
 		}
 		text.WriteString(palette.Table("lrrrrl", []string{"candidate", "time per tick", "noise", "bytes", "overflows", ""}, rows) + "\n")
+		if arena.Growing {
+			text.WriteString("The arena was still filling when the run ended; raise --ticks to see its real peak.\n")
+		}
 		switch {
 		case arena.Chosen.OverBudget:
 			text.WriteString("No candidate fits the budget; the smallest is recommended.\n")

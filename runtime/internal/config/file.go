@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -106,6 +107,7 @@ func (d *fileDecoder) Decode(data []byte, into map[string]any) error {
 	// A legacy encoding does no harm in a comment; the walker refuses it elsewhere.
 	root, err := d.parse(bytes.ToValidUTF8(text, []byte("\ufffd")))
 	if located := (*syntaxError)(nil); errors.As(err, &located) {
+		located = pastingSlip(text, located)
 		return errorAt(fmt.Sprintf("%s:%d", d.file, located.line), "%s", located.message)
 	}
 	if err != nil {
@@ -116,4 +118,19 @@ func (d *fileDecoder) Decode(data []byte, into map[string]any) error {
 	}
 	nest(d.top, into)
 	return nil
+}
+
+var pasted = regexp.MustCompile("(?m)^```|^[ \t]*\u00a0|[:=]\u00a0|\u00a0=")
+
+// pastingSlip names what came along from a web page, if that is at or before a
+// syntax error. A parser's own message for it would not help.
+func pastingSlip(text []byte, fault *syntaxError) *syntaxError {
+	found := pasted.FindIndex(text)
+	switch {
+	case found == nil || lineAt(text, found[0]) > fault.line:
+		return fault
+	case text[found[0]] == '`':
+		return &syntaxError{lineAt(text, found[0]), "this is a Markdown code fence; remove the ``` lines"}
+	}
+	return &syntaxError{lineAt(text, found[0]), "this line has no-break spaces; use ordinary spaces"}
 }

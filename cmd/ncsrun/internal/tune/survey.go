@@ -62,10 +62,11 @@ func survey(ctx context.Context, plan Plan) ([]*Arena, error) {
 	var arenas []*Arena
 	for _, figures := range report.Arenas {
 		c := censuses[figures.Name]
+		growing := c.counts[len(c.counts)-1] > c.counts[len(c.counts)*3/4]*11/10
 		slices.Sort(c.counts)
 		arena := &Arena{
 			Name: figures.Name, Current: Keys{}, Peak: figures.Peak, Median: c.counts[len(c.counts)/2],
-			Churn: c.moves / max(len(c.counts)-1, 1), bytes: c.bytes,
+			Churn: c.moves / max(len(c.counts)-1, 1), Growing: growing, bytes: c.bytes,
 		}
 		for key, value := range figures.Config {
 			arena.Current[key] = fmt.Sprint(value)

@@ -36,6 +36,8 @@ type Arena struct {
 	Peak    int
 	Median  int // of the members at the end of a tick
 	Churn   int // members that arrive or leave in a tick, on average
+	// Growing is set if the members were still on the rise when the run ended.
+	Growing bool
 	// Candidates starts with the current settings.
 	Candidates []*Candidate
 	Chosen     *Candidate
