@@ -37,6 +37,8 @@ type Error struct {
 	Traceback string
 	// Warning marks a finding of [Script.Check] that need not be a fault.
 	Warning bool
+	// ExitCode is set if the script called os.exit, which needs Options.AllowIO.
+	ExitCode *int
 
 	cause error
 }
@@ -73,7 +75,9 @@ func (s *Script) blame(err error, running string, fallback sim.Position) error {
 		if thrown.File != "" {
 			fault.Position = Position{thrown.File, thrown.Line}
 		}
-		if thrown.Interrupt {
+		if thrown.Exit {
+			fault.ExitCode = new(thrown.ExitCode)
+		} else if thrown.Interrupt {
 			fault.cause = errors.Join(err, context.Canceled)
 		}
 	}

@@ -82,8 +82,7 @@ func (m *Module) openArenas() {
 	}
 	one := func(change sim.ArenaChange) func(call) int {
 		return method(func(c call, w *sim.World, a *sim.Arena) int {
-			c.atMost(2, "(e); for several, use its _batch form")
-			return c.outcome(w, a.Change(w, change, c.entity(w, c.Get(2))))
+			return c.outcome(w, a.Change(w, change, c.onlyEntity(w, 2)))
 		})
 	}
 	batch := func(change sim.ArenaChange) func(call) int {

@@ -135,6 +135,17 @@ func (c call) entity(w *sim.World, value lua.LValue) entity {
 	return e
 }
 
+// onlyEntity reads a last argument. Views or a distance may follow it, as from
+// q:first(), but a second entity would be passed over in silence.
+func (c call) onlyEntity(w *sim.World, position int) entity {
+	if next, ok := c.Get(position + 1).(lua.LNumber); ok {
+		if _, another := w.EntityNumber(float64(next)); another {
+			c.fail("this takes one entity at a time")
+		}
+	}
+	return c.entity(w, c.Get(position))
+}
+
 // entityOrNone also accepts nil, and false, which is how a ref is cleared.
 func (c call) entityOrNone(w *sim.World, value lua.LValue) entity {
 	if lua.LVIsFalse(value) {

@@ -41,8 +41,7 @@ func (m *Module) spawnMany(c call) int {
 
 func (m *Module) despawn(c call) int {
 	w := m.live(c)
-	c.atMost(1, "(e)")
-	return c.outcome(w, w.Despawn(c.entity(w, c.Get(1))))
+	return c.outcome(w, w.Despawn(c.onlyEntity(w, 1)))
 }
 
 func (m *Module) add(c call) int {

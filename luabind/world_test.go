@@ -1,0 +1,88 @@
+package luabind
+
+import (
+	"errors"
+	"reflect"
+	"runtime"
+	"testing"
+
+	"github.com/ncsrun/ncs/ecs"
+)
+
+func TestGoReadsResourcesAndEmitsEvents(t *testing.T) {
+	g := play(t, `local score = ncs.resource("score", { names = {} })
+		ncs.system("read", { event = ncs.event("Join", { name = "", by = ncs.ref() }) }, function(join)
+			table.insert(score.names, join.name .. tostring(join.by))
+		end)`)
+	g.must(g.world.Emit("Join", map[string]any{"name": "late"}, 2))
+	g.must(g.world.Emit("Join", map[string]any{"name": "now", "by": ecs.Entity(0)}, 0))
+	got, err := g.step(2).world.Resource("score")
+	if want := map[string]any{"names": []any{"nownil", "latenil"}}; err != nil || !reflect.DeepEqual(got, want) {
+		t.Error(got, err)
+	}
+	wantError(t, g.world.Emit("Jion", nil, 0), `did you mean "Join"`)
+	wantError(t, g.world.Emit("Join", map[string]any{"name": 1}, 0), "holds a string")
+	_, err = g.world.Resource("scroe")
+	wantError(t, err, `did you mean "score"`)
+}
+
+func TestLuaCallsGoFunctions(t *testing.T) {
+	g := newGame(t)
+	g.options.Functions = map[string]Function{
+		"echo":  func(arguments ...any) (any, error) { return arguments, nil },
+		"fail":  func(...any) (any, error) { return nil, errors.New("boom") },
+		"panic": func(...any) (any, error) { panic("ouch") },
+	}
+	g.reload(`local got = ncs.host.echo(1, { a = { true } }) print(got[1], got[2].a[1])`).printed("1 true")
+	wantError(t, g.commit(`ncs.host.fail()`), "game.lua:1: ncs.host.fail: boom")
+	wantError(t, g.commit(`ncs.host.panic()`), "ouch")
+	wantError(t, g.commit(`ncs.host.ehco()`), `did you mean "echo"`)
+}
+
+func TestAGoComponentIsSharedByName(t *testing.T) {
+	g := newGame(t)
+	speed, err := g.world.Store().Define(ecs.Definition{Name: "Speed", Fields: []ecs.Field{{Name: "top"}}})
+	g.must(err)
+	e, err := g.world.Store().Spawn(speed.Value())
+	g.must(err)
+	g.reload(`ncs.system("s", { ncs.component("Speed", { top = 0 }) }, function(e, speed) speed.top = speed.top + 2 end)`).step(2)
+	if store, row := speed.Locate(e); ecs.Column[float64](store, 0)[row] != 4 {
+		t.Error("the writes went elsewhere")
+	}
+}
+
+func TestTheHashIgnoresStorageAndFieldOrder(t *testing.T) {
+	hash := func(declaration string) string {
+		return play(t, declaration+` ncs.startup("s", function() ncs.spawn(C{ a = 2, b = "y" }); ncs.spawn(C) end)`).world.Hash()
+	}
+	if hash(`C = ncs.component("C", { a = 1, b = "x" })`) != hash(`C = ncs.component("C", { b = ncs.enum("x", "y"), a = ncs.u8(1) }, { storage = "sparse" })`) {
+		t.Error("the hashes differ")
+	}
+}
+
+func heapInUse() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestWhatPassesThroughDoesNotPileUp(t *testing.T) {
+	g := play(t, `local owners = ncs.resource("owners", { by_id = {} })
+		local C, Read, Unread = ncs.component("C", { n = 0 }), ncs.event("Read", { n = 0 }), ncs.event("Unread", { n = 0 })
+		ncs.system("churn", function()
+			for _ = 1, 500 do
+				local e = ncs.spawn(C)
+				owners.by_id[e] = true
+				owners.by_id[e] = nil
+				Read:emit(); Unread:emit(); ncs.despawn(e)
+			end
+		end)
+		ncs.system("events", { event = Read, every = 2 }, function() end)
+		ncs.system("removals", { removed = C }, function() end)`).step(4)
+	before := heapInUse()
+	if g.step(150); heapInUse()-before > 500_000 {
+		t.Errorf("the heap grew by %d bytes", heapInUse()-before)
+	}
+	runtime.KeepAlive(g)
+}
