@@ -88,7 +88,7 @@ func (s *State) classifyValue(l *lua.LState, thrown *lua.ApiError) *Error {
 	case "stack overflow":
 		return s.stopError(l, &guard.Stop{Message: fmt.Sprintf(callDepthMessage, maxCallDepth)})
 	case "registry overflow":
-		return s.stopError(l, &guard.Stop{Message: "stack overflow: calls in progress hold millions of values (the stack limit; look for endless recursion)"})
+		return s.stopError(l, &guard.Stop{Message: "stack overflow: calls in progress hold too many values (the stack limit; look for endless recursion)"})
 	}
 	reworded := trace.Reword(l, message)
 	if reworded == message && !strings.HasPrefix(string(text), position) {

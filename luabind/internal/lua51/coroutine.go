@@ -20,7 +20,7 @@ var coroutineOptions = lua.Options{
 	MinimizeStackMemory: true,
 	RegistrySize:        128,
 	RegistryGrowStep:    1 << 12,
-	RegistryMaxSize:     maxRegisters / 2,
+	RegistryMaxSize:     maxRegisters / 4,
 }
 
 // A suspended coroutine has one number atop its stack: how many values its

@@ -89,7 +89,11 @@ func TestMemoryLimit(t *testing.T) {
 		"string.rep('x', 1e10)",
 		"local s = 'x' while true do s = s .. s end",
 		"local t = {} while true do t[#t + 1] = { 1, 2, 3 } end",
-		"local t = {} t[6e6] = 1 while true do end",
+		"local t = {} t[6e7] = 1",
+		"local t = { [6e7] = 1 }",
+		"rawset({}, 6e7, 1)",
+		"table.insert({}, 6e7, 1)",
+		"local t, computed = {}, 4e6 t[computed] = 1 while true do end",
 		"local s = ('x'):rep(1e6) s:gsub('x', s)",
 		"local s, t = ('x'):rep(1e6), {} for i = 1, 1e4 do t[i] = s end table.concat(t)",
 	} {

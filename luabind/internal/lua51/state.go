@@ -29,7 +29,7 @@ import (
 
 const (
 	maxCallDepth = 20000
-	maxRegisters = 1 << 22
+	maxRegisters = 1 << 20
 )
 
 // FileRead reports one look for a file, whether or not it was there.

@@ -29,6 +29,9 @@ type Operators struct {
 	Concat lua.LValue // takes a whole chain of operands
 	Length lua.LValue
 	Power  lua.LValue
+	// MakeRoom takes a table, or nil for a new one, and a key about to be stored.
+	// It returns the key.
+	MakeRoom lua.LValue
 }
 
 // placeholderPrefix starts the string constants that stand for other values
@@ -63,8 +66,11 @@ func Compile(file *syntax.File, operators Operators) (proto *lua.FunctionProto, 
 	r.scope = &scope{function: main}
 	statements := r.block(file.Stmts)
 	// It numbers the final return one past the last statement.
-	lastLine := strings.Count(file.Text, "\n") + 1
-	statements = append([]ast.Stmt{}, r.group(lastLine, statements...))
+	lastLine := 1
+	for _, statement := range file.Stmts {
+		lastLine = max(statement.Line(), statement.LastLine())
+	}
+	statements = []ast.Stmt{r.group(lastLine, statements...)}
 	statements[0].SetLastLine(r.site(&Site{Line: lastLine}))
 	r.site(&Site{Line: lastLine})
 

@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/ncsrun/ncs/luabind/internal/lua51/syntax"
+	"github.com/ncsrun/ncs/luabind/internal/lua51/vm"
 )
 
 // smallestTemplate is the number of values from which a constant constructor is
@@ -29,7 +30,7 @@ func (r *rewriter) constructor(e *ast.TableExpr) ast.Expr {
 			items++
 			continue
 		}
-		key := r.expression(field.Key)
+		key := r.checkedKey(syntax.At(table.Line(), &ast.NilExpr{}), r.expression(field.Key))
 		if items > 0 && items%lua.FieldsPerFlush == 0 {
 			marked := *r.sites[key.Line()]
 			marked.staleFlush = true
@@ -42,6 +43,22 @@ func (r *rewriter) constructor(e *ast.TableExpr) ast.Expr {
 	}
 	// The code ends in a data word, which the compiler would take for a move and drop.
 	return syntax.At(table.Line(), &ast.LogicalOpExpr{Operator: "or", Lhs: table, Rhs: r.number(e.Line(), 0)})
+}
+
+// isFarKey reports whether a key is a number that gopher-lua would reach by
+// filling megabytes of array, in one step that nothing can stop.
+func isFarKey(key ast.Expr) bool {
+	index, ok := numberValue(key)
+	return ok && index >= vm.FarIndex
+}
+
+// checkedKey has the memory for a rewritten far key checked before the store.
+// Computed keys are left to the watchdog, as a check would slow every store.
+func (r *rewriter) checkedKey(table, key ast.Expr) ast.Expr {
+	if !isFarKey(key) {
+		return key
+	}
+	return r.helper(r.operators.MakeRoom, key.Line(), table, key)
 }
 
 // template is a constant value, or a constructor of nothing but templates.
@@ -88,7 +105,7 @@ func tableTemplate(e *ast.TableExpr) (table template, size int) {
 			continue
 		}
 		key, keySize := templateOf(field.Key)
-		if keySize == 0 || key.value == lua.LNil {
+		if keySize == 0 || key.value == lua.LNil || isFarKey(field.Key) {
 			return template{}, 0
 		}
 		table.keys, table.values = append(table.keys, key), append(table.values, value)

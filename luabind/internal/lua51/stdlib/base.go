@@ -20,7 +20,7 @@ func (b *Library) Base(l *lua.LState) Functions {
 		"assert": assert, "collectgarbage": collectGarbage, "error": raise, "gcinfo": garbageInfo,
 		"getfenv": getEnvironment, "getmetatable": getMetatable, "ipairs": iterate(l.NewFunction(nextItem), vm.Integer(0)),
 		"newproxy": newProxy, "next": next, "pairs": iterate(l.NewFunction(next), lua.LNil), "print": b.print,
-		"rawequal": rawEqual, "rawget": rawGet, "rawset": rawSet, "select": choose, "setfenv": setEnvironment,
+		"rawequal": rawEqual, "rawget": rawGet, "rawset": b.rawSet, "select": choose, "setfenv": setEnvironment,
 		"setmetatable": setMetatable, "tonumber": toNumber, "tostring": toString, "type": typeOf, "unpack": unpack,
 	}
 }
@@ -100,7 +100,8 @@ func rawGet(l *lua.LState) int {
 	return argument.Return(l, argument.Table(l, 1).RawGet(argument.Any(l, 2)))
 }
 
-func rawSet(l *lua.LState) int {
+func (b *Library) rawSet(l *lua.LState) int {
+	vm.MakeRoom(argument.Table(l, 1), l.Get(2), b.Limits.Reserve)
 	l.RawSet(argument.Table(l, 1), argument.Any(l, 2), argument.Any(l, 3))
 	return argument.Return(l, l.Get(1))
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // maxResults bounds what unpack and string.byte return.
-const maxResults = 1_000_000
+const maxResults = 200_000
 
 // Limits is how long-running and allocating functions obey a state's limits.
 // Both methods panic to stop the script.

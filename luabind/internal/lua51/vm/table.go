@@ -1,10 +1,31 @@
 package vm
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	"slices"
+	"unsafe"
+
+	lua "github.com/yuin/gopher-lua"
+)
 
 // Array returns the storage of t[1], t[2] and so on. It may hold nils, and is
 // valid until t next grows.
 func Array(t *lua.LTable) []lua.LValue { return tableOf(t).array }
+
+// FarIndex is where it starts to matter that storing t[n] takes O(n) memory.
+const FarIndex = 1 << 20
+
+// MakeRoom prepares t for a store at a far key in one allocation, after it has
+// told reserve the size. The table may be nil, for one that is not made yet.
+func MakeRoom(t *lua.LTable, key lua.LValue, reserve func(bytes float64)) {
+	index, inArray := arrayIndex(key)
+	if !inArray || index < FarIndex || t != nil && index <= cap(Array(t)) {
+		return
+	}
+	reserve(float64(index) * float64(unsafe.Sizeof(key)))
+	if t != nil {
+		tableOf(t).array = slices.Grow(Array(t), index-len(Array(t)))
+	}
+}
 
 // Length returns #t as Lua 5.1 finds it. O(1), or O(log n) when the storage
 // ends in nils.

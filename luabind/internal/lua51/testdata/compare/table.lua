@@ -28,6 +28,7 @@ return table.foreach({ a = 1 }, function(k, v) return k .. v end), table.foreach
 local t = {} for i = 1, 100 do t[i] = i end for i = 100, 41, -1 do t[i] = nil end table.insert(t, "x") return #t, t[41], table.remove(t), #t
 local t = { 1, 2, 3 } for i = 1, 3 do t[i] = nil end t[#t + 1] = "x" return t, #t
 local t = setmetatable({}, { __newindex = error, __index = error }) table.insert(t, 1) return table.concat(t), table.remove(t)
+local t = { [2e6] = "a" } t[2 ^ 21], t[1e9] = "b", "c" return t, t[2e6], t[2e6 + 1]
 return #{ 1, nil, 3 }, #{ nil }, #{ 1, 2, nil }, #{ nil, nil, 3 }, #{ n = 1 }
 return #setmetatable({ 1 }, { __len = function() return 9 end })
 ]]
