@@ -1,8 +1,17 @@
 // Package lint finds likely mistakes in scripts without running them. It reads
 // the original trees of the loaded files, and stays silent when it is not sure.
+//
+// Use it after a script's top level has run: what the globals and upvalues hold
+// by then tells it what names mean.
 package lint
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
 
 // Finding is one likely mistake.
 type Finding struct {
@@ -18,4 +27,21 @@ func (f Finding) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Lin
 type Shape struct {
 	Name   string   // as in `Position has no field "z"`
 	Fields []string // methods included
+
+	// Results, if set, gives the shapes that a call of a field returns, or that
+	// a for loop over the call receives. Callback, if set, gives those of the
+	// parameters of a function passed to the call.
+	//
+	// The arguments leave out a method's receiver. An unknown one is lua.LNil,
+	// a constructor is a list of its items, and an item such as Position{ x = 1 }
+	// is the value called.
+	Results, Callback func(field string, arguments []lua.LValue) []*Shape
+}
+
+// Tidy sorts findings by place and drops repeats, as when two systems share a helper.
+func Tidy(findings []Finding) []Finding {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(findings)
 }

@@ -76,6 +76,8 @@ func (s *State) classify(l *lua.LState, thrown any) error {
 	return failure
 }
 
+var machineFailure = regexp.MustCompile(`^(attempt to compare|table index is) `)
+
 func (s *State) classifyValue(l *lua.LState, thrown *lua.ApiError) *Error {
 	text, isText := thrown.Object.(lua.LString)
 	if !isText || thrown.Type != lua.ApiErrorRun {
@@ -93,6 +95,10 @@ func (s *State) classifyValue(l *lua.LState, thrown *lua.ApiError) *Error {
 	reworded := trace.Reword(l, message)
 	if reworded == message && !strings.HasPrefix(string(text), position) {
 		return &Error{value: text}
+	}
+	// 5.1 gives no position when the machine fails inside a library function.
+	if frame := vm.Current(l); frame != nil && frame.Fn.IsG && machineFailure.MatchString(message) {
+		position = ""
 	}
 	return &Error{value: lua.LString(position + reworded)}
 }

@@ -2,6 +2,7 @@ package lua51
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -61,9 +62,19 @@ func (s *State) Suggest(module string, table *lua.LTable, name string) string {
 // CloseHint is spell.Hint, but silent unless the nearest name is close enough
 // to be a slip of the fingers.
 func CloseHint(name string, names []string) string {
-	nearest := spell.Nearest(name, names)
-	if levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(nearest)) > min(len(name)/2, 2) {
+	typed, nearest := strings.ToLower(name), strings.ToLower(spell.Nearest(name, names))
+	allowed := 1
+	switch {
+	case len(name) < 3:
+		allowed = 0
+	case len(name) > 6, letters(typed) == letters(nearest):
+		allowed = 2
+	}
+	if levenshtein.ComputeDistance(typed, nearest) > allowed {
 		return ""
 	}
 	return spell.Hint(name, names)
 }
+
+// letters is the same for two words that differ only in the order of their letters.
+func letters(word string) string { return string(slices.Sorted(slices.Values([]byte(word)))) }

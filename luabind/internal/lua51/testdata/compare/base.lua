@@ -24,7 +24,7 @@ return next({}, "absent")
 local t = { 1, 2, 3, a = 1, b = 2 } for k in pairs(t) do t[k] = nil end return next(t)
 local t = { [0] = 1, [-1] = 1, [1.5] = 1, [2 ^ 40] = 1, 1, x = 1 } local n = 0 for _ in pairs(t) do n = n + 1 end return n
 local n = 0 for _ in ipairs{ 1, false, nil, 4 } do n = n + 1 end return n
-return select(2, pcall(rawset, {}, nil, 1)):match("table index.*")
+rawset({}, nil, 1)
 return pcall(pcall, error, "x")
 return pcall(nil)
 return pcall(setmetatable({}, { __call = function(_, a) return a end }), 7)

@@ -21,7 +21,7 @@ end
 lines[[
 local t = { "b", "a", "C", "", "ab" } table.sort(t) return t
 local t = {} for i = 1, 100 do t[i] = i * 37 % 101 end table.sort(t, function(a, b) return a > b end) return table.concat(t, " ")
-return select(2, pcall(table.sort, { {}, {} })):match("attempt.*")
+table.sort({ {}, {} })
 table.sort({ 1, 2 }, 3)
 local m = { __lt = function(a, b) return a[1] < b[1] end } local t = { setmetatable({ 2 }, m), setmetatable({ 1 }, m) } table.sort(t) return t
 return table.foreach({ a = 1 }, function(k, v) return k .. v end), table.foreachi({ 5, 6 }, function(i, v) if i == 2 then return v end end)
