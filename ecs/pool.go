@@ -53,6 +53,23 @@ func (w *World) Release(e Entity) {
 	}
 }
 
+// Unreserve takes back the latest reservation as if it had never been made, so
+// that e is the next id issued. No ref or command may still name e, and nothing
+// may have been spawned or despawned since. It does nothing unless e is reserved. O(1).
+func (w *World) Unreserve(e Entity) {
+	if !w.Reserved(e) {
+		return
+	}
+	w.reserved--
+	w.slots[e.Index()] = newSlot(e, 0, slotFree)
+	// Only a slot that has never been used is in its first generation.
+	if e.Generation() == 0 && int(e.Index()) == len(w.slots)-1 {
+		w.slots = w.slots[:e.Index()]
+	} else {
+		w.free = append(w.free, e.Index())
+	}
+}
+
 func (w *World) reserve() Entity {
 	e := w.issue()
 	w.slots[e.Index()] = newSlot(e, 0, slotReserved)

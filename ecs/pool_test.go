@@ -64,3 +64,21 @@ func TestNumbersThatWereNeverEntities(t *testing.T) {
 		}
 	})
 }
+
+func TestUnreserveIssuesTheSameIdsAgain(t *testing.T) {
+	w := NewWorld()
+	dead, _ := w.Spawn()
+	w.Despawn(dead)
+	reused, _ := w.Reserve()
+	fresh, _ := w.Reserve()
+	w.Unreserve(fresh)
+	w.Unreserve(reused)
+	if w.Issued(reused) || w.Issued(fresh) || w.IndexLimit() != 1 {
+		t.Error("the reservations left a trace")
+	}
+	for _, want := range []Entity{reused, fresh} {
+		if got, _ := w.Spawn(); got != want {
+			t.Errorf("spawned %d, want %d", got, want)
+		}
+	}
+}

@@ -30,6 +30,8 @@ type findings struct {
 	sharedFields map[*sim.Field]bool
 	// serialHeap is set if an entity may read what an earlier one wrote to the Lua heap.
 	serialHeap bool
+	// reservesAll is set if a spawn's id is used, so that all must take theirs in order.
+	reservesAll bool
 	// serialBecause has the lines that make entities depend on each other.
 	serialBecause []sim.Note
 }
@@ -53,7 +55,8 @@ type compiler struct {
 	clock, loopDepth int
 	locals, spent    int
 	// discarded is set while a builtin's results are known to be unused.
-	discarded bool
+	discarded   bool
+	usesSpawned bool
 
 	// entity is the raw id of the visited entity, and 0 for events and removals.
 	entity kernel.Value
@@ -159,6 +162,9 @@ func (c *compiler) findDependences() (news bool) {
 			c.becauseOf(use.foreignAt, fmt.Sprintf("%s of another entity is used here, and the field is written at line %d", use.field, use.writtenAt.Line),
 				"write the result to another field or emit an event, and apply it in a later system")
 		}
+	}
+	if c.usesSpawned && !c.reservesAll {
+		c.reservesAll, news = true, true
 	}
 	wasSerial := c.serialHeap
 	conflict := !c.conflicts(func(write, other *access) bool {

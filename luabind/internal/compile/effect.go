@@ -15,9 +15,7 @@ const maxLogged = 1 << 22
 type effect struct {
 	name string
 	// apply takes the arguments of any number of lanes, one lane after another.
-	apply func(r *run, records []uint64)
-	// spawns is set if each lane makes an entity.
-	spawns bool
+	apply  func(r *run, records []uint64)
 	inLoop bool
 	// independent is set while its order among other effects cannot matter.
 	independent bool
@@ -28,7 +26,6 @@ type effectLog struct {
 	entries []logEntry
 	lanes   []uint8
 	words   []uint64
-	spawns  int
 	sorted  []logEntry
 }
 
@@ -72,9 +69,6 @@ func (l *effectLog) add(e *effect, call *kernel.Call) {
 			words[i*width] = arg[lane]
 		}
 	}
-	if e.spawns {
-		l.spawns += count
-	}
 }
 
 // drain visits the effects of the lanes below finished: lane by lane, and within
@@ -102,7 +96,7 @@ func (l *effectLog) drain(finished int, visit func(e *effect, records []uint64))
 	for _, e := range ordered {
 		run(e)
 	}
-	l.entries, l.lanes, l.words, l.spawns = l.entries[:0], l.lanes[:0], l.words[:0], 0
+	l.entries, l.lanes, l.words = l.entries[:0], l.lanes[:0], l.words[:0]
 }
 
 // keep stores effects that are already in order, for replay.

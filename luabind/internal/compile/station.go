@@ -28,7 +28,8 @@ type worker struct {
 
 func workerOf(call *kernel.Call) *worker { return call.Frame.Local.(*worker) }
 
-// An undo is the old content of a cell, a view's field or a table's key.
+// An undo is the old content of a cell, a view's field or a table's key, or else
+// a reserved entity.
 type undo struct {
 	cell       *uint64
 	view       sim.View
@@ -58,6 +59,8 @@ func (w *worker) rollBack(lane int) {
 			*u.cell = u.old
 		case u.field != nil:
 			w.run.fail(u.view.SetDatum(w.run.world, u.field, datumOf(w.words, u.field, u.old)))
+		case u.view.Entity != 0:
+			w.run.store.Unreserve(u.view.Entity)
 		default:
 			w.cache.Set(u.table, u.key, u.old)
 		}

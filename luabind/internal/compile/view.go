@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/luabind/internal/compile/heap"
 	"github.com/ncsrun/ncs/luabind/internal/kernel"
 	"github.com/ncsrun/ncs/luabind/internal/sim"
 )
@@ -132,10 +133,10 @@ func (c *compiler) writeView(view, key, v value) {
 
 // resolve gives nil for a ref whose target is dead.
 var resolve = perLane("resolve", kernel.Stable, func(w *worker, ref, _ uint64) (uint64, bool) {
-	if e, ok := w.run.world.EntityNumber(float(ref)); ok {
-		return entityWord(w.run.store.Resolve(e)), true
+	if ref == heap.Nil {
+		return ref, true
 	}
-	return ref, true
+	return entityWord(w.run.store.Resolve(entityIn(ref))), true
 })
 
 // loader reads a field of any entity.

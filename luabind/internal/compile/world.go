@@ -98,16 +98,12 @@ func (c *compiler) get(args []value) []value {
 }
 
 // change records a structural change, which apply makes for one lane's words.
-func (c *compiler) change(e *effect, apply func(r *run, record []uint64), words ...kernel.Value) {
-	if len(words) == 0 {
-		words = append(words, c.False)
-	}
-	e.apply = func(r *run, records []uint64) {
+func (c *compiler) change(name string, apply func(r *run, record []uint64), words ...kernel.Value) {
+	c.record(&effect{name: name, apply: func(r *run, records []uint64) {
 		for ; len(records) > 0 && r.failure == nil; records = records[len(words):] {
 			apply(r, records)
 		}
-	}
-	c.record(e, words...)
+	}}, words...)
 }
 
 // restructure is change for a call that returns nothing in a pass. Outside one
@@ -119,34 +115,49 @@ func (c *compiler) restructure(name string, apply func(r *run, record []uint64),
 		}
 		c.now.set(c.unsettled, boolean(c.True))
 	}
-	c.change(&effect{name: name}, apply, words...)
+	c.change(name, apply, words...)
 	return nil
 }
 
 func (c *compiler) spawn(args []value) []value {
 	discarded := c.discarded
-	return c.withValues(valueList{}, args, func(list valueList) (results []value) {
-		if !discarded {
+	return c.withValues(valueList{}, args, func(list valueList) []value {
+		e := c.False
+		if !discarded && c.entity != 0 {
+			c.usesSpawned = true
+			c.becauseOf(c.here(), "the new entity's id depends on how many were spawned before it",
+				"leave the result of ncs.spawn unused, and give it all its values in the call")
+		}
+		if !discarded || c.reservesAll {
 			c.settled()
-			if c.entity != 0 {
-				c.becauseOf(c.here(), "the new entity's id depends on how many were spawned before it", "leave the result of ncs.spawn unused, and give it all its values in the call")
-			}
-			results = []value{{kinds: isNumber, bits: c.Call(nextEntity, c.now.mask), entity: true}}
+			e = c.tryCall(reserve, "the world cannot grow")
 		}
 		if c.entity == 0 {
 			c.now.set(c.unsettled, boolean(c.True))
 		}
-		c.change(&effect{name: "ncs.spawn", spawns: true}, func(r *run, record []uint64) {
-			_, err := r.world.Spawn(r.values.read(r, list, record))
+		c.change("ncs.spawn", func(r *run, record []uint64) {
+			values := r.values.read(r, list, record[1:])
+			if record[0] != 0 {
+				r.fail(r.world.SpawnReserved(entityIn(record[0]), values))
+				return
+			}
+			_, err := r.world.Spawn(values)
 			r.fail(err)
-		}, list.words...)
-		return results
+		}, append([]kernel.Value{e}, list.words...)...)
+		return []value{{kinds: isNumber, bits: e, entity: true}}
 	})
 }
 
-var nextEntity = &kernel.Function{Name: "next_entity", Purity: kernel.Observes, Run: func(call *kernel.Call) {
+// reserve issues an id at once, for the serial backend.
+var reserve = &kernel.Function{Name: "reserve", Run: func(call *kernel.Call) {
 	w := workerOf(call)
-	call.Out[call.Lanes[0]] = entityWord(w.run.store.Peek(w.log.spawns))
+	e, err := w.run.store.Reserve()
+	if err != nil {
+		call.Trap(call.Lanes[0])
+		return
+	}
+	w.remember(call, undo{view: sim.View{Entity: e}})
+	call.Out[0] = entityWord(e)
 }}
 
 func (c *compiler) despawn(args []value) []value {
@@ -196,7 +207,7 @@ func (c *compiler) emit(event *sim.Event, args []value) []value {
 		}
 		delay = c.encodeWhole(c.now.get(options.slots[0]), 0, 1<<30, "a delay is no whole number of ticks")
 	}
-	c.change(&effect{name: "emit " + event.Name}, func(r *run, record []uint64) {
+	c.change("emit "+event.Name, func(r *run, record []uint64) {
 		r.values.assignments = r.values.assignments[:0]
 		event.Emit(r.world, r.values.assign(r, fields, record[1:]), uint64(float(record[0])))
 	}, append([]kernel.Value{delay}, fields.stored...)...)
