@@ -155,6 +155,7 @@ func (l *reloader) watch(watcher *watch.Watcher) {
 func (l *reloader) load(watcher *watch.Watcher, saved []string) attempt {
 	began := time.Now()
 	next, files, err := l.runtime.load()
+	watcher.Distrust()
 	watcher.Add(files, began)
 	if err != nil {
 		return attempt{saved: saved, err: err}

@@ -70,7 +70,7 @@ type scriptSettings struct{ *config.Config }
 func (s scriptSettings) Arena(declared luabind.Tuning, profiles []luabind.Tuning) (arena.Config, error) {
 	tuned := arena.DefaultConfig()
 	settings, err := s.Config.Arena(tuningOf(declared), tuningsOf(profiles))
-	if missing := (*config.NoProfileError)(nil); errors.As(err, &missing) {
+	if missing, ok := errors.AsType[*config.NoProfileError](err); ok {
 		err = &ScriptError{Position: declared.Position, Message: missing.Message}
 	}
 	if err != nil {

@@ -64,7 +64,7 @@ func (r *Runtime) start() error {
 	}
 	err := r.runStartups()
 	// A first start that fails leaves no world worth keeping; a later one does.
-	if err != nil && r.started && r.survives() {
+	if err != nil && r.started && r.survives(err) {
 		r.live.startupFailed = true
 		r.log(Message{Kind: Suspended, Text: "the startup", Err: err})
 		return nil
@@ -79,7 +79,11 @@ func (r *Runtime) runStartups() (err error) {
 }
 
 // survives reports whether a failure in Lua waits for the next save, rather than ending the run.
-func (r *Runtime) survives() bool { return r.options.Watch && r.ctx.Err() == nil }
+func (r *Runtime) survives(err error) bool {
+	fault, inScript := errors.AsType[*ScriptError](err)
+	exiting := inScript && fault.ExitCode != nil
+	return r.options.Watch && r.ctx.Err() == nil && !exiting
+}
 
 func (r *Runtime) tick() error {
 	if err := r.ctx.Err(); err != nil {
@@ -106,7 +110,7 @@ func (r *Runtime) runSystems() error {
 			}
 			continue
 		}
-		if system.native != nil || !r.survives() {
+		if system.native != nil || !r.survives(err) {
 			return err
 		}
 		system.suspended = true

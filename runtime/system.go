@@ -45,7 +45,7 @@ func newSchedule(scripted []*luabind.System, native []System) ([]*slot, error) {
 		entries = append(entries, schedule.Entry{Name: system.Name, Before: system.Before, After: system.After})
 	}
 	order, err := schedule.Order(entries)
-	if fault := (*schedule.Error)(nil); errors.As(err, &fault) && fault.Index < len(scripted) {
+	if fault, ok := errors.AsType[*schedule.Error](err); ok && fault.Index < len(scripted) {
 		err = &ScriptError{Position: scripted[fault.Index].Position, Message: fault.Message}
 	}
 	if err != nil {

@@ -88,7 +88,7 @@ func oneScript(command *cobra.Command, args []string) error {
 }
 
 func flagError(command *cobra.Command, err error) error {
-	if unknown := (*pflag.NotExistError)(nil); errors.As(err, &unknown) {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
 		command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
 		typed := "--" + unknown.GetSpecifiedName()

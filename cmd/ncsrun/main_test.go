@@ -117,12 +117,11 @@ func (o outcome) exits(code int, pieces ...string) outcome {
 	return o
 }
 
-func (o outcome) prints(want string) outcome {
+func (o outcome) prints(want string) {
 	o.Helper()
 	if o.stdout != want {
 		o.Errorf("stdout is %q, want %q", o.stdout, want)
 	}
-	return o
 }
 
 func contains(t *testing.T, text string, pieces ...string) {

@@ -106,12 +106,14 @@ func (a *app) play(game *runtime.Runtime, f runFlags, progress *progress) error 
 	return err
 }
 
-// excuse drops an error that only means that the user has had enough.
+// excuse deals with the errors that only mean that the user or the script has had enough.
 func (a *app) excuse(err error) error {
-	switch {
+	switch where, inScript := errors.AsType[*runtime.ScriptError](err); {
+	case inScript && where.ExitCode != nil:
+		return exitCode(*where.ExitCode)
 	case errors.Is(err, context.Canceled):
 		text := "interrupted"
-		if where := (*runtime.ScriptError)(nil); errors.As(err, &where) {
+		if inScript {
 			text += " at " + where.Position.String()
 			if where.System != "" {
 				text += ", in " + where.System

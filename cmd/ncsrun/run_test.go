@@ -56,6 +56,13 @@ ncs.system("b", function() io.write(ncs.tick) end)`)
 	}
 }
 
+func TestOSExitEndsTheRunWithItsCode(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "top.lua", "print('a') os.exit(4)", "game.lua", chatty+"ncs.system('quit', function() pcall(os.exit, 3) end)")
+	p.run("top.lua", "--allow-io").exits(4).prints("a\n")
+	p.run("game.lua", "--allow-io").exits(3).prints("start\ntick 1\n")
+}
+
 func TestSchedule(t *testing.T) {
 	t.Parallel()
 	const say = "local function say(name, spec) ncs.system(name, spec, function() io.write(name) end) end\n"

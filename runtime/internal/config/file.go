@@ -63,7 +63,7 @@ func (c *Config) readFile(sources Sources, decoder *fileDecoder) error {
 			}
 			continue
 		}
-		if failed := (*fs.PathError)(nil); errors.As(err, &failed) {
+		if failed, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failed.Err
 		}
 		if err != nil {
@@ -106,7 +106,7 @@ func (d *fileDecoder) Decode(data []byte, into map[string]any) error {
 	}
 	// A legacy encoding does no harm in a comment; the walker refuses it elsewhere.
 	root, err := d.parse(bytes.ToValidUTF8(text, []byte("\ufffd")))
-	if located := (*syntaxError)(nil); errors.As(err, &located) {
+	if located, ok := errors.AsType[*syntaxError](err); ok {
 		located = pastingSlip(text, located)
 		return errorAt(fmt.Sprintf("%s:%d", d.file, located.line), "%s", located.message)
 	}

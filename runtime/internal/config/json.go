@@ -13,7 +13,7 @@ func parseJSON(text []byte) (*node, error) {
 	}
 	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
 		offset := len(text)
-		if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			offset = int(syntax.Offset) - 1
 		}
 		return nil, &syntaxError{lineAt(text, offset), "not valid JSON: " + err.Error()}

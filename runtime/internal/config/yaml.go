@@ -60,7 +60,7 @@ var yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 // errors and the start of the enclosing block for others, so the answer is the
 // first line from there on at which the same error appears.
 func locateYAMLError(text []byte, err error) (int, string) {
-	if located := (*syntaxError)(nil); errors.As(err, &located) {
+	if located, ok := errors.AsType[*syntaxError](err); ok {
 		return located.line, located.message
 	}
 	message := yamlErrorPrefix.ReplaceAllString(err.Error(), "")

@@ -41,11 +41,24 @@ func (f *Files) Add(paths []string, readAfter time.Time) {
 		}
 		found := f.look(path, state{})
 		if found.modified.After(readAfter) && !found.modified.After(time.Now()) {
-			found = state{}
+			found = unknown
 		}
 		f.known[path] = found
 	}
 }
+
+// Distrust counts as changed each file that has been written since it was last
+// looked at, even with the same content: a read meanwhile may have found it half saved.
+func (f *Files) Distrust() {
+	for path, now := range f.scan() {
+		if !now.modified.Equal(f.known[path].modified) {
+			f.known[path] = unknown
+		}
+	}
+}
+
+// unknown differs from every state that a file can be in.
+var unknown = state{content: content{size: -1}}
 
 // Keep forgets every file but these.
 func (f *Files) Keep(paths []string) {

@@ -64,7 +64,7 @@ func (w *Watcher) Wait(ctx context.Context, limit time.Duration) []string {
 		case <-ctx.Done():
 			return nil
 		case <-time.After(min(poll, time.Until(deadline))):
-		case <-failures:
+		case <-failures: //nolint:errcheck // Events were lost, and looking again makes up for them.
 		case <-events:
 			// A busy neighbour, such as a log, must not cause a scan for each of its writes.
 			for pause := time.After(quiet / 2); pause != nil; {

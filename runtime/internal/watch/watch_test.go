@@ -108,6 +108,19 @@ func TestSaveBetweenReadingAndAddingIsNotLost(t *testing.T) {
 	expectChange(t, watching(t, files), path)
 }
 
+func TestIdenticalSaveDuringAReadCountsAsAChange(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "main.lua")
+	write(t, path, "same")
+	w := watching(t, NewFiles(nil), path)
+	w.Distrust()
+	expectChange(t, w)
+	write(t, path, "same")
+	must(t, os.Chtimes(path, time.Time{}, time.Now().Add(time.Minute)))
+	w.Distrust()
+	expectChange(t, w, path)
+}
+
 func TestFileSystemsArePolled(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
