@@ -1,4 +1,43 @@
 package luabind
 
-// Check reports likely mistakes without running anything.
-func (s *Script) Check() []*Error { return nil }
+import (
+	"fmt"
+
+	"github.com/ncsrun/ncs/luabind/internal/lint"
+	"github.com/ncsrun/ncs/luabind/internal/sim"
+)
+
+// Check reports likely mistakes without running anything: misspelt fields,
+// undefined globals and, once the script is in force, systems that must compile
+// and cannot. File-level variables that change at run time are warnings.
+func (s *Script) Check() (faults []*Error) {
+	report := func(findings []lint.Finding, warning bool) {
+		for _, finding := range findings {
+			faults = append(faults, s.withSource(&Error{Position: Position{finding.File, finding.Line}, Message: finding.Message, Warning: warning}))
+		}
+	}
+	report(s.module.Mistakes(), false)
+	report(s.uncompiled(), false)
+	report(lint.ChangedVariables(s.module.State), true)
+	return faults
+}
+
+func (s *Script) uncompiled() (findings []lint.Finding) {
+	if _, off := s.module.Executor.(sim.Interpret); off || s.inForce() != nil {
+		return nil
+	}
+	for _, system := range s.systems {
+		if !system.declared.MustCompile || system.declared.Pass(nil) == nil {
+			continue
+		}
+		if explanation := system.Explain(); explanation.Mode == string(sim.Interpreted) {
+			position, reason := system.Position, ""
+			if len(explanation.Notes) > 0 {
+				position, reason = explanation.Notes[0].Position, ": "+explanation.Notes[0].Reason
+			}
+			findings = append(findings, lint.Finding{File: position.File, Line: position.Line,
+				Message: fmt.Sprintf("system %q has compiled = true, but cannot be compiled%s", system.Name, reason)})
+		}
+	}
+	return findings
+}

@@ -21,6 +21,15 @@ type game struct {
 
 func (g *game) Warn(message string) { g.warnings = append(g.warnings, message) }
 
+func (g *game) Start() error { return g.script.Start() }
+
+func (g *game) Step(ticks int) (err error) {
+	for ; ticks > 0 && err == nil; ticks-- {
+		err = g.tick()
+	}
+	return err
+}
+
 func newGame(t testing.TB) *game {
 	g := &game{t: t, world: NewWorld(1)}
 	g.options = Options{Path: "game.lua", Stdout: &g.output, Host: g}
@@ -78,9 +87,7 @@ func (g *game) tick() error {
 
 func (g *game) step(ticks int) *game {
 	g.t.Helper()
-	for range ticks {
-		g.must(g.tick())
-	}
+	g.must(g.Step(ticks))
 	return g
 }
 

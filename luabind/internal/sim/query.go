@@ -22,6 +22,7 @@ type Query struct {
 
 	compiled *ecs.Query
 	since    ecs.Tick
+	spare    []ecs.Entity // the list of an iterator that has ended
 }
 
 // Describe names it in messages.
@@ -172,12 +173,14 @@ func (q *Query) First(w *World) ecs.Entity {
 type Iterator struct {
 	query *Query
 	since ecs.Tick
-	left  []ecs.Entity
+	list  []ecs.Entity
+	next  int
 }
 
 // Iterate starts an Iterator and moves the query's position. O(matches).
 func (q *Query) Iterate(w *World) Iterator {
-	it := Iterator{q, q.since, q.listNow(w, nil)}
+	it := Iterator{query: q, since: q.since, list: q.listNow(w, q.spare)}
+	q.spare = nil
 	if q.Watches() {
 		q.since = w.Store.Advance()
 	}
@@ -186,12 +189,16 @@ func (q *Query) Iterate(w *World) Iterator {
 
 // Next returns the next entity, or 0 at the end.
 func (it *Iterator) Next() ecs.Entity {
-	for q := it.query; len(it.left) > 0; {
-		e := it.left[0]
-		it.left = it.left[1:]
+	q := it.query
+	for it.next < len(it.list) {
+		e := it.list[it.next]
+		it.next++
 		if q.compiled.Matches(e, it.since) && (q.Arena == nil || q.Arena.Members.Contains(e)) {
 			return e
 		}
+	}
+	if it.list != nil {
+		q.spare, it.list = it.list[:0], nil
 	}
 	return 0
 }

@@ -1,0 +1,432 @@
+---@meta ncs
+-- Definitions of the ncs module for the Lua language server (LuaLS).
+
+---A whole number that is never issued twice.
+---@alias ncs.Entity integer
+
+---Call it to make a value: `Position{ x = 1 }`.
+---@class ncs.Component
+---@overload fun(fields?: table<string, any>): ncs.Value
+
+---A component with the fields that were given.
+---@class ncs.Value
+
+---@class ncs.Prefab
+---@class ncs.Optional
+---@class ncs.FieldType
+
+---Reads and writes one entity's component.
+---@class ncs.View
+---@field [string] any
+
+---An event, or the last values of a removed component. Read-only.
+---@class ncs.Record
+---@field [string] any
+
+---@alias ncs.Spawnable ncs.Component|ncs.Value|ncs.Prefab
+---@alias ncs.Components ncs.Component|ncs.Component[]
+---@alias ncs.Fields table<string, number|boolean|string|table|ncs.FieldType>
+
+---@class ncs
+---@field dt number The fixed step, in seconds.
+---@field tick integer 0 in the first startup, 1 in the first tick.
+---@field time number `tick * dt`.
+---@field host table<string, function> The functions of a Go program that embeds the script.
+ncs = {}
+
+-- Components
+
+---@class ncs.ComponentOptions
+---@field storage? "table"|"sparse" Sparse suits what comes and goes often.
+---@field renamed? table<string, string> `{ new_field = "old_field" }` keeps live data.
+
+---Declares a component. Without fields it is a tag.
+---@param name string
+---@param fields? ncs.Fields Each field's default, which also sets its type.
+---@param options? ncs.ComponentOptions
+---@return ncs.Component
+function ncs.component(name, fields, options) end
+
+---A 32-bit float field. Each write rounds to nearest.
+---@param default? number
+---@return ncs.FieldType
+function ncs.f32(default) end
+
+---A field of whole numbers from -2147483648 to 2147483647.
+---@param default? integer
+---@return ncs.FieldType
+function ncs.i32(default) end
+
+---A field of whole numbers from 0 to 255.
+---@param default? integer
+---@return ncs.FieldType
+function ncs.u8(default) end
+
+---A field that holds one of these strings. The first is the default.
+---@param ... string
+---@return ncs.FieldType
+function ncs.enum(...) end
+
+---A field that holds an entity, and reads as nil once that is despawned.
+---@param options? { cascade?: boolean } With cascade, the holder is despawned too.
+---@return ncs.FieldType
+function ncs.ref(options) end
+
+---Bundles values. A later one overrides an earlier one, field by field.
+---@param ... ncs.Spawnable
+---@return ncs.Prefab
+function ncs.prefab(...) end
+
+---Copies the fields into a plain table.
+---@param view ncs.View|ncs.Record
+---@return table<string, any>
+function ncs.fields(view) end
+
+-- Entities
+
+---Makes an entity. In a pass it is alive once the pass ends.
+---@param ... ncs.Spawnable
+---@return ncs.Entity
+function ncs.spawn(...) end
+
+---Makes n entities. The function gets a view for each value that is not a prefab.
+---@param n integer
+---@param values ncs.Spawnable|ncs.Spawnable[]
+---@param fn? fun(e: ncs.Entity, i: integer, ...: ncs.View) Not allowed inside a pass.
+function ncs.spawn_many(n, values, fn) end
+
+---Removes an entity from every component and arena.
+---@param e ncs.Entity
+---@return boolean? done Nothing inside a pass.
+function ncs.despawn(e) end
+
+---Adds components, or overwrites the given fields of those that are there.
+---@param e ncs.Entity
+---@param ... ncs.Spawnable
+---@return boolean? done Nothing inside a pass.
+function ncs.add(e, ...) end
+
+---@param e ncs.Entity
+---@param ... ncs.Component
+---@return boolean? done Nothing inside a pass.
+function ncs.remove(e, ...) end
+
+---@param e ncs.Entity?
+---@param component ncs.Component
+---@return ncs.View?
+function ncs.get(e, component) end
+
+---@param e ncs.Entity?
+---@param component ncs.Component
+---@return boolean
+function ncs.has(e, component) end
+
+---@param e ncs.Entity?
+---@return boolean
+function ncs.alive(e) end
+
+---The entities whose ref field holds e, ascending.
+---@param e ncs.Entity
+---@param component ncs.Component
+---@param field string
+---@return ncs.Entity[]
+function ncs.referrers(e, component, field) end
+
+---The number of live entities.
+---@return integer
+function ncs.count() end
+
+-- Systems and queries
+
+---@class ncs.FilterSpec
+---@field [integer] ncs.Component|ncs.Optional Passed as views, after the entity.
+---@field with? ncs.Components All of these.
+---@field without? ncs.Components None of these.
+---@field any? ncs.Components At least one of these.
+
+---@class ncs.QuerySpec: ncs.FilterSpec
+---@field added? ncs.Components All added since the last run.
+---@field changed? ncs.Components All added or assigned to since the last run.
+---@field changed_any? ncs.Components At least one added or assigned to since the last run.
+---@field arena? ncs.Arena Only its members, in its order.
+---@field sample? integer So many distinct matches, at random.
+
+---@class ncs.SystemSpec: ncs.QuerySpec
+---@field event? ncs.Event `fn(event)` for each event, instead of a query.
+---@field removed? ncs.Component `fn(e, old, despawned)` for each loss, instead of a query.
+---@field before? string|string[]
+---@field after? string|string[]
+---@field every? integer Run on ticks where `tick % every == offset`.
+---@field offset? integer
+---@field when? fun(): any When due, run only if this is true.
+---@field compiled? boolean Make it an error if the function cannot be compiled.
+
+---Declares a function that runs once a tick, or once for each match.
+---@param name string
+---@param spec ncs.SystemSpec
+---@param fn fun(...: any)
+---@overload fun(name: string, fn: fun())
+function ncs.system(name, spec, fn) end
+
+---In a spec: passed as a view or nil.
+---@param component ncs.Component
+---@return ncs.Optional
+function ncs.optional(component) end
+
+---@class ncs.Query
+local Query = {}
+
+---@param spec ncs.QuerySpec
+---@return ncs.Query
+function ncs.query(spec) end
+
+---Runs a pass, compiled like a system.
+---@param fn fun(e: ncs.Entity, ...: ncs.View)
+function Query:each(fn) end
+
+---Visits those that matched at the start and still do. It starts no pass.
+---@return fun(): ncs.Entity, ncs.View, ncs.View, ncs.View, ncs.View
+function Query:iter() end
+
+---@return ncs.Entity? e
+---@return ncs.View ...
+function Query:first() end
+
+---@return integer
+function Query:count() end
+
+---Declares a function that runs once in a world's life.
+---@param name string
+---@param fn fun()
+function ncs.startup(name, fn) end
+
+---Declares a function that runs when the run ends normally or on Ctrl-C.
+---@param name string
+---@param fn fun()
+function ncs.shutdown(name, fn) end
+
+---Ends the run after this tick.
+---@param exit_code? integer
+function ncs.stop(exit_code) end
+
+-- Events, resources, parameters
+
+---@class ncs.Event
+local Event = {}
+
+---@param name string
+---@param fields? ncs.Fields
+---@return ncs.Event
+function ncs.event(name, fields) end
+
+---@param fields? table<string, any>
+---@param options? { delay?: integer } Emit at the start of tick `ncs.tick + delay`.
+function Event:emit(fields, options) end
+
+---Declares a table of plain data that survives reloads and is saved in snapshots.
+---@generic T: table
+---@param name string
+---@param defaults? T
+---@return T
+function ncs.resource(name, defaults) end
+
+---The default, unless the config or `-p name=value` sets it.
+---@generic T: number|boolean|string
+---@param name string
+---@param default T
+---@return T
+function ncs.param(name, default) end
+
+-- Arenas
+
+---@class ncs.Tuning
+---@field hot_capacity? integer Size of the packed tier; 0 means none. Default 100000.
+---@field warm_capacity? integer A second packed tier. Default 0.
+---@field enable_fallback? boolean Overflow goes to a bitset. Default true.
+---@field enable_reverse_lookup? boolean O(1) mark_inactive. Default true.
+---@field sorted? boolean Iterate in ascending entity order. Default false.
+---@field migrate? boolean A sweep moves overflow back. Default true.
+---@field sweep? "tick"|"manual"|number Or a share of tombstones. Default "tick".
+
+---@class ncs.ArenaOptions: ncs.Tuning
+---@field profile? string
+---@field requires? ncs.Component Members leave when they lose it.
+
+---@class ncs.ArenaStats
+---@field count integer
+---@field hot integer
+---@field warm integer
+---@field fallback integer
+---@field tombstones integer
+---@field peak integer
+---@field overflows integer
+---@field rejected integer
+---@field bytes integer
+
+---Declares settings that arenas can share.
+---@param name string
+---@param keys ncs.Tuning
+---@return string name
+function ncs.profile(name, keys) end
+
+---@class ncs.Arena
+local Arena = {}
+
+---Declares a set of active entities.
+---@param name string
+---@param options? ncs.ArenaOptions
+---@return ncs.Arena
+function ncs.arena(name, options) end
+
+---@param e ncs.Entity
+---@return boolean? member Nothing inside a pass.
+function Arena:register_active(e) end
+
+---@param e ncs.Entity
+---@return boolean? left Nothing inside a pass.
+function Arena:mark_inactive(e) end
+
+---@param list ncs.Entity[]
+---@return integer? joined Nothing inside a pass.
+function Arena:register_active_batch(list) end
+
+---@param list ncs.Entity[]
+---@return integer? left Nothing inside a pass.
+function Arena:mark_inactive_batch(list) end
+
+---Reclaims the slots of those that left.
+function Arena:sweep_inactive() end
+
+function Arena:clear() end
+
+---@param e ncs.Entity?
+---@return boolean
+function Arena:contains(e) end
+
+---@return integer
+function Arena:count() end
+
+---Visits those that were members at the start and still are.
+---@return fun(): ncs.Entity
+function Arena:iter() end
+
+---@return ncs.ArenaStats
+function Arena:stats() end
+
+-- Grids and neighbours
+
+---Cells count from 0, and coordinates are floored.
+---@class ncs.Grid
+---@field width integer
+---@field height integer
+local Grid = {}
+
+---@param name string
+---@param source { file: string }|{ rows: string[] }|{ width: integer, height: integer }
+---@return ncs.Grid
+function ncs.grid(name, source) end
+
+---@param x number
+---@param y number
+---@return boolean
+function Grid:walkable(x, y) end
+
+---Queued inside a pass.
+---@param x number
+---@param y number
+---@param walkable boolean
+function Grid:set_walkable(x, y, walkable) end
+
+---The map's character, or nil outside the grid.
+---@param x number
+---@param y number
+---@return string?
+function Grid:char(x, y) end
+
+---The length of a shortest path, or nil if there is no way.
+---@param x number
+---@param y number
+---@param gx number
+---@param gy number
+---@return number?
+function Grid:distance(x, y, gx, gy) end
+
+---A shortest path with both ends, or nil if there is no way.
+---@param x number
+---@param y number
+---@param gx number
+---@param gy number
+---@return { x: integer, y: integer }[]? cells
+---@return number distance
+function Grid:path(x, y, gx, gy) end
+
+---The next step of a shortest path: 0, 0 at the goal, nil if there is no way.
+---@param x number
+---@param y number
+---@param gx number
+---@param gy number
+---@return integer? dx
+---@return integer dy
+function Grid:direction(x, y, gx, gy) end
+
+---@class ncs.SpaceSpec: ncs.FilterSpec
+---@field cell? number Best near the usual radius. Default 8.
+
+---@class ncs.Space
+local Space = {}
+
+---Declares an index of entities by the x and y of the first component.
+---@param name string
+---@param spec ncs.SpaceSpec
+---@return ncs.Space
+function ncs.space(name, spec) end
+
+---Visits each member within the radius: the entity, its offset, then the further views.
+---@param x number
+---@param y number
+---@param radius number
+---@return fun(): ncs.Entity, number, number, ncs.View, ncs.View, ncs.View
+function Space:near(x, y, radius) end
+
+---@param x number
+---@param y number
+---@param radius number
+---@param except? ncs.Entity
+---@return ncs.Entity? e
+---@return number distance
+function Space:nearest(x, y, radius, except) end
+
+---@param x number
+---@param y number
+---@param radius number
+---@return integer
+function Space:count(x, y, radius) end
+
+-- Tests and tools
+
+---Declares a case for `ncsrun test`. It runs in a new, empty world.
+---@param name string
+---@param fn fun()
+function ncs.test(name, fn) end
+
+---In a test: runs the startups.
+function ncs.start() end
+
+---In a test: runs ticks.
+---@param n? integer Default 1.
+function ncs.step(n) end
+
+---A digest of the whole world.
+---@return string
+function ncs.hash() end
+
+---The run report.
+---@return table
+function ncs.stats() end
+
+---The text of a file in the script's folder or a `--path` folder.
+---@param path string
+---@return string
+function ncs.read(path) end
+
+return ncs
