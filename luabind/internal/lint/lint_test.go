@@ -157,7 +157,7 @@ return function(e, pos, hp, replaced)
   pos.z = 1 --! Position has no field "z"
   hp.pionts = 0 --! (did you mean "points"?)
   print(ncs.td) --! ncs has no field "td" (did you mean "dt"?)
-  arena:contians(e) --! the arena has no field "contians"
+  arena:kontains(e) --! the arena has no field "kontains"
   local alias = pos
   print(alias.w) --! "w"
   do local pos = {} print(pos.free) end

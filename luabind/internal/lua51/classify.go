@@ -50,7 +50,6 @@ func (s *State) classify(l *lua.LState, thrown any) error {
 	if isRaised && isFatal(passed.err) {
 		return passed.err
 	}
-	// A trap in the bytecode arrives as a Go runtime error.
 	if stop := s.guard.Reason(); stop != nil {
 		return s.stopError(l, stop)
 	}

@@ -36,7 +36,7 @@ type coroutines struct {
 
 func (s *State) coroutineFunctions() stdlib.Functions {
 	return stdlib.Functions{
-		"create":  func(l *lua.LState) int { return argument.Return(l, newCoroutine(l)) },
+		"create":  func(l *lua.LState) int { return argument.Return(l, s.newCoroutine(l)) },
 		"resume":  s.resume,
 		"running": running,
 		"status":  func(l *lua.LState) int { return argument.Return(l, lua.LString(status(l, coroutineArgument(l)))) },
@@ -45,14 +45,14 @@ func (s *State) coroutineFunctions() stdlib.Functions {
 	}
 }
 
-func newCoroutine(l *lua.LState) *lua.LState {
+func (s *State) newCoroutine(l *lua.LState) *lua.LState {
 	body, ok := l.Get(1).(*lua.LFunction)
 	if !ok || body.IsG {
 		argument.Bad(l, 1, "Lua function expected")
 	}
 	l.Options = coroutineOptions // a thread takes its sizes from its maker
 	thread, _ := l.NewThread()
-	vm.Prepare(thread)
+	s.loop.Prepare(thread)
 	argument.Return(thread, body, vm.Integer(notStarted))
 	return thread
 }
@@ -100,7 +100,7 @@ func (s *State) resume(l *lua.LState) int {
 }
 
 func (s *State) wrap(l *lua.LState) int {
-	thread := newCoroutine(l)
+	thread := s.newCoroutine(l)
 	return argument.Return(l, l.NewFunction(func(l *lua.LState) int {
 		if failure := s.switchTo(l, thread, l.GetTop()); failure != nil {
 			if message, ok := argument.AsString(failure); ok {

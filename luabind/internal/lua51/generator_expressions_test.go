@@ -59,14 +59,14 @@ var forms = [kinds][]string{
 		"($t):find('1')", "coroutine.wrap(function(...) return coroutine.yield(...) end)($*)",
 	},
 	numberKind: {
-		"($n + $n) % 101", "($n) * ($n) % 97", "$n - 3", "(- $n)", "#($l)", "#($t)", "($a and $n or $n)", "select('#', $*)",
+		"($n + $n) % 101", "($n) * ($n) % 97", "$n - 3", "(- $n)", "#($l)", "#($t)", "(($a) and $n or $n)", "select('#', $*)",
 		"(seen($n))", "math.max($n, $n)", "math.floor(($n) / 2)", "(($n) % 5) ^ 2", "('12' + $n)", "(tonumber($t) or 0) % 7",
 	},
 	textKind: {
-		"($t .. $t):sub(-6)", "($t .. ($n) % 89 .. 'k'):sub(1, 7)", "type(($a))", "($a and $t or $t)", "($t):upper()",
+		"($t .. $t):sub(-6)", "($t .. ($n) % 89 .. 'k'):sub(1, 7)", "type(($a))", "(($a) and $t or $t)", "($t):upper()",
 		"table.concat($l, '', 1, 0)", "(($t):gsub('%d', '<%0>', 1)):sub(2)", "('%3d'):format($n)", "($t):reverse()",
 	},
-	listKind:   {"{ $n, $n }", "{ $n, k = $a, $n, j = id($*) }", "{ $n, unpack($l, 1, 0) }", "{ $#$n }", "{ $#k = id($*), $n }", "{ $#id($n, $n) }", "($a and $l or $l)"},
+	listKind:   {"{ $n, $n }", "{ $n, k = $a, $n, j = id($*) }", "{ $n, unpack($l, 1, 0) }", "{ $#$n }", "{ $#k = id($*), $n }", "{ $#id($n, $n) }", "(($a) and $l or $l)"},
 	recordKind: {"{ x = $a, y = $a }", "{ [0] = $a, x = id($*) }", "{ x = $a, $* }", "($r or $r)", "setmetatable({}, { __index = { x = $a } })"},
 }
 

@@ -22,12 +22,15 @@ var workloads = []struct{ name, program string }{
 // BenchmarkGuards runs each workload with limits, without, and on stock gopher-lua.
 func BenchmarkGuards(b *testing.B) {
 	for _, workload := range workloads {
-		for _, variant := range []struct {
-			name    string
-			options lua51.Options
-		}{{"guarded", lua51.Options{Timeout: time.Minute, MemoryLimit: 1 << 32}}, {"unguarded", lua51.Options{}}} {
-			b.Run(workload.name+"/"+variant.name, func(b *testing.B) {
-				s := open(b, variant.options)
+		for _, variant := range []string{"guarded", "unguarded"} {
+			b.Run(workload.name+"/"+variant, func(b *testing.B) {
+				var s *session
+				if variant == "guarded" {
+					s = open(b, lua51.Options{Timeout: time.Minute, MemoryLimit: 1 << 32})
+				} else {
+					s = open(b, lua51.Options{})
+					s.L.RemoveContext() // puts back gopher-lua's loop, which checks nothing
+				}
 				fn := s.mustRun(b, "return function() "+workload.program+" end")
 				for b.Loop() {
 					if _, err := s.Call(fn); err != nil {

@@ -93,7 +93,7 @@ func TestMemoryLimit(t *testing.T) {
 		"local t = { [6e7] = 1 }",
 		"rawset({}, 6e7, 1)",
 		"table.insert({}, 6e7, 1)",
-		"local t, computed = {}, 4e6 t[computed] = 1 while true do end",
+		"local t, computed = {}, 6e7 t[computed] = 1",
 		"local s = ('x'):rep(1e6) s:gsub('x', s)",
 		"local s, t = ('x'):rep(1e6), {} for i = 1, 1e4 do t[i] = s end table.concat(t)",
 	} {

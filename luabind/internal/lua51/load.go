@@ -54,7 +54,7 @@ func (s *State) LoadSource(name string, data []byte) (*lua.LFunction, error) {
 	return function, err
 }
 
-// compile is the one way into the machine, so that all code is mended and guarded.
+// compile is the one way into the machine, so that all code is mended.
 func (s *State) compile(file *File, code string) (*lua.LFunction, error) {
 	var proto *lua.FunctionProto
 	var err error
@@ -67,7 +67,6 @@ func (s *State) compile(file *File, code string) (*lua.LFunction, error) {
 	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, &Error{Message: mistake.Message, File: file.Name, Line: mistake.Line, SourceLine: excerpt(file, mistake.Line), Limit: mistake.Limit}
 	}
-	s.guard.Watch(proto)
 	return s.L.G.CurrentThread.NewFunctionFromProto(proto), nil
 }
 

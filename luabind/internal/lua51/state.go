@@ -61,6 +61,7 @@ type State struct {
 	options    Options
 	reach      reach.Files
 	guard      *guard.Guard
+	loop       *vm.Loop
 	builtins   map[*lua.LFunction]string
 	files      []*File
 	loaded     *lua.LTable // package.loaded
@@ -92,7 +93,8 @@ func New(options Options) *State {
 	}
 	s.L.G.MainThread, s.L.G.CurrentThread = s.L, s.L
 	s.openLibraries()
-	vm.Prepare(s.L)
+	s.loop = vm.NewLoop(s.guard.Alert(), s)
+	s.loop.Prepare(s.L)
 	return s
 }
 

@@ -1,20 +1,14 @@
 // Package guard stops scripts that run too long or take too much memory.
 //
-// Running code makes no checks. A watchdog goroutine samples the calls in
-// progress and the heap, and to stop a script it arms traps in the bytecode
-// (see vm.SetTraps). Go code that loops on a script's behalf polls Stopped.
+// A watchdog goroutine samples the calls in progress and the heap, so running
+// code never reads a clock. It only looks at one flag: the dispatch loop does,
+// and so does Go code that loops on a script's behalf.
 package guard
 
 import (
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
-	"weak"
-
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/ncsrun/ncs/luabind/internal/lua51/vm"
 )
 
 // MaxSpans is how deeply timed spans can nest.
@@ -39,12 +33,13 @@ type Guard struct {
 	serial uint64
 	spans  [MaxSpans]atomic.Uint64 // a serial and scale for each open span, else 0
 
-	stopped  atomic.Bool
-	deciding atomic.Bool // the watchdog holds the mutex and may stop the script
+	stopped atomic.Bool
+	// alert is set while stopped, and while the watchdog decides. That holds the
+	// script still, so it cannot outgrow the machine while garbage is collected.
+	alert atomic.Bool
 
-	mutex     sync.Mutex
-	reason    *Stop
-	functions []weak.Pointer[lua.FunctionProto]
+	mutex  sync.Mutex
+	reason *Stop
 
 	quit chan struct{}
 	done sync.WaitGroup
@@ -65,27 +60,8 @@ func (g *Guard) Close() {
 	g.done.Wait()
 }
 
-// Watch makes a function and those nested in it stoppable, without keeping
-// them alive. Amortised O(functions added).
-func (g *Guard) Watch(proto *lua.FunctionProto) {
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
-	g.add(proto)
-}
-
-func (g *Guard) add(proto *lua.FunctionProto) {
-	if len(g.functions) == cap(g.functions) {
-		g.functions = slices.DeleteFunc(g.functions, func(p weak.Pointer[lua.FunctionProto]) bool { return p.Value() == nil })
-		g.functions = slices.Grow(g.functions, len(g.functions))
-	}
-	g.functions = append(g.functions, weak.Make(proto))
-	if g.reason != nil {
-		vm.SetTraps(proto, true)
-	}
-	for _, nested := range proto.FunctionPrototypes {
-		g.add(nested)
-	}
-}
+// Alert returns a flag that is clear whenever Reason would return nil at once.
+func (g *Guard) Alert() *atomic.Bool { return &g.alert }
 
 // Full reports whether no further span can be opened.
 func (g *Guard) Full() bool { return g.depth == MaxSpans }
@@ -106,9 +82,9 @@ func (g *Guard) Renew() { g.spans[g.depth-1].Add(1 << 48) }
 func (g *Guard) Leave() *Stop {
 	g.depth--
 	g.spans[g.depth].Store(0)
-	// The watchdog sets deciding before it reads the span, so either it sees
+	// The watchdog sets alert before it reads the span, so either it sees
 	// the span closed or this sees its verdict.
-	if !g.deciding.Load() && !g.stopped.Load() {
+	if !g.alert.Load() {
 		return nil
 	}
 	g.mutex.Lock()
@@ -123,9 +99,9 @@ func (g *Guard) Leave() *Stop {
 // Stopped reports whether the script must end. It costs one atomic load.
 func (g *Guard) Stopped() bool { return g.stopped.Load() }
 
-// Reason returns why the script must end, or nil.
+// Reason returns why the script must end, or nil. It waits for a verdict in progress.
 func (g *Guard) Reason() *Stop {
-	if !g.Stopped() {
+	if !g.alert.Load() {
 		return nil
 	}
 	g.mutex.Lock()
@@ -149,14 +125,9 @@ func (g *Guard) ClearInterrupt() {
 	}
 }
 
-// set needs the mutex. The flag is raised before the traps, so that whoever
-// hits a trap finds the reason.
+// set needs the mutex.
 func (g *Guard) set(reason *Stop) {
 	g.reason = reason
 	g.stopped.Store(reason != nil)
-	for _, function := range g.functions {
-		if proto := function.Value(); proto != nil {
-			vm.SetTraps(proto, reason != nil)
-		}
-	}
+	g.alert.Store(reason != nil)
 }

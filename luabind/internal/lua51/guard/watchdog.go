@@ -66,8 +66,6 @@ func (g *Guard) timeoutMessage(scale time.Duration) string {
 	return "timeout: one call ran for more than " + allowed + " (look for an endless loop, or raise timeout)"
 }
 
-// checkMemory may overrule a timeout: one huge store into a table cannot be
-// stopped midway and passes both limits, and memory is the cause.
 func (g *Guard) checkMemory() {
 	running := func() bool { return g.spans[0].Load() != 0 }
 	if g.memoryLimit == 0 || !running() || used() <= g.memoryLimit {
@@ -80,13 +78,14 @@ func (g *Guard) checkMemory() {
 func (g *Guard) decide(guilty func() bool, message string) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	if g.reason != nil && (g.reason.Interrupt || g.reason.Message == message) {
+	if g.reason != nil {
 		return
 	}
-	g.deciding.Store(true)
-	defer g.deciding.Store(false)
+	g.alert.Store(true)
 	if guilty() {
 		g.set(&Stop{Message: message})
+	} else {
+		g.set(nil)
 	}
 }
 

@@ -29,9 +29,6 @@ type Operators struct {
 	Concat lua.LValue // takes a whole chain of operands
 	Length lua.LValue
 	Power  lua.LValue
-	// MakeRoom takes a table, or nil for a new one, and a key about to be stored.
-	// It returns the key.
-	MakeRoom lua.LValue
 }
 
 // placeholderPrefix starts the string constants that stand for other values

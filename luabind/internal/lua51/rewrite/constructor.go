@@ -30,7 +30,7 @@ func (r *rewriter) constructor(e *ast.TableExpr) ast.Expr {
 			items++
 			continue
 		}
-		key := r.checkedKey(syntax.At(table.Line(), &ast.NilExpr{}), r.expression(field.Key))
+		key := r.expression(field.Key)
 		if items > 0 && items%lua.FieldsPerFlush == 0 {
 			marked := *r.sites[key.Line()]
 			marked.staleFlush = true
@@ -45,20 +45,10 @@ func (r *rewriter) constructor(e *ast.TableExpr) ast.Expr {
 	return syntax.At(table.Line(), &ast.LogicalOpExpr{Operator: "or", Lhs: table, Rhs: r.number(e.Line(), 0)})
 }
 
-// isFarKey reports whether a key is a number that gopher-lua would reach by
-// filling megabytes of array, in one step that nothing can stop.
+// isFarKey reports whether a key needs the memory check of an ordinary store.
 func isFarKey(key ast.Expr) bool {
 	index, ok := numberValue(key)
 	return ok && index >= vm.FarIndex
-}
-
-// checkedKey has the memory for a rewritten far key checked before the store.
-// Computed keys are left to the watchdog, as a check would slow every store.
-func (r *rewriter) checkedKey(table, key ast.Expr) ast.Expr {
-	if !isFarKey(key) {
-		return key
-	}
-	return r.helper(r.operators.MakeRoom, key.Line(), table, key)
 }
 
 // template is a constant value, or a constructor of nothing but templates.

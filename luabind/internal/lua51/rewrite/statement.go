@@ -144,7 +144,6 @@ func (r *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
 			if _, isConstant := truth(field.Key); !isConstant {
 				evaluated, field.Key = append(evaluated, field.Key), held.add()
 			}
-			field.Key = r.checkedKey(field.Object, field.Key)
 		}
 	}
 	steps := make([]ast.Stmt, len(targets)+1)
@@ -158,7 +157,7 @@ func (r *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
 func (r *rewriter) isDirect(target, value ast.Expr) bool {
 	if field, ok := target.(*ast.AttrGetExpr); ok {
 		_, isConstant := truth(field.Object)
-		return !isConstant && !isFarKey(field.Key)
+		return !isConstant
 	}
 	_, isLogical := value.(*ast.LogicalOpExpr)
 	return !isLogical || r.scope.kindOf(target.(*ast.IdentExpr).Value) != "local"

@@ -101,7 +101,7 @@ func rawGet(l *lua.LState) int {
 }
 
 func (b *Library) rawSet(l *lua.LState) int {
-	vm.MakeRoom(argument.Table(l, 1), l.Get(2), b.Limits.Reserve)
+	vm.MakeRoom(argument.Table(l, 1), l.Get(2), b.Limits)
 	l.RawSet(argument.Table(l, 1), argument.Any(l, 2), argument.Any(l, 3))
 	return argument.Return(l, l.Get(1))
 }

@@ -30,18 +30,10 @@ func (b *Library) Operators(l *lua.LState, stringModule *lua.LTable) rewrite.Ope
 	l.SetMetatable(lua.LNumber(0), numbers)
 	l.SetMetatable(lua.LString(""), texts)
 	return rewrite.Operators{
-		Concat:   trace.Hidden(b.concatenate),
-		Length:   trace.Hidden(length),
-		Power:    trace.Hidden(arithmetic("__pow", number.Pow)),
-		MakeRoom: trace.Hidden(b.makeRoom),
+		Concat: trace.Hidden(b.concatenate),
+		Length: trace.Hidden(length),
+		Power:  trace.Hidden(arithmetic("__pow", number.Pow)),
 	}
-}
-
-func (b *Library) makeRoom(l *lua.LState) int {
-	if table, ok := l.Get(1).(*lua.LTable); ok && l.GetMetaField(table, "__newindex") == lua.LNil || l.Get(1) == lua.LNil {
-		vm.MakeRoom(table, l.Get(2), b.Limits.Reserve)
-	}
-	return 1
 }
 
 // scriptHandler returns the first metamethod of the operands that is not hidden.

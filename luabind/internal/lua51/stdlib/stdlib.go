@@ -7,17 +7,15 @@ import (
 	"io"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/luabind/internal/lua51/vm"
 )
 
 // maxResults bounds what unpack and string.byte return.
 const maxResults = 200_000
 
 // Limits is how long-running and allocating functions obey a state's limits.
-// Both methods panic to stop the script.
-type Limits interface {
-	Poll()
-	Reserve(bytes float64)
-}
+type Limits = vm.Limits
 
 // Random is the source behind math.random and math.randomseed. Both methods
 // may raise Lua errors.

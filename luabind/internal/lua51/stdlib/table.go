@@ -86,7 +86,7 @@ func (b *Library) insert(l *lua.LState) int {
 	position := end
 	if top := l.GetTop(); top == 3 {
 		position = argument.Int(l, 2)
-		vm.MakeRoom(table, vm.Integer(position), b.Limits.Reserve)
+		vm.MakeRoom(table, vm.Integer(position), b.Limits)
 	} else if top != 2 {
 		argument.Fail(l, "wrong number of arguments to 'insert'")
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -29,7 +30,8 @@ func TestAnyTextParsesOrFailsWithALine(t *testing.T) {
 	pieces := append(strings.Fields(`a 1 ( ) { } [ ] [[ ]] [= = , ; . .. ... : :: - -- ' " \ \9 ^ ! é goto local function end if then for in do return`), " ", "\n", "\r", "\x00", "\xff")
 	rapid.Check(t, func(t *rapid.T) {
 		source := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
-		if _, err := Parse(source); err != nil && err.(*Error).Line < 1 {
+		_, err := Parse(source)
+		if mistake, ok := errors.AsType[*Error](err); err != nil && (!ok || mistake.Line < 1) {
 			t.Errorf("no line in %v", err)
 		}
 	})

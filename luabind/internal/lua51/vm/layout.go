@@ -1,5 +1,5 @@
 // Package vm reaches the few parts of gopher-lua's virtual machine that its
-// API hides: call frames, open upvalues and the storage of tables.
+// API hides: the dispatch loop, call frames, open upvalues and table storage.
 //
 // It is the only package that knows the private layout. Each struct here
 // mirrors one of gopher-lua's, and the program refuses to start if a field's
@@ -52,7 +52,7 @@ type registers struct {
 
 type upvalue struct {
 	next   *upvalue
-	reg    *registers
+	_      *registers
 	index  int
 	value  lua.LValue
 	closed bool
@@ -98,6 +98,9 @@ func fieldType(t reflect.Type, name string) reflect.Type {
 func mirrors(mirror, original reflect.Type) bool {
 	for want := range mirror.Fields() {
 		got, ok := original.FieldByName(want.Name)
+		if want.Name == "_" {
+			continue
+		}
 		if !ok || got.Offset != want.Offset || got.Type.Size() != want.Type.Size() {
 			return false
 		}

@@ -14,15 +14,10 @@ func Array(t *lua.LTable) []lua.LValue { return tableOf(t).array }
 // FarIndex is where it starts to matter that storing t[n] takes O(n) memory.
 const FarIndex = 1 << 20
 
-// MakeRoom prepares t for a store at a far key in one allocation, after it has
-// told reserve the size. The table may be nil, for one that is not made yet.
-func MakeRoom(t *lua.LTable, key lua.LValue, reserve func(bytes float64)) {
-	index, inArray := arrayIndex(key)
-	if !inArray || index < FarIndex || t != nil && index <= cap(Array(t)) {
-		return
-	}
-	reserve(float64(index) * float64(unsafe.Sizeof(key)))
-	if t != nil {
+// MakeRoom prepares t for a store at a far key in one allocation, if the limits allow.
+func MakeRoom(t *lua.LTable, key lua.LValue, limits Limits) {
+	if index, inArray := arrayIndex(key); inArray && index >= FarIndex && index > cap(Array(t)) {
+		limits.Reserve(float64(index) * float64(unsafe.Sizeof(key)))
 		tableOf(t).array = slices.Grow(Array(t), index-len(Array(t)))
 	}
 }

@@ -7,15 +7,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// Prepare makes errors on l leave its frames and upvalues alone, so that
-// whoever recovers can inspect them and then call Unwind.
-func Prepare(l *lua.LState) {
-	threadOf(l).hasErrorFunc = true
-	l.Panic = throw
-}
-
-func throw(l *lua.LState) { panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: l.Get(-1)}) }
-
 // Current returns the innermost frame of l, or nil when nothing runs on it.
 func Current(l *lua.LState) *Frame { return threadOf(l).currentFrame }
 
@@ -102,7 +93,7 @@ func (f *Frame) Operation() int {
 	if f.Fn.IsG || f.Pc == 0 {
 		return lua.OP_NOP
 	}
-	return Opcode(disarmed(f.Fn.Proto.Code[f.Pc-1]))
+	return Opcode(f.Fn.Proto.Code[f.Pc-1])
 }
 
 // Callee returns the value that a frame at a call instruction is calling.

@@ -2,7 +2,7 @@ package vm
 
 import (
 	"reflect"
-	"slices"
+	"sync/atomic"
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
@@ -11,29 +11,37 @@ import (
 
 func TestAChangedLayoutIsNoticed(t *testing.T) {
 	type moved struct {
-		array     []lua.LValue
+		_         int
 		Metatable lua.LValue
 	}
 	if mirrors(reflect.TypeFor[moved](), reflect.TypeFor[lua.LTable]()) {
-		t.Error("swapped fields passed the check")
+		t.Error("a moved field passed the check")
 	}
 }
 
-func TestTrapsStopCodeAndComeOutCleanly(t *testing.T) {
-	l := lua.NewState()
+// fuse stops a script at its first poll or reservation.
+type fuse struct{ reserved float64 }
+
+func (*fuse) Poll() { panic("stopped") }
+
+func (f *fuse) Reserve(bytes float64) {
+	f.reserved = bytes
+	f.Poll()
+}
+
+func TestLoopObeysLimits(t *testing.T) {
+	var stopped atomic.Bool
+	limits, l := &fuse{}, lua.NewState()
 	defer l.Close()
-	fn, err := l.LoadString("local n = 0 for _, v in ipairs{ 1, 2 } do n = n + (function() return v + n end)() end return n")
-	if err != nil {
-		t.Fatal(err)
+	NewLoop(&stopped, limits).Prepare(l)
+	if err := l.DoString("local t = {} for i = 1, 9 do t[i] = math.abs(-i) end assert(t[9] == 9)"); err != nil {
+		t.Error(err)
 	}
-	original := slices.Clone(fn.Proto.Code)
-	SetTraps(fn.Proto, true)
-	SetTraps(fn.Proto, true)
-	if l.CallByParam(lua.P{Fn: fn, Protect: true}) == nil {
-		t.Error("armed code ran to its end")
+	if l.DoString("local t, n = {}, 6e7 t[n] = 1") == nil || limits.reserved < 6e7 {
+		t.Errorf("a far store reserved %v bytes", limits.reserved)
 	}
-	if SetTraps(fn.Proto, false); !slices.Equal(fn.Proto.Code, original) {
-		t.Error("disarming did not restore the code")
+	if stopped.Store(true); l.DoString("while true do end") == nil {
+		t.Error("a stopped loop ended without an error")
 	}
 }
 

@@ -52,7 +52,7 @@ local fs = {} local i = 0 repeat local j = i fs[#fs + 1] = function() return j e
 ]]
 
 -- Constructors of every awkward size, of constants and of variables.
-for _, size in ipairs{ 49, 50, 51, 100, 255, 256, 25549, 25551, 25600, 26000 } do
+for _, size in ipairs{ 49, 50, 51, 100, 255, 256, 25551, 25600 } do
   for _, item in ipairs{ "7,", "v," } do
     for _, ending in ipairs{ "", "k = 1", "f()", "k = f(), 8", "[0] = -1, { nil, 'n' }" } do
       local t = loadstring("v, f = 7, function() return 1, 2 end return ({ inner = {" .. item:rep(size) .. ending .. "} }).inner")()

@@ -1,0 +1,92 @@
+package vm
+
+import (
+	"sync/atomic"
+	_ "unsafe" // for go:linkname
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// handler executes one instruction, and returns 1 when the base frame is done.
+type handler = func(l *lua.LState, instruction uint32, base *Frame) int
+
+// handlers is gopher-lua's own table, which is only read. Its element type
+// differs from handler only in naming the struct that Frame mirrors.
+//
+//go:linkname handlers github.com/yuin/gopher-lua.jumpTable
+var handlers [lua.OP_NOP + 1]handler
+
+// constantOperand marks an operand that names a constant, not a register.
+const constantOperand = 1 << 8
+
+// Limits is how a loop obeys a state's limits. Both methods panic to stop the script.
+type Limits interface {
+	Poll()
+	Reserve(bytes float64)
+}
+
+// Loop is gopher-lua's dispatch loop with two checks added: one atomic load for
+// each instruction, where a context would cost a select, and the memory for a
+// store at a far index, which nothing could stop once it began.
+type Loop struct {
+	handlers [1 << 6]handler // one for each opcode, so indexing needs no check
+	alert    *atomic.Bool
+	limits   Limits
+	stock    func(*lua.LState, *Frame)
+}
+
+// NewLoop returns a loop that calls limits.Poll whenever alert is set.
+func NewLoop(alert *atomic.Bool, limits Limits) *Loop {
+	loop := &Loop{alert: alert, limits: limits}
+	copy(loop.handlers[:], handlers[:])
+	loop.handlers[lua.OP_SETTABLE] = loop.store
+	return loop
+}
+
+// Prepare makes a new thread run on the loop. It also makes errors leave the
+// thread's frames and upvalues alone, so that whoever recovers can inspect them
+// and then call Unwind.
+func (loop *Loop) Prepare(l *lua.LState) {
+	t := threadOf(l)
+	loop.stock, t.mainLoop = t.mainLoop, loop.run
+	t.hasErrorFunc, t.Panic = true, throw
+}
+
+func throw(l *lua.LState) { panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: l.Get(-1)}) }
+
+func (loop *Loop) run(l *lua.LState, base *Frame) {
+	t, alert := threadOf(l), loop.alert
+	if t.currentFrame.Fn.IsG {
+		loop.stock(l, base)
+		return
+	}
+	for {
+		frame := t.currentFrame
+		instruction := frame.Fn.Proto.Code[frame.Pc]
+		frame.Pc++
+		if alert.Load() {
+			loop.limits.Poll()
+		}
+		if loop.handlers[instruction>>26](l, instruction, base) == 1 {
+			return
+		}
+	}
+}
+
+func (loop *Loop) store(l *lua.LState, instruction uint32, base *Frame) int {
+	t := threadOf(l)
+	key := t.operand(FieldB.Get(instruction))
+	if index, ok := key.(lua.LNumber); ok && index >= FarIndex {
+		if table, ok := t.operand(FieldA.Get(instruction)).(*lua.LTable); ok && l.GetMetaField(table, "__newindex") == lua.LNil {
+			MakeRoom(table, key, loop.limits)
+		}
+	}
+	return handlers[lua.OP_SETTABLE](l, instruction, base)
+}
+
+func (t *thread) operand(operand int) lua.LValue {
+	if operand >= constantOperand {
+		return t.currentFrame.Fn.Proto.Constants[operand-constantOperand]
+	}
+	return t.reg.array[t.currentFrame.LocalBase+operand]
+}
