@@ -38,7 +38,8 @@ func BenchmarkInterpretedMove(b *testing.B) {
 		}
 		reportPerEntity(b, benchEntities)
 	})
-	b.Run("userdata", benchmarkPlainUserdata)
+	b.Run("fresh_userdata", func(b *testing.B) { benchmarkPlainUserdata(b, false) })
+	b.Run("reused_userdata", func(b *testing.B) { benchmarkPlainUserdata(b, true) })
 }
 
 type vector struct{ x, y float64 }
@@ -61,18 +62,22 @@ func vectorMetatable(state *lua.LState) *lua.LTable {
 	})
 }
 
-// benchmarkPlainUserdata gives each visit its own userdata, since a script may keep one.
-func benchmarkPlainUserdata(b *testing.B) {
+// benchmarkPlainUserdata with reuse is the quicker binding, in which a view that
+// a script keeps would change its entity.
+func benchmarkPlainUserdata(b *testing.B, reuse bool) {
 	state := lua.NewState()
 	defer state.Close()
 	if err := state.DoString(`ncs = { dt = 1 / 60 } return ` + moveFunction); err != nil {
 		b.Fatal(err)
 	}
 	move, metatable := lua.P{Fn: state.Get(-1), Protect: true}, vectorMetatable(state)
-	wrap := func(v *vector) *lua.LUserData {
-		data := state.NewUserData()
-		data.Value, data.Metatable = v, metatable
-		return data
+	var views [2]*lua.LUserData
+	wrap := func(slot int, v *vector) *lua.LUserData {
+		if views[slot] == nil || !reuse {
+			views[slot] = state.NewUserData()
+		}
+		views[slot].Value, views[slot].Metatable = v, metatable
+		return views[slot]
 	}
 	positions, velocities := make([]vector, benchEntities), make([]vector, benchEntities)
 	for i := range positions {
@@ -80,7 +85,7 @@ func benchmarkPlainUserdata(b *testing.B) {
 	}
 	for b.Loop() {
 		for i := range positions {
-			if err := state.CallByParam(move, lua.LNumber(i), wrap(&positions[i]), wrap(&velocities[i])); err != nil {
+			if err := state.CallByParam(move, lua.LNumber(i), wrap(0, &positions[i]), wrap(1, &velocities[i])); err != nil {
 				b.Fatal(err)
 			}
 		}

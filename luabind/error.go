@@ -84,6 +84,11 @@ func (s *Script) blame(err error, running string, fallback sim.Position) error {
 	return s.withSource(fault)
 }
 
+// ErrorAt makes an error at a line of the script, with the text of that line.
+func (s *Script) ErrorAt(position Position, message string) *Error {
+	return s.withSource(&Error{Position: position, Message: message})
+}
+
 func (s *Script) withSource(fault *Error) *Error {
 	if fault.Source == "" {
 		fault.Source = s.module.State.SourceLine(fault.Position.File, fault.Position.Line)

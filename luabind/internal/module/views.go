@@ -6,7 +6,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/ncsrun/ncs/luabind/internal/lua51/vm"
 	"github.com/ncsrun/ncs/luabind/internal/plain"
 	"github.com/ncsrun/ncs/luabind/internal/sim"
 )
@@ -41,10 +40,19 @@ func (m *Module) openViews() {
 	m.metatables.view = m.metatable("view", functions{
 		"__tostring": m.showFields,
 		"__eq":       func(c call) int { return c.result(lua.LBool(*self[*sim.View](c) == *held(c.Get(2)).(*sim.View))) },
+		"__index": func(c call) int {
+			view, field := c.viewField()
+			value, err := view.Get(m.world, field)
+			throw(err)
+			return c.result(value)
+		},
+		"__newindex": func(c call) int {
+			view, field := c.viewField()
+			throw(view.Set(m.world, field, c.Get(3)))
+			return 0
+		},
 	})
-	// These two are most of an interpreted pass, so they skip the wrapper.
-	m.metatables.view.RawSetString("__index", m.State.L.NewFunction(m.readView))
-	m.metatables.view.RawSetString("__newindex", m.State.L.NewFunction(m.writeView))
+	m.State.Serve(viewFields{m})
 	m.metatables.record = m.metatable("record", functions{
 		"__tostring": m.showFields,
 		"__index": func(c call) int {
@@ -59,32 +67,35 @@ func (m *Module) openViews() {
 	})
 }
 
-func (m *Module) readView(l *lua.LState) int {
-	arguments := vm.Arguments(l)
-	view := arguments[0].(*lua.LUserData).Value.(*sim.View)
-	field, err := view.Component.Field(arguments[1])
-	if err == nil {
-		// The key's slot is the top of the stack, and so the result.
-		arguments[1], err = view.Get(m.world, field)
-	}
-	if err != nil {
-		arguments[1] = lua.LNil
-		throw(err)
-	}
-	return 1
+func (c call) viewField() (*sim.View, *sim.Field) {
+	view := self[*sim.View](c)
+	field, err := view.Component.Field(c.Get(2))
+	throw(err)
+	return view, field
 }
 
-func (m *Module) writeView(l *lua.LState) int {
-	arguments := vm.Arguments(l)
-	view := arguments[0].(*lua.LUserData).Value.(*sim.View)
-	field, err := view.Component.Field(arguments[1])
-	if err == nil {
-		err = view.Set(m.world, field, arguments[2])
+// viewFields serves views inside the dispatch loop, and leaves every error to
+// the metamethods.
+type viewFields struct{ *Module }
+
+func (viewFields) find(data *lua.LUserData, key lua.LValue) (*sim.View, *sim.Field) {
+	view, isView := data.Value.(*sim.View)
+	if name, named := key.(lua.LString); isView && named {
+		return view, view.Component.Find(string(name))
 	}
-	if err != nil {
-		throw(err)
+	return nil, nil
+}
+
+func (v viewFields) Get(data *lua.LUserData, key lua.LValue) (value lua.LValue) {
+	if view, field := v.find(data, key); field != nil {
+		value, _ = view.Get(v.world, field)
 	}
-	return 0
+	return value
+}
+
+func (v viewFields) Set(data *lua.LUserData, key, value lua.LValue) bool {
+	view, field := v.find(data, key)
+	return field != nil && view.Set(v.world, field, value) == nil
 }
 
 // fieldsOf returns the schema of a view, event or old copy, and a way to read it.
