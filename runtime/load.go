@@ -70,7 +70,7 @@ func (v *version) check(native []System) (err error) {
 	if v.settings, err = v.config.Effective(declared); err != nil {
 		return err
 	}
-	v.schedule, err = newSchedule(v.script.Systems(), native)
+	v.schedule, err = newSchedule(v.script, native)
 	return err
 }
 

@@ -33,7 +33,8 @@ func checkSystems(systems []System) error {
 	return nil
 }
 
-func newSchedule(scripted []*luabind.System, native []System) ([]*slot, error) {
+func newSchedule(script *luabind.Script, native []System) ([]*slot, error) {
+	scripted := script.Systems()
 	var slots []*slot
 	var entries []schedule.Entry
 	for _, system := range scripted {
@@ -46,7 +47,7 @@ func newSchedule(scripted []*luabind.System, native []System) ([]*slot, error) {
 	}
 	order, err := schedule.Order(entries)
 	if fault, ok := errors.AsType[*schedule.Error](err); ok && fault.Index < len(scripted) {
-		err = &ScriptError{Position: scripted[fault.Index].Position, Message: fault.Message}
+		err = script.ErrorAt(scripted[fault.Index].Position, fault.Message)
 	}
 	if err != nil {
 		return nil, err

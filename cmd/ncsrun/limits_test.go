@@ -34,11 +34,12 @@ func TestRunawayScriptsEndWithTheLimitNamed(t *testing.T) {
 			if c.limit == timeout {
 				args = append(args, "--set", "timeout=200ms")
 			}
-			p.run(args...).exits(1, "wild.lua", c.limit)
+			command := p.command(binary, args...)
+			// The harder case where it can be set up: overshooting a limit then kills the process.
 			if goruntime.GOOS == "linux" {
-				confined := append([]string{"-c", `ulimit -v 6000000 && exec "$0" "$@"`, binary}, args...)
-				p.finish(p.command("sh", confined...)).exits(1, "wild.lua", c.limit)
+				command = p.command("sh", append([]string{"-c", `ulimit -v 6000000 && exec "$0" "$@"`, binary}, args...)...)
 			}
+			p.finish(command).exits(1, "wild.lua", c.limit)
 		})
 	}
 }

@@ -72,7 +72,7 @@ func TestSchedule(t *testing.T) {
 		"typo.lua", "ncs.system('move', print)\nncs.system('b', { after = 'mvoe' }, print)")
 	p.run("order.lua", "--ticks", "2").exits(0).prints("cadb" + "cad")
 	p.run("cycle.lua").exits(1, "cycle.lua:1:", `"a" waits for "b" waits for "a"`)
-	p.run("typo.lua").exits(1, "typo.lua:2:", `did you mean "move"`)
+	p.run("typo.lua").exits(1, "typo.lua:2:", "2 | ncs.system(", `did you mean "move"`)
 }
 
 func TestReport(t *testing.T) {
