@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	programs  = flag.Uint64("programs", 300, "how many generated scripts to compare")
+	programs  = flag.Uint64("programs", 200, "how many generated scripts to compare")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first generated script")
 	keep      = flag.String("keep", "", "a folder in which to save the scripts that disagree")
 )

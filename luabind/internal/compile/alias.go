@@ -19,6 +19,8 @@ type access struct {
 	uniform *uniform
 	// sum is set on a write that only folds a number into another.
 	sum *effect
+	// between has the writes made after a sum read its old value, and before it stored the new.
+	between []*access
 	// addsKey is set on a sum that starts from a default.
 	addsKey bool
 }
@@ -82,8 +84,9 @@ func (k *compiled) conflicts(visit func(write, other *access) bool) (none bool) 
 			}
 		}
 		// A sum was checked to hold a number, which an assignment could undo.
+		// And it must overwrite what came between its read and its store.
 		for _, other := range k.writes {
-			if write.sum == nil && other.sum != nil && write.touches(other) {
+			if other.sum != nil && (write.sum == nil || slices.Contains(other.between, write)) && write.touches(other) {
 				if none = false; !visit(write, other) {
 					return false
 				}

@@ -53,12 +53,22 @@ func (c *compiler) assignment(s *ast.AssignStmt) {
 	for i, target := range s.Lhs {
 		places[i] = c.place(target)
 	}
-	if len(s.Lhs) == 1 && len(s.Rhs) == 1 && c.accumulate(places[0], s.Lhs[0], s.Rhs[0]) {
-		return
+	stores := make([]func(), len(places))
+	store := func(i int, v value) { stores[i] = func() { c.write(places[i], v) } }
+	if len(s.Lhs) == len(s.Rhs) {
+		for i, source := range s.Rhs {
+			if stores[i] = c.accumulate(places[i], s.Lhs[i], source); stores[i] == nil {
+				store(i, c.expression(source))
+			}
+		}
+	} else {
+		values := c.expressions(s.Rhs)
+		for i := range places {
+			store(i, c.at(values, i))
+		}
 	}
-	values := c.expressions(s.Rhs)
-	for i, p := range slices.Backward(places) {
-		c.write(p, c.at(values, i))
+	for _, apply := range slices.Backward(stores) {
+		apply()
 	}
 }
 

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/luabind/internal/compile/heap"
 	"github.com/ncsrun/ncs/luabind/internal/kernel"
@@ -61,6 +63,8 @@ func (c *compiler) bundleOf(schema *sim.Schema, v value) *bundle {
 type valueList struct {
 	bundles []*bundle
 	words   []kernel.Value
+	// components has nil for a value whose components are not known yet.
+	components []*sim.Component
 }
 
 // withValues compiles body for each combination of bundles that args may be.
@@ -69,9 +73,10 @@ func (c *compiler) withValues(list valueList, args []value, body func(valueList)
 	if len(args) == 0 {
 		return body(list)
 	}
-	extended := func(b *bundle, words ...kernel.Value) []value {
-		longer := valueList{append(list.bundles[:len(list.bundles):len(list.bundles)], b), append(list.words[:len(list.words):len(list.words)], words...)}
-		return c.withValues(longer, args[1:], body)
+	extended := func(b *bundle, component *sim.Component, words ...kernel.Value) []value {
+		return c.withValues(valueList{
+			append(slices.Clip(list.bundles), b), append(slices.Clip(list.words), words...), append(slices.Clip(list.components), component),
+		}, args[1:], body)
 	}
 	v := args[0]
 	if len(v.locals) == 0 {
@@ -80,10 +85,13 @@ func (c *compiler) withValues(list valueList, args []value, body func(valueList)
 		}
 		if v = c.require(v, isObject, problem); v.uniform == nil {
 			c.tryCall(isValue, problem, v.bits)
-		} else if !holdsValues(heldBy(v.uniform.value)) {
+			return extended(nil, nil, v.bits)
+		}
+		if !holdsValues(heldBy(v.uniform.value)) {
 			c.exit(problem, "")
 		}
-		return extended(nil, v.bits)
+		component, _ := heldBy(v.uniform.value).(*sim.Component)
+		return extended(nil, component, v.bits)
 	}
 	made := v.locals[0]
 	v.locals = v.locals[1:]
@@ -91,7 +99,7 @@ func (c *compiler) withValues(list valueList, args []value, body func(valueList)
 		if made.bundle == nil {
 			c.exit(problem, "")
 		}
-		return extended(made.bundle, made.bundle.stored...)
+		return extended(made.bundle, made.bundle.component, made.bundle.stored...)
 	}, func() []value { return c.withValues(list, append([]value{v}, args[1:]...), body) })
 }
 

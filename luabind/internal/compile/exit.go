@@ -72,14 +72,9 @@ func (c *compiler) guard(holds func() bool, reason string) {
 	}
 }
 
-// settled exits before the world is used by a lane whose changes are not in it yet.
-func (c *compiler) settled() {
-	c.exitIf(c.now.get(c.unsettled).bits, "the world is used after a spawn, despawn, add, remove or arena change of the same event")
-}
-
-// becauseOf notes a line that makes the kernel serial.
+// becauseOf notes a line that makes the kernel serial, unless it is so anyway.
 func (c *compiler) becauseOf(at sim.Position, reason, advice string) {
-	if !slices.ContainsFunc(c.serialBecause, func(n sim.Note) bool { return n.Position == at }) {
+	if c.entity != 0 && !slices.ContainsFunc(c.serialBecause, func(n sim.Note) bool { return n.Position == at }) {
 		c.serialBecause = append(c.serialBecause, sim.Note{Position: at, Reason: "serial: " + reason, Advice: advice})
 	}
 }

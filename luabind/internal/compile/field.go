@@ -186,9 +186,6 @@ func datumOf(words *heap.Words, field *sim.Field, stored uint64) ecs.Datum {
 // readRecord reads a field of the event or removed component at hand.
 func (c *compiler) readRecord(field *sim.Field) value {
 	c.fieldUse(field).read = true
-	if field.Kind == ecs.Ref {
-		c.settled()
-	}
 	function := c.once("field", field.String(), func() *kernel.Function {
 		return &kernel.Function{Purity: kernel.Stable, Run: func(call *kernel.Call) {
 			w, ok := workerOf(call), false
@@ -197,5 +194,13 @@ func (c *compiler) readRecord(field *sim.Field) value {
 			}
 		}}
 	})
-	return c.decode(field, c.tryCall(function, "a table in an event is read"))
+	return c.decode(field, c.settledRef(field, c.tryCall(function, "a table in an event is read")))
+}
+
+// settledRef returns a stored form, and exits if it is a ref to an entity about to end.
+func (c *compiler) settledRef(field *sim.Field, stored kernel.Value) kernel.Value {
+	if field.Kind == ecs.Ref {
+		c.settledFor(stored, existence{})
+	}
+	return stored
 }

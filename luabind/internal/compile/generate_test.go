@@ -24,20 +24,6 @@ G = 2
 local ODD = { 0, 1, -1, 0.5, 2, 3, 7, -2.5, 1e308, 1e-320, 1 / 0, -1 / 0, 0 / 0, 2 ^ 31, 255, 256 }
 local STATS = { a = { speed = 1, list = { 1, 2 } }, b = { speed = 2.5, list = {} }, c = setmetatable({ list = { 9 } }, { __index = { speed = 7 } }) }
 local KINDS, PREFABS = { "a", "b", "c" }, { a = ncs.prefab(A{ x = 5 }), b = ncs.prefab(A, B), c = ncs.prefab(Tag) }
-local function clamp(v, low, high) if v < low then return low elseif v > high then return high end return v end
-local function both(p, q) return q, p + 1 end
-local function maybe(v) if v > 1 then return v, 2 end end
-local function sum(...) local first, second = ... return select("#", ...) + first + (second or 0) end
-local function bump(view, by) view.y = view.y + by end
-local function count(by) up = up + by return by end
-local function find(list, v) for i, item in ipairs(list) do if item >= v then return i end end return 0 end
-local function fall(v) if v > 0 and v < 4 then return fall(v - 1) end return v end
-local ACT = { a = function(view) view.x = view.x + 1 end, b = function(view, v) view.kind = "c" return v end, c = function() return nil end }
-local Vec = {}
-Vec.__index = Vec
-local function vec(x, y) return setmetatable({ x = x, y = y }, Vec) end
-function Vec.__add(p, q) return vec(p.x + q.x, p.y + q.y) end
-function Vec:dot(q) return self.x * q.x + self.y * q.y end
 
 ncs.startup("fill", function()
   local last
@@ -48,7 +34,8 @@ ncs.startup("fill", function()
     if i % 97 == 2 then ncs.add(e, Tag) end
     if i % 3 > 0 then set:register_active(e) end
     if i % 50 == 1 then others:register_active(e) end
-    if i % 9 == 0 then Ping:emit{ who = last, amount = i } end
+    if i % 7 == 0 then ncs.add(e, Owned{ by = last }) end
+    if i % 4 == 0 then Ping:emit{ who = last, amount = i } end
     last = e
   end
 end)
@@ -61,11 +48,31 @@ ncs.shutdown("show", function()
 end)
 `
 
+// helpers are defined only in the scripts that use them, which saves loading time.
+var helpers = [][2]string{
+	{"clamp(", `local function clamp(v, low, high) if v < low then return low elseif v > high then return high end return v end`},
+	{"both(", `local function both(p, q) return q, p + 1 end`},
+	{"maybe(", `local function maybe(v) if v > 1 then return v, 2 end end`},
+	{"sum(", `local function sum(...) local first, second = ... return select("#", ...) + first + (second or 0) end`},
+	{"bump(", `local function bump(view, by) view.y = view.y + by end`},
+	{"count(", `local function count(by) up = up + by return by end`},
+	{"find(", `local function find(list, v) for i, item in ipairs(list) do if item >= v then return i end end return 0 end`},
+	{"fall(", `local function fall(v) if v > 0 and v < 4 then return fall(v - 1) end return v end`},
+	{"ACT[", `local ACT = { a = function(view) view.x = view.x + 1 end, b = function(view, v) view.kind = "c" return v end, c = function() return nil end }`},
+	{"vec(", `local Vec = {}
+Vec.__index = Vec
+local function vec(x, y) return setmetatable({ x = x, y = y }, Vec) end
+function Vec.__add(p, q) return vec(p.x + q.x, p.y + q.y) end
+function Vec:dot(q) return self.x * q.x + self.y * q.y end`},
+}
+
 // A generator writes one random script. The lower its wildness, the fewer of
 // its choices lead to errors, side exits and shared state.
 type generator struct {
 	*rand.Rand
 	wildness float64
+	// immediate is set in an event or removed system.
+	immediate bool
 	// The names in scope, by what they hold.
 	numbers, anything, entities, views []string
 	names, loops, indent               int
@@ -75,13 +82,21 @@ type generator struct {
 func generate(seed uint64) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1))}
 	g.wildness = []float64{0, 0.02, 0.1, 0.3}[g.IntN(4)]
-	count := []int{1, 3, 5, 9, 20, 20, 41, 41, 41, 41, 255, 257, 530}[g.IntN(13)]
-	g.out.WriteString(strings.NewReplacer("COUNT", fmt.Sprint(count), "STORAGE", g.of(`"table"`, `"table"`, `"sparse"`),
-		"MIXED", g.of("true", "false")).Replace(prelude))
+	count := []int{1, 3, 5, 9, 9, 20, 20, 20, 41, 41}[g.IntN(10)]
+	if g.IntN(8) == 0 {
+		count = []int{255, 256, 257, 530, 530}[g.IntN(5)]
+	}
+	script := strings.NewReplacer("COUNT", fmt.Sprint(count), "STORAGE", g.of(`"table"`, `"table"`, `"sparse"`),
+		"MIXED", g.of("true", "false")).Replace(prelude)
 	for i := range 1 + g.IntN(2) {
 		g.system(i)
 	}
-	return g.out.String()
+	for _, helper := range helpers {
+		if strings.Contains(g.out.String(), helper[0]) {
+			script += helper[1] + "\n"
+		}
+	}
+	return script + g.out.String()
 }
 
 func (g *generator) of(choices ...string) string { return choices[g.IntN(len(choices))] }
@@ -94,8 +109,10 @@ func (g *generator) line(format string, arguments ...any) {
 func (g *generator) system(number int) {
 	g.numbers, g.anything, g.entities, g.views = nil, nil, []string{"e"}, []string{"a"}
 	closing := "end)"
-	switch g.IntN(10) {
-	case 0:
+	kind := g.IntN(11)
+	g.immediate = kind < 2 || kind == 10
+	switch kind {
+	case 0, 10:
 		g.line(`ncs.system("s%d", { event = Ping }, function(ping)`, number)
 		g.line(`local e = ping.who local a, b = ncs.get(e, A), ncs.get(e, B) if not a or ping.kind == "c" then return end`)
 		g.numbers = []string{"ping.amount"}
@@ -153,7 +170,7 @@ func (g *generator) statement(depth int) {
 		g.control(depth)
 	case roll < 9:
 		g.local()
-	case roll < 11:
+	case roll < 11 || roll < 14 && g.immediate:
 		g.change()
 	default:
 		g.assign()
@@ -213,6 +230,8 @@ func (g *generator) assign() {
 	case 7, 8:
 		sum := g.of("up", "G", "res.total", "alias.total", "res.by[a.kind]", "res.other")
 		g.line("%s = "+g.of("%[1]s + %s", "%[1]s - %s + 0.1", "math.max(%[1]s, %s)", "(%[1]s or 0) + %s", "%[1]s * %s"), sum, g.number(1))
+	case 10:
+		g.line("%s, %s = %[1]s + %[3]s, %[2]s + 1", g.of("up", "res.total"), g.of("G", "alias.total", "res.by[a.kind]"), g.number(1))
 	case 9:
 		if len(g.anything) > 0 {
 			g.line("%s = %s", g.of(g.anything...), g.any(2))
@@ -223,10 +242,10 @@ func (g *generator) assign() {
 }
 
 func (g *generator) change() {
-	e := g.entity()
+	e := g.of(g.entity(), "a.to or e")
 	g.line("if %s then %s end", g.boolean(1), g.of(
 		"set:mark_inactive("+e+")", "set:register_active("+e+")", "others:register_active("+e+")", "ncs.despawn("+e+")",
-		"ncs.add("+e+", Tag)", "ncs.remove("+e+", "+g.of("Tag", "B, Tag")+")", "ncs.add("+e+", B{ y = "+g.number(1)+" }, Owned{ by = a.to })",
+		"ncs.add("+e+", Tag)", "flag = "+g.of("ncs.despawn("+e+")", "ncs.remove("+e+", B)", "set:mark_inactive("+e+")"), "ncs.remove("+e+", "+g.of("Tag", "B, Tag")+")", "ncs.add("+e+", B{ y = "+g.number(1)+" }, Owned{ by = a.to })",
 		"ncs.spawn(PREFABS[a.kind], B{ x = "+g.number(1)+" })", "ncs.spawn(a.on and A{ kind = "+g.kind()+", to = false } or B{ x = a.on and 1 or nil })",
 		"Ping:emit{ who = "+e+", amount = "+g.number(1)+", kind = "+g.kind()+" }", "Ping:emit({ who = a.to }, { delay = 1 })",
 		"res.seen[a.n] = (res.seen[a.n] or 0) + 1", "flag = "+g.boolean(1), `res.seen[a.kind .. a.n] = `+g.of("a.x", "a.on or nil")))

@@ -14,16 +14,11 @@ func addSets(table map[string]builtin) {
 		"register_active": sim.Register, "mark_inactive": sim.MarkInactive, "sweep_inactive": sim.Sweep, "clear": sim.Clear,
 	} {
 		table["arena."+name] = method(func(c *compiler, a *sim.Arena, args []value) []value {
-			e := c.False
-			if change == sim.Register || change == sim.MarkInactive {
-				e = c.entityArgument(c.at(args, 0)).bits
-			}
-			return c.restructure(a.Name+":"+name, func(r *run, record []uint64) { a.Change(r.world, change, entityIn(record[0])) }, e)
+			return c.changeArena(a, name, change, args)
 		})
 	}
 	table["arena.contains"] = method(func(c *compiler, a *sim.Arena, args []value) []value {
-		contains := func(_ *ecs.World, e ecs.Entity) bool { return a.Members.Contains(e) }
-		return []value{boolean(c.ask("contains", a.Name, c.at(args, 0), contains))}
+		return []value{boolean(c.contains(a, c.at(args, 0)))}
 	})
 	table["arena.count"] = method(func(c *compiler, a *sim.Arena, _ []value) []value {
 		return []value{c.census(a.Name+":count()", a, func(*sim.World) lua.LValue { return lua.LNumber(a.Members.Count()) })}
@@ -34,6 +29,25 @@ func addSets(table map[string]builtin) {
 	})
 	table["query.first"] = method((*compiler).first)
 	iterators["arena.iter"], iterators["query.iter"] = (*compiler).members, (*compiler).matches
+}
+
+func (c *compiler) contains(a *sim.Arena, e value) kernel.Value {
+	// Losing a component can take an entity out of an arena too.
+	return c.ask("contains", a.Name, anyPart{}, e, func(_ *ecs.World, e ecs.Entity) bool { return a.Members.Contains(e) })
+}
+
+func (c *compiler) changeArena(a *sim.Arena, name string, change sim.ArenaChange, args []value) (results []value) {
+	e := number(c.False, plainZero)
+	switch change {
+	case sim.Register:
+		e, results = c.entityArgument(c.at(args, 0)), c.outcome(name, nil)
+	case sim.MarkInactive:
+		e = c.entityArgument(c.at(args, 0))
+		results = c.outcome(name, func() kernel.Value { return c.contains(a, e) })
+	}
+	c.pend(e.bits, a)
+	c.change(a.Name+":"+name, func(r *run, record []uint64) { a.Change(r.world, change, entityIn(record[0])) }, e.bits)
+	return results
 }
 
 // requirePlain exits unless only structural changes can alter what a query matches.
@@ -67,13 +81,13 @@ func (c *compiler) withViews(e value, views []sim.Parameter) []value {
 
 func (c *compiler) members(args []value) iteration {
 	a := receiver[*sim.Arena](c, args)
-	return c.listed(a.Name, nil, func(_ *sim.World, list []ecs.Entity) []ecs.Entity { return a.Members.AppendTo(list) })
+	return c.listed(a.Name, nil, true, func(_ *sim.World, list []ecs.Entity) []ecs.Entity { return a.Members.AppendTo(list) })
 }
 
 func (c *compiler) matches(args []value) iteration {
 	q := receiver[*sim.Query](c, args)
 	c.requirePlain(q)
-	return c.listed("query", q.Views, func(w *sim.World, list []ecs.Entity) []ecs.Entity {
+	return c.listed("query", q.Views, false, func(w *sim.World, list []ecs.Entity) []ecs.Entity {
 		it := q.Iterate(w)
 		for e := it.Next(); e != 0; e = it.Next() {
 			list = append(list, e)
@@ -82,8 +96,9 @@ func (c *compiler) matches(args []value) iteration {
 	})
 }
 
-// listed iterates over entities that stay the same for the whole pass.
-func (c *compiler) listed(name string, views []sim.Parameter, collect func(*sim.World, []ecs.Entity) []ecs.Entity) iteration {
+// listed iterates over entities that stay the same for the whole pass. Outside
+// one, a live list would follow changes that the loop makes.
+func (c *compiler) listed(name string, views []sim.Parameter, live bool, collect func(*sim.World, []ecs.Entity) []ecs.Entity) iteration {
 	var list []ecs.Entity
 	engine, listedAt := c.Engine, -1
 	refresh := func() {
@@ -106,7 +121,10 @@ func (c *compiler) listed(name string, views []sim.Parameter, collect func(*sim.
 		c.preparations = append(c.preparations, func(*run) { refresh() })
 	}
 	return c.counting(c.False, c.Call(count, c.now.mask), func(position value) []value {
-		c.settled()
-		return c.withViews(value{kinds: isNumber, bits: c.Call(item, c.now.mask, position.bits), entity: true}, views)
+		e := c.Call(item, c.now.mask, position.bits)
+		if c.settledFor(e, anyPart{}); live {
+			c.settled()
+		}
+		return c.withViews(value{kinds: isNumber, bits: e, entity: true}, views)
 	})
 }

@@ -86,8 +86,8 @@ func (c *compiler) near(args []value) iteration {
 		return word(float64(first*maxHits + len(w.hits.DX))), len(w.hits.DX) < maxHits
 	}), maxHits)
 	return c.counting(first, end, func(position value) []value {
-		c.settled()
 		hit := c.hit(position.bits)
+		c.settledFor(hit[0].bits, anyPart{})
 		return append(hit, c.withViews(hit[0], s.Query.Views[1:])[1:]...)
 	})
 }

@@ -112,8 +112,7 @@ func (c *compiler) statement(statement ast.Stmt) {
 	case *ast.GenericForStmt:
 		c.genericFor(s)
 	case *ast.ReturnStmt:
-		c.active.results.set(c.expressions(s.Exprs))
-		c.leave(c.active)
+		c.returnStatement(s)
 	case *ast.BreakStmt:
 		c.breakLoop()
 	case *ast.GotoStmt:
@@ -125,6 +124,24 @@ func (c *compiler) statement(statement ast.Stmt) {
 	default:
 		c.exit("a function is stored outside the call", "define it at the top level of the script")
 	}
+}
+
+func (c *compiler) returnStatement(s *ast.ReturnStmt) {
+	var values []value
+	if call, isCall := last(s.Exprs).(*ast.FuncCallExpr); isCall && len(s.Exprs) == 1 && c.active.isStatement {
+		c.call(call, true)
+	} else {
+		values = c.expressions(s.Exprs)
+	}
+	c.active.results.set(values)
+	c.leave(c.active)
+}
+
+func last(expressions []ast.Expr) ast.Expr {
+	if len(expressions) == 0 {
+		return nil
+	}
+	return expressions[len(expressions)-1]
 }
 
 func (c *compiler) breakLoop() { c.leave(c.active.loop) }

@@ -22,6 +22,8 @@ type worker struct {
 	// hits holds the neighbours of a batch, or of the serial lane hitsLane.
 	hits     spatial.Hits
 	hitsLane int
+	pending  []pendingChange
+	holders  []ecs.Entity
 	// journeys holds the arguments of a call to a grid, without the lanes that are off.
 	journeys [4][kernel.Lanes]float64
 }
@@ -146,7 +148,7 @@ func (s *station) compute(b batch) (finished, exit int) {
 
 func (s *station) runLanes(n int) (finished, exit int) {
 	s.hits.Reset()
-	s.undos = s.undos[:0]
+	s.undos, s.pending = s.undos[:0], s.pending[:0]
 	if finished, exit = s.frame.Run(n); exit != kernel.NoTrap {
 		s.rollBack(finished)
 	}

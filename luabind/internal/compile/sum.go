@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
@@ -17,13 +19,14 @@ type fold struct {
 // accumulate compiles "x = x + a - b", "x = (x or 0) + a" or "x = math.max(x, a)",
 // where x is in the heap, as an effect. Nothing reads x, so entities stay
 // independent, and applying the effects in visit order keeps the interpreter's bits.
-func (c *compiler) accumulate(p place, target, source ast.Expr) bool {
+// It evaluates the operands and returns the rest of the work, or nil for any other assignment.
+func (c *compiler) accumulate(p place, target, source ast.Expr) (store func()) {
 	if c.serialHeap || p.variable != nil || p.container.kinds&(isObject|isView|isLocal) != isObject {
-		return false
+		return nil
 	}
 	folds, start, ok := c.splitFolds(target, source)
 	if !ok || len(folds) == 0 {
-		return false
+		return nil
 	}
 	const problem = "a sum into a value that is no number"
 	old, initial := c.peek(p.container, p.key), c.False
@@ -38,15 +41,13 @@ func (c *compiler) accumulate(p place, target, source ast.Expr) bool {
 	for _, f := range folds {
 		args = append(args, c.operand(c.expression(f.operand)).bits)
 	}
-	if len(c.writes) > writes {
-		// An operand writes to the heap after x was read, perhaps to x itself.
-		c.noteRead(p.container, p.key)
+	return func() {
+		between := slices.Clone(c.writes[writes:])
+		write := c.noteWrite(p.container, c.storable(p.container, p.key))
+		write.between, write.addsKey = between, start != nil
+		write.sum = &effect{name: "sum " + write.name(), apply: applyFolds(folds)}
+		c.record(write.sum, args...)
 	}
-	write := c.noteWrite(p.container, c.storable(p.container, p.key))
-	write.addsKey = start != nil
-	write.sum = &effect{name: "sum " + write.name(), apply: applyFolds(folds)}
-	c.record(write.sum, args...)
-	return true
 }
 
 // splitFolds takes source apart into target, or "target or start", and the steps after it.

@@ -30,11 +30,7 @@ func heldBy(v lua.LValue) any {
 // method makes a builtin whose first argument is a declared thing.
 func method[T any](compile func(c *compiler, receiver T, args []value) []value) builtin {
 	return func(c *compiler, args []value) []value {
-		discarded := c.discarded
-		return declared(c, c.given(args, 0), func(receiver T) []value {
-			c.discarded = discarded
-			return compile(c, receiver, args[1:])
-		})
+		return declared(c, c.given(args, 0), func(receiver T) []value { return compile(c, receiver, args[1:]) })
 	}
 }
 

@@ -92,9 +92,9 @@ func (c *compiler) readView(view, key value) value {
 		use.read = true
 		own := c.ownField(view, use)
 		if own == nil {
-			c.settled()
+			c.settledFor(view.bits, component)
 			problem := "a view is used whose component is gone, or a table field is read for the first time"
-			return c.decode(field, c.tryCall(c.loader(component, field), problem, view.bits))
+			return c.decode(field, c.settledRef(field, c.tryCall(c.loader(component, field), problem, view.bits)))
 		}
 		stored := c.now.get(own).bits
 		if field.Kind == ecs.Ref && c.now.has(own) {
@@ -112,9 +112,12 @@ func (c *compiler) writeView(view, key, v value) {
 		use.writtenAt = c.here()
 		own := c.ownField(view, use)
 		if own == nil {
-			c.settled()
+			c.settledFor(view.bits, component)
 			problem := "a view is used whose component is gone, or a cascading ref is given a dead target"
-			c.tryCall(storer(component, field), problem, view.bits, stored)
+			if field.Cascade {
+				c.settled() // it could change whom a recorded despawn takes along
+			}
+			c.tryCall(storer(component, field), problem, view.bits, c.settledRef(field, stored))
 			return v
 		}
 		c.now.set(own, number(stored, plainZero))

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/ecs"
@@ -26,7 +28,6 @@ func addWorld(table map[string]builtin) {
 // entityArgument exits unless v is an entity, live or not.
 func (c *compiler) entityArgument(v value) value {
 	if v = c.require(v, isNumber, neverAnEntity); !v.entity {
-		c.settled()
 		c.tryCall(issued, neverAnEntity, v.bits)
 	}
 	return v
@@ -38,9 +39,9 @@ var issued = perLane("issued", kernel.Stable, func(w *worker, x, _ uint64) (uint
 })
 
 // ask puts a question about an entity or nil, of which the answer is no.
-func (c *compiler) ask(verb, subject string, v value, holds func(*ecs.World, ecs.Entity) bool) kernel.Value {
+func (c *compiler) ask(verb, subject string, part any, v value, holds func(*ecs.World, ecs.Entity) bool) kernel.Value {
 	v = c.require(v, isNumber|isNil, neverAnEntity)
-	c.settled()
+	c.settledFor(v.bits, part)
 	function := c.once(verb, subject, func() *kernel.Function {
 		return &kernel.Function{Purity: kernel.Stable, Run: func(call *kernel.Call) {
 			r := workerOf(call).run
@@ -65,14 +66,14 @@ func (c *compiler) ask(verb, subject string, v value, holds func(*ecs.World, ecs
 }
 
 func (c *compiler) alive(args []value) value {
-	return boolean(c.ask("alive", "entity", c.at(args, 0), (*ecs.World).Alive))
+	return boolean(c.ask("alive", "entity", existence{}, c.at(args, 0), (*ecs.World).Alive))
 }
 
 func (c *compiler) holds(e value, component *sim.Component) kernel.Value {
 	if c.isVisited(e) {
 		return c.feed(component).presence(c)
 	}
-	return c.ask("has", component.Name, e, func(_ *ecs.World, e ecs.Entity) bool { return component.Stored.Has(e) })
+	return c.ask("has", component.Name, component, e, func(_ *ecs.World, e ecs.Entity) bool { return component.Stored.Has(e) })
 }
 
 func (c *compiler) isVisited(e value) bool {
@@ -106,33 +107,34 @@ func (c *compiler) change(name string, apply func(r *run, record []uint64), word
 	}}, words...)
 }
 
-// restructure is change for a call that returns nothing in a pass. Outside one
-// it acts at once, and returns what it did.
-func (c *compiler) restructure(name string, apply func(r *run, record []uint64), words ...kernel.Value) []value {
-	if c.entity == 0 {
-		if !c.discarded {
-			c.exit("the result of "+name+" is used in an event or removed system", "test with ncs.alive, ncs.has or contains before the call")
-		}
-		c.now.set(c.unsettled, boolean(c.True))
+// outcome is what a structural change returns: nothing in a pass, and otherwise
+// whether it will do anything. Without a way to foretell that, using it exits.
+func (c *compiler) outcome(name string, foretell func() kernel.Value) []value {
+	switch {
+	case c.entity != 0 || c.discarded:
+		return nil
+	case foretell == nil:
+		c.exit("the result of "+name+" is used in an event or removed system", "test with ncs.alive, ncs.has or contains instead")
 	}
-	c.change(name, apply, words...)
-	return nil
+	return []value{boolean(foretell())}
 }
 
 func (c *compiler) spawn(args []value) []value {
-	discarded := c.discarded
 	return c.withValues(valueList{}, args, func(list valueList) []value {
 		e := c.False
-		if !discarded && c.entity != 0 {
+		if !c.discarded && c.entity != 0 {
 			c.usesSpawned = true
 			c.becauseOf(c.here(), "the new entity's id depends on how many were spawned before it",
 				"leave the result of ncs.spawn unused, and give it all its values in the call")
 		}
-		if !discarded || c.reservesAll {
+		if !c.discarded || c.reservesAll {
 			c.settled()
 			e = c.tryCall(reserve, "the world cannot grow")
 		}
-		if c.entity == 0 {
+		if e != c.False {
+			c.pend(e)
+		} else if c.entity == 0 {
+			// No entity that the function can name is affected, but counts and spaces are.
 			c.now.set(c.unsettled, boolean(c.True))
 		}
 		c.change("ncs.spawn", func(r *run, record []uint64) {
@@ -161,38 +163,58 @@ var reserve = &kernel.Function{Name: "reserve", Run: func(call *kernel.Call) {
 }}
 
 func (c *compiler) despawn(args []value) []value {
-	return c.restructure("ncs.despawn", func(r *run, record []uint64) { r.world.Despawn(entityIn(record[0])) },
-		c.entityArgument(c.at(args, 0)).bits)
+	e := c.entityArgument(c.at(args, 0))
+	results := c.outcome("ncs.despawn", func() kernel.Value { return c.alive([]value{e}).bits })
+	c.pend(e.bits)
+	c.change("ncs.despawn", func(r *run, record []uint64) { r.world.Despawn(entityIn(record[0])) }, e.bits)
+	return results
 }
 
 func (c *compiler) add(args []value) []value {
-	e, discarded := c.entityArgument(c.at(args, 0)), c.discarded
+	e := c.entityArgument(c.at(args, 0))
 	c.given(args, 1)
+	c.outcome("ncs.add", nil)
 	return c.withValues(valueList{}, args[1:], func(list valueList) []value {
-		c.discarded = discarded
-		return c.restructure("ncs.add", func(r *run, record []uint64) {
+		if parts := partsOf(list); parts != nil {
+			c.pend(e.bits, parts...)
+		} else {
+			c.pend(c.False) // a cascading ref may tie it to any other entity's fate
+		}
+		c.change("ncs.add", func(r *run, record []uint64) {
 			_, err := r.world.Add(entityIn(record[0]), r.values.read(r, list, record[1:]))
 			r.fail(err)
 		}, append([]kernel.Value{e.bits}, list.words...)...)
+		return nil
 	})
 }
 
 func (c *compiler) remove(args []value) []value {
-	e := c.entityArgument(c.at(args, 0))
 	c.given(args, 1)
-	var from func(components []*sim.Component, rest []value) []value
-	from = func(components []*sim.Component, rest []value) []value {
-		if len(rest) > 0 {
-			return declared(c, rest[0], func(component *sim.Component) []value {
-				return from(append(components[:len(components):len(components)], component), rest[1:])
-			})
-		}
-		return c.restructure("ncs.remove", func(r *run, record []uint64) {
-			_, err := r.world.Remove(entityIn(record[0]), components)
-			r.fail(err)
-		}, e.bits)
+	return c.removeListed(c.entityArgument(args[0]), nil, args[1:])
+}
+
+// removeListed moves arguments from rest to components, until all are known.
+func (c *compiler) removeListed(e value, components []*sim.Component, rest []value) []value {
+	if len(rest) > 0 {
+		return declared(c, rest[0], func(component *sim.Component) []value {
+			return c.removeListed(e, append(slices.Clip(components), component), rest[1:])
+		})
 	}
-	return from(nil, args[1:])
+	results := c.outcome("ncs.remove", func() kernel.Value {
+		had := c.False
+		for _, component := range components {
+			had = c.Op(kernel.Or, had, c.holds(e, component))
+		}
+		return had
+	})
+	for _, component := range components {
+		c.pend(e.bits, component)
+	}
+	c.change("ncs.remove", func(r *run, record []uint64) {
+		_, err := r.world.Remove(entityIn(record[0]), components)
+		r.fail(err)
+	}, e.bits)
+	return results
 }
 
 func (c *compiler) emit(event *sim.Event, args []value) []value {
