@@ -67,7 +67,7 @@ func (s *State) Protect(scale int, work func(l *lua.LState)) (err error) {
 			err = s.report(l, s.classify(l, thrown))
 		}
 		if stop := s.guard.Leave(); stop != nil && err == nil {
-			err = s.report(l, s.stopError(l, stop))
+			err = s.reportStop(stop)
 		}
 		if err != nil {
 			vm.Unwind(l, mark)
@@ -87,15 +87,20 @@ func (s *State) Timed(scale int, work func() error) (err error) {
 	s.guard.Enter(scale)
 	defer func() {
 		if stop := s.guard.Leave(); stop != nil && err == nil {
-			err = s.stopError(s.L.G.CurrentThread, stop)
+			err = s.reportStop(stop)
 		}
 	}()
 	return work()
 }
 
+func (s *State) reportStop(stop *guard.Stop) error {
+	l := s.L.G.CurrentThread
+	return s.report(l, s.stopError(l, stop))
+}
+
 func (s *State) nestedTooDeeply() error {
 	message := fmt.Sprintf("stack overflow: passes and callbacks are nested more than %d deep (the limit; look for endless recursion)", guard.MaxSpans)
-	return s.stopError(s.L.G.CurrentThread, &guard.Stop{Message: message})
+	return s.reportStop(&guard.Stop{Message: message})
 }
 
 // Renew restarts the clock of the Timed or Protect work in progress, as when it moves on
@@ -109,7 +114,7 @@ func (s *State) Stopped() bool { return s.guard.Stopped() }
 // Check returns the interrupt or limit that is ending the script, or nil.
 func (s *State) Check() error {
 	if stop := s.guard.Reason(); stop != nil {
-		return s.stopError(s.L.G.CurrentThread, stop)
+		return s.reportStop(stop)
 	}
 	return nil
 }

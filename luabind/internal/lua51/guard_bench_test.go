@@ -15,6 +15,7 @@ var workloads = []struct{ name, program string }{
 	{"lists", "local t, sum = {}, 0 for i = 1, 20000 do t[#t + 1] = i end for _, v in ipairs(t) do sum = sum + v end"},
 	{"fields", `local p = { x = 0, y = 0, dx = 1, dy = 2 }
 		for i = 1, 20000 do p.x, p.y = p.x + p.dx, p.y - p.dy if math.sqrt(p.x ^ 2 + p.y ^ 2) > 99 then p.dx = -p.dx end end`},
+	{"stores", "local t = { 1, 2, x = 3 } for i = 1, 20000 do t[2] = i t.x = i end"},
 	{"strings", "for i = 1, 5000 do local s = 'unit ' .. i s:match('%d+') end"},
 	{"pcall", "local function f(x) return x end for i = 1, 20000 do pcall(f, i) end"},
 }

@@ -40,7 +40,7 @@ func (s *State) openLibraries() {
 	s.openModule("math", library.Math(), fields{"huge": lua.LNumber(math.Inf(1)), "pi": lua.LNumber(math.Pi)})
 	s.openModule("os", osFunctions, os)
 	s.packages = s.openModule("package", stdlib.Functions{"seeall": seeAll}, s.packageFields())
-	s.operators = library.Operators(s.L, s.openModule("string", library.String(), fields{}))
+	s.concatenate = library.Operators(s.L, s.openModule("string", library.String(), fields{}))
 	s.openModule("table", library.Table(), fields{})
 }
 

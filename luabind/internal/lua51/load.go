@@ -62,7 +62,7 @@ func (s *State) compile(file *File, code string) (*lua.LFunction, error) {
 		return nil, &Error{Message: "precompiled chunks are not supported; use the source", File: file.Name}
 	}
 	if file.Stmts, err = syntax.Parse(code); err == nil {
-		proto, err = rewrite.Compile(file, s.operators)
+		proto, err = rewrite.Compile(file, s.concatenate)
 	}
 	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, &Error{Message: mistake.Message, File: file.Name, Line: mistake.Line, SourceLine: excerpt(file, mistake.Line), Limit: mistake.Limit}

@@ -22,7 +22,6 @@ import (
 	"github.com/ncsrun/ncs/luabind/internal/keyed"
 	"github.com/ncsrun/ncs/luabind/internal/lua51/guard"
 	"github.com/ncsrun/ncs/luabind/internal/lua51/reach"
-	"github.com/ncsrun/ncs/luabind/internal/lua51/rewrite"
 	"github.com/ncsrun/ncs/luabind/internal/lua51/stdlib"
 	"github.com/ncsrun/ncs/luabind/internal/lua51/vm"
 )
@@ -58,16 +57,16 @@ type State struct {
 	// L is the main thread.
 	L *lua.LState
 
-	options    Options
-	reach      reach.Files
-	guard      *guard.Guard
-	loop       *vm.Loop
-	builtins   map[*lua.LFunction]string
-	files      []*File
-	loaded     *lua.LTable // package.loaded
-	packages   *lua.LTable // the package module
-	operators  rewrite.Operators
-	coroutines coroutines
+	options     Options
+	reach       reach.Files
+	guard       *guard.Guard
+	loop        *vm.Loop
+	builtins    map[*lua.LFunction]string
+	files       []*File
+	loaded      *lua.LTable // package.loaded
+	packages    *lua.LTable // the package module
+	concatenate *lua.LFunction
+	coroutines  coroutines
 }
 
 // New returns a state with the standard library. Close it when done.

@@ -47,6 +47,25 @@ func TestDroppedChunksAreFreed(t *testing.T) {
 	}
 }
 
+func TestRemovedKeysAreFreed(t *testing.T) {
+	s := open(t, lua51.Options{})
+	before := liveBytes()
+	s.mustRun(t, `t = { first = 1, second = 2 }
+		for id = 1e9, 1e9 + 1e5 do t[id - 1], t[id] = nil, true end
+		assert(next(t) == "first" and next(t, "first") == "second" and next(t, "second") == 1e9 + 1e5)
+		-- Clearing and overwriting during a traversal stay safe.
+		local visits = 0
+		for id = 2e9, 2e9 + 2999 do t[id] = true end
+		for key in pairs(t) do
+			if key ~= "first" then t[key] = nil end
+			t.first, visits = visits, visits + 1
+		end
+		assert(visits == 3003)`)
+	if grown := liveBytes() - before; grown > 2<<20 {
+		t.Errorf("the heap grew by %d bytes", grown)
+	}
+}
+
 func TestScriptsGetOnlyTheListedLibraries(t *testing.T) {
 	got := outputOf(t, `for _, module in ipairs{ _G, io, os, debug, package } do
 		for name in pairs(module) do io.write(name, " ") end print() end`)

@@ -23,21 +23,13 @@ import (
 	"github.com/ncsrun/ncs/luabind/internal/lua51/syntax"
 )
 
-// Operators are the functions called in place of operators whose instructions
-// differ from Lua 5.1.
-type Operators struct {
-	Concat lua.LValue // takes a whole chain of operands
-	Length lua.LValue
-	Power  lua.LValue
-}
-
 // placeholderPrefix starts the string constants that stand for other values
 // until compilation is over. No script can guess it.
 var placeholderPrefix = rand.Text()
 
 type rewriter struct {
 	file         *syntax.File
-	operators    Operators
+	concatenate  lua.LValue
 	sites        []*Site
 	lineSites    map[int]int // the site shared by a line's plain nodes
 	placeholders map[lua.LValue]string
@@ -47,12 +39,13 @@ type rewriter struct {
 }
 
 // Compile returns the main function of a file, or a *syntax.Error. It leaves
-// the file's tree unchanged.
-func Compile(file *syntax.File, operators Operators) (proto *lua.FunctionProto, err error) {
+// the file's tree unchanged. The code calls concatenate with the operands of
+// each chain of .., since the instruction writes numbers in Go's way.
+func Compile(file *syntax.File, concatenate lua.LValue) (proto *lua.FunctionProto, err error) {
 	defer syntax.Catch(&err)
 	r := &rewriter{
 		file:         file,
-		operators:    operators,
+		concatenate:  concatenate,
 		lineSites:    map[int]int{},
 		placeholders: map[lua.LValue]string{},
 		constants:    map[lua.LString]lua.LValue{},

@@ -38,7 +38,7 @@ func (r *rewriter) expression(expression ast.Expr) ast.Expr {
 	case *ast.UnaryNotOpExpr:
 		return r.not(e)
 	case *ast.UnaryLenOpExpr:
-		return r.helper(r.operators.Length, r.operation(line, e.Expr), r.expression(e.Expr))
+		return syntax.At(r.operation(line, e.Expr), &ast.UnaryLenOpExpr{Expr: r.expression(e.Expr)})
 	case *ast.StringConcatOpExpr:
 		return r.concatenation(e)
 	case *ast.RelationalOpExpr:
@@ -104,7 +104,7 @@ func (r *rewriter) concatenation(e *ast.StringConcatOpExpr) ast.Expr {
 		operands, rest = append(operands, link.Lhs), link.Rhs
 	}
 	operands = append(operands, rest)
-	return r.helper(r.operators.Concat, r.operation(e.Line(), operands...), r.expressions(operands)...)
+	return r.helper(r.concatenate, r.operation(e.Line(), operands...), r.expressions(operands)...)
 }
 
 func (r *rewriter) function(e *ast.FunctionExpr) ast.Expr {

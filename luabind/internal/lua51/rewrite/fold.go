@@ -53,11 +53,7 @@ func (r *rewriter) arithmetic(e *ast.ArithmeticOpExpr) ast.Expr {
 			return r.number(e.Line(), number.Operators[e.Operator](a, b))
 		}
 	}
-	site := r.operation(e.Line(), e.Lhs, e.Rhs)
-	if e.Operator == "^" {
-		return r.helper(r.operators.Power, site, left, right)
-	}
-	return syntax.At(site, &ast.ArithmeticOpExpr{Operator: e.Operator, Lhs: left, Rhs: right})
+	return syntax.At(r.operation(e.Line(), e.Lhs, e.Rhs), &ast.ArithmeticOpExpr{Operator: e.Operator, Lhs: left, Rhs: right})
 }
 
 func (r *rewriter) negation(e *ast.UnaryMinusOpExpr) ast.Expr {

@@ -13,13 +13,13 @@ import (
 )
 
 var arithmeticEvents = []struct{ event, symbol string }{
-	{"__add", "+"}, {"__sub", "-"}, {"__mul", "*"}, {"__div", "/"}, {"__mod", "%"},
+	{"__add", "+"}, {"__sub", "-"}, {"__mul", "*"}, {"__div", "/"}, {"__mod", "%"}, {"__pow", "^"},
 }
 
 // Operators mends the operators. It gives numbers and strings metatables, which
 // the machine consults only when an operand is not a number, so that strings
-// convert as in 5.1. It returns the functions that rewritten code calls.
-func (b *Library) Operators(l *lua.LState, stringModule *lua.LTable) rewrite.Operators {
+// convert as in 5.1. It returns the function that stands for ...
+func (b *Library) Operators(l *lua.LState, stringModule *lua.LTable) (concatenate *lua.LFunction) {
 	numbers, texts := l.CreateTable(0, len(arithmeticEvents)), l.CreateTable(0, len(arithmeticEvents)+1)
 	texts.RawSetString("__index", stringModule)
 	for _, operator := range arithmeticEvents {
@@ -29,11 +29,7 @@ func (b *Library) Operators(l *lua.LState, stringModule *lua.LTable) rewrite.Ope
 	}
 	l.SetMetatable(lua.LNumber(0), numbers)
 	l.SetMetatable(lua.LString(""), texts)
-	return rewrite.Operators{
-		Concat: trace.Hidden(b.concatenate),
-		Length: trace.Hidden(length),
-		Power:  trace.Hidden(arithmetic("__pow", number.Pow)),
-	}
+	return trace.Hidden(b.concatenate)
 }
 
 // scriptHandler returns the first metamethod of the operands that is not hidden.
@@ -72,23 +68,6 @@ func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction
 		failOperand(l, "perform arithmetic on", 0, left)
 		return 0
 	}
-}
-
-// length ignores __len on tables, as 5.1 does.
-func length(l *lua.LState) int {
-	switch operand := l.Get(1).(type) {
-	case *lua.LTable:
-		l.Push(vm.Integer(vm.Length(operand)))
-	case lua.LString:
-		l.Push(vm.Integer(len(operand)))
-	default:
-		handler := l.GetMetaField(operand, "__len")
-		if handler == lua.LNil {
-			failOperand(l, "get length of", 0, operand)
-		}
-		l.Push(argument.Apply(l, handler, operand, lua.LNil))
-	}
-	return 1
 }
 
 // concatenate works from the right, joining each run of strings and numbers at once.

@@ -25,6 +25,7 @@ func Attempt(action string, site *rewrite.Site, operand int, typeName string) st
 var (
 	indexFailure      = regexp.MustCompile(`^attempt to index a non-table object\((\w+)\)`)
 	arithmeticFailure = regexp.MustCompile(`^cannot perform \w+ operation between (\w+) and`)
+	lengthFailure     = regexp.MustCompile(`^attempt to get length of a (\w+) value$`)
 	compareFailure    = regexp.MustCompile(`^attempt to compare (\w+) with (\w+)$`)
 )
 
@@ -39,6 +40,9 @@ func Reword(l *lua.LState, message string) string {
 	// Numbers and strings have metamethods, so neither operand is one.
 	if match := arithmeticFailure.FindStringSubmatch(message); match != nil {
 		return Attempt("perform arithmetic on", site, 0, match[1])
+	}
+	if match := lengthFailure.FindStringSubmatch(message); match != nil {
+		return Attempt("get length of", site, 0, match[1])
 	}
 	if match := compareFailure.FindStringSubmatch(message); match != nil && match[1] == match[2] {
 		return "attempt to compare two " + match[1] + " values"

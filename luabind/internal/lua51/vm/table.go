@@ -22,6 +22,36 @@ func MakeRoom(t *lua.LTable, key lua.LValue, limits Limits) {
 	}
 }
 
+// fewRemovedKeys is how many a table may remember for good.
+const fewRemovedKeys = 1024
+
+// forgetRemovedKeys frees the keys that gopher-lua keeps after their removal,
+// once they are the majority. It acts only when the key being stored is new to
+// t, since Lua forbids that during a traversal. Amortised O(1).
+func forgetRemovedKeys(t *lua.LTable, stored lua.LValue) {
+	storage := tableOf(t)
+	live := len(storage.dict) + len(storage.strdict)
+	if len(storage.keys) <= 2*live+fewRemovedKeys || interceptsStores(t) {
+		return
+	}
+	_, inArray := arrayIndex(stored)
+	if _, known := storage.k2i[stored]; known || inArray {
+		return
+	}
+	keys, positions := make([]lua.LValue, 0, live), make(map[lua.LValue]int, live)
+	for _, key := range storage.keys {
+		if t.RawGetH(key) != lua.LNil {
+			keys, positions[key] = append(keys, key), len(keys)
+		}
+	}
+	storage.keys, storage.k2i = keys, positions
+}
+
+func interceptsStores(t *lua.LTable) bool {
+	metatable, ok := t.Metatable.(*lua.LTable)
+	return ok && metatable.RawGetString("__newindex") != lua.LNil
+}
+
 // Length returns #t as Lua 5.1 finds it. O(1), or O(log n) when the storage
 // ends in nils.
 func Length(t *lua.LTable) int {
