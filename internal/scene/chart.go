@@ -1,0 +1,63 @@
+package scene
+
+import (
+	"math"
+	"slices"
+)
+
+// The limits of a Chart, which keep an endless run in bounded memory.
+const (
+	MostSeries = 256
+	MostPoints = 1800
+)
+
+// Series is a value over time. Its ticks ascend.
+type Series struct {
+	Name   string    `json:"name"`
+	Ticks  []uint64  `json:"ticks"`
+	Values []float64 `json:"values"`
+}
+
+// Add sets the value at a tick, and forgets later ones: they are of a future
+// that was rewound. A value that is not finite leaves a gap. Amortized O(1).
+func (s *Series) Add(tick uint64, value float64) {
+	keep := len(s.Ticks)
+	for keep > 0 && s.Ticks[keep-1] >= tick {
+		keep--
+	}
+	s.Ticks, s.Values = s.Ticks[:keep], s.Values[:keep]
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return
+	}
+	if keep == 2*MostPoints {
+		s.Ticks, s.Values = slices.Delete(s.Ticks, 0, MostPoints), slices.Delete(s.Values, 0, MostPoints)
+	}
+	s.Ticks, s.Values = append(s.Ticks, tick), append(s.Values, value)
+}
+
+// Until copies the latest points, at most count of them, that are not after a tick.
+func (s *Series) Until(tick uint64, count int) Series {
+	end, _ := slices.BinarySearch(s.Ticks, tick+1)
+	start := max(end-count, 0)
+	return Series{s.Name, append([]uint64{}, s.Ticks[start:end]...), append([]float64{}, s.Values[start:end]...)}
+}
+
+// Chart is series by name. The zero value is empty.
+type Chart struct {
+	// All is in the order of their first points.
+	All    []*Series
+	byName map[string]*Series
+}
+
+// Series finds or starts a series. It returns nil if the chart is full. O(1).
+func (c *Chart) Series(name string) *Series {
+	series := c.byName[name]
+	if series == nil && len(c.All) < MostSeries {
+		if c.byName == nil {
+			c.byName = map[string]*Series{}
+		}
+		series = &Series{Name: name}
+		c.All, c.byName[name] = append(c.All, series), series
+	}
+	return series
+}

@@ -1,0 +1,68 @@
+// Package scene is what a script shares with those who watch and steer it: its
+// layers, its plots, the player's input, and a lens on its data. It lets the
+// ncs module, the picture and the inspector meet without importing each other.
+//
+// Looking never changes a result. Whatever does change the world (input, an
+// edit, a console line) is a plain value, so that it can be logged and replayed.
+package scene
+
+import "github.com/ncsrun/ncs/ecs"
+
+// Stage is the part of a run that outlasts both reloads and rewinds.
+type Stage struct {
+	// Input is what the present tick sees, and Next what the next one will.
+	Input, Next Input
+	Plots       Chart
+}
+
+// BeginTick fixes the input for one tick. A press lasts for that tick only.
+func (s *Stage) BeginTick() {
+	s.Input = s.Next
+	s.Next.Pressed = Keys{}
+}
+
+// Lens looks into the script that is in force. Use it between ticks.
+type Lens interface {
+	// Attach gives the script the stage that it reads input from and plots on.
+	Attach(*Stage)
+	// Layers lists what ncs.draw declared, lowest first.
+	Layers() []Layer
+	// Fields lists the values in one entity's component.
+	Fields(ecs.Entity, *ecs.Component) Values
+	// Resources lists the values in each resource.
+	Resources() []Values
+	// Edit writes one value, with the checks that a script's write would meet.
+	Edit(Edit) error
+	// Evaluate runs an expression or statements, and writes each result as Lua.
+	Evaluate(code string) ([]string, error)
+	// SourceLine returns the text of a line of the script, or "".
+	SourceLine(file string, line int) string
+}
+
+// Values is the content of a component or a resource, with tables flattened.
+type Values struct {
+	Name   string  `json:"name"`
+	Values []Value `json:"values"`
+	// Truncated is set if there were too many to list.
+	Truncated bool `json:"truncated,omitempty"`
+}
+
+// Value is one field, or one entry of a table.
+type Value struct {
+	// Path is the keys that lead to it.
+	Path []any `json:"path"`
+	// Kind is number, boolean, string, enum or entity; or other, which cannot be edited.
+	Kind string `json:"kind"`
+	// Value is a string also for a number that JSON cannot hold.
+	Value   any      `json:"value"`
+	Choices []string `json:"choices,omitempty"`
+}
+
+// Edit sets a value in an entity's component, or in a resource.
+type Edit struct {
+	Entity    ecs.Entity `json:"entity,omitempty"`
+	Component string     `json:"component,omitempty"`
+	Resource  string     `json:"resource,omitempty"`
+	Path      []any      `json:"path"`
+	Value     any        `json:"value"`
+}

@@ -1,0 +1,76 @@
+package picture
+
+import (
+	"image/color"
+	"math"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/scene"
+)
+
+// A painter turns the values of a layer's colour field into colours.
+type painter struct {
+	field *ecs.Field
+	named []color.NRGBA // for an enum
+	// While learning, numbers widen the range that the ramp is stretched over.
+	learning  bool
+	low, high float64
+}
+
+func newPainter(layer *scene.Layer) painter {
+	p := painter{low: math.Inf(1), high: math.Inf(-1)}
+	if layer.ColorBy.Component != nil {
+		p.field = layer.ColorBy.Definition()
+		for i, name := range p.field.Names {
+			p.named = append(p.named, colorOr(name, uint64(i)))
+		}
+	}
+	return p
+}
+
+func colorOr(text string, index uint64) color.NRGBA {
+	if parsed, ok := scene.ParseColor(text); ok {
+		return parsed
+	}
+	return scene.Palette(index)
+}
+
+func (p *painter) color(datum ecs.Datum) color.NRGBA {
+	switch kind := p.field.Kind; {
+	case scene.Numeric(kind):
+		value := kind.Number(datum)
+		if p.learning && math.Abs(value) <= farthest {
+			p.low, p.high = min(p.low, value), max(p.high, value)
+		}
+		return ramp((value - p.low) / (p.high - p.low))
+	case kind == ecs.Enum && datum.Bits < uint64(len(p.named)):
+		return p.named[datum.Bits]
+	case kind == ecs.String:
+		return colorOr(datum.Text, xxh3.HashString(datum.Text))
+	case kind == ecs.Ref && datum.Bits != 0:
+		return scene.Palette(uint64(ecs.Entity(datum.Bits).Index()))
+	}
+	return scene.Palette(datum.Bits)
+}
+
+// rampStops run from cold to hot, and all show on a dark ground.
+var rampStops = []color.NRGBA{{0x44, 0x88, 0xff, 0xff}, {0x3f, 0xd6, 0xc0, 0xff}, {0xf5, 0xd0, 0x4e, 0xff}, {0xff, 0x5c, 0x5c, 0xff}}
+
+// ramp has few steps, since a browser draws marks of one colour faster.
+func ramp(share float64) color.NRGBA {
+	const steps = 16
+	if !(share > 0) {
+		return rampStops[0]
+	}
+	step := int(min(share, 1) * steps * float64(len(rampStops)-1))
+	from, to := rampStops[step/steps], rampStops[min(step/steps+1, len(rampStops)-1)]
+	return mix(from, to, step%steps*255/steps)
+}
+
+// mix lays amount 255ths of one colour over another.
+func mix(under, over color.NRGBA, amount int) color.NRGBA {
+	channel := func(a, b uint8) uint8 { return uint8((int(a)*(255-amount) + int(b)*amount + 127) / 255) }
+	return color.NRGBA{channel(under.R, over.R), channel(under.G, over.G), channel(under.B, over.B), 0xff}
+}
