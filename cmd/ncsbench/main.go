@@ -1,0 +1,82 @@
+// Command ncsbench measures Lua workloads beside the same work written by hand.
+// Run it from the root of the repository, with nothing else running:
+//
+//	go run ./cmd/ncsbench [PATTERN]
+//
+// PATTERN is a regular expression that picks workloads by name.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime/debug"
+	"runtime/pprof"
+)
+
+var (
+	scripts = flag.String("scripts", "scripts", "the folder of scripts")
+	rounds  = flag.Int("rounds", 21, "how many times each contender is timed")
+	shrink  = flag.Int("shrink", 1, "divide every size by this, for a quick look")
+	profile = flag.String("cpuprofile", "", "write a CPU profile to this file")
+	child   = flag.String("child", "", "used by the start workload: fill one world, as lua or go")
+)
+
+const (
+	thousand = 1000
+	million  = thousand * thousand
+)
+
+var workloads = []struct {
+	name string
+	run  func()
+}{
+	{"move-100K", func() { move(100 * thousand) }},
+	{"move-1M", func() { move(million) }},
+	{"steer-100K", steerDense},
+	{"steer-scattered", func() { steerScattered(100*thousand, false) }},
+	{"steer-sorted-1M", func() { steerScattered(million, true) }},
+	{"steer-threads", steerThreads},
+	{"exits-rare", rareExits},
+	{"exits-all", allExits},
+	{"boids", boids},
+	{"damage", damage},
+	{"rts", rts},
+	{"start", start},
+	{"arenas", arenas},
+}
+
+func main() {
+	flag.Parse()
+	if *child != "" {
+		fill(*child)
+		return
+	}
+	pattern := must(regexp.Compile(flag.Arg(0)))
+	if *profile != "" {
+		check(pprof.StartCPUProfile(must(os.Create(*profile))))
+		defer pprof.StopCPUProfile()
+	}
+	for _, workload := range workloads {
+		if pattern.MatchString(workload.name) {
+			fmt.Println(workload.name)
+			workload.run()
+			debug.FreeOSMemory()
+		}
+	}
+}
+
+func scaled(size int) int { return max(1, size / *shrink) }
+
+func check(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "ncsbench:", err)
+		os.Exit(1)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
