@@ -70,11 +70,7 @@ func (s *System) Stats() SystemStats {
 
 // Explain describes the system without running it.
 func (s *System) Explain() Explanation {
-	pass := s.declared.Pass(s.script.world.world)
-	if pass == nil {
-		return Explanation{Mode: string(sim.Interpreted)}
-	}
-	found := s.script.module.Executor.Explain(pass)
+	found := explain(s.script.module.Executor, s.declared, s.script.world.world)
 	explanation := Explanation{Mode: string(found.Mode), Reads: found.Reads, Writes: found.Writes, IR: found.IR}
 	for _, note := range found.Notes {
 		explanation.Notes = append(explanation.Notes, Note{Position(note.Position), note.Reason, note.Advice, note.Exits})

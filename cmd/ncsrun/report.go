@@ -13,9 +13,9 @@ import (
 	"github.com/ncsrun/ncs/runtime"
 )
 
-// checkReportPath finds out before a long run, not after it, that the report
+// checkOutputPath finds out before a long run, not after it, that a flag's file
 // cannot be written. It leaves the file as it was.
-func checkReportPath(path string) error {
+func checkOutputPath(flag, path string) error {
 	info, err := os.Stat(path)
 	if path == "" || path == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 		return nil
@@ -23,7 +23,7 @@ func checkReportPath(path string) error {
 	_, absent := os.Lstat(path)
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 	if err != nil {
-		return usagef("--report: %w", err)
+		return usagef("%s: %w", flag, err)
 	}
 	file.Close()
 	if errors.Is(absent, fs.ErrNotExist) {

@@ -17,6 +17,7 @@ type runFlags struct {
 	ticks           count
 	realtime, watch bool
 	report          string
+	profile         string
 
 	limited   bool // --ticks was given
 	keepAlive bool // --watch was given, so a script without systems waits for some
@@ -47,11 +48,12 @@ func (a *app) runCommand() *cobra.Command {
 	flags.BoolVar(&f.realtime, "realtime", false, "keep to tick_rate (on unless --ticks is given)")
 	flags.BoolVar(&f.watch, "watch", false, "reload on save (on unless --ticks is given)")
 	flags.StringVar(&f.report, "report", "", "write the JSON report to `FILE` at the end; - for standard output")
+	flags.StringVar(&f.profile, "profile", "", "write the time of each system to `FILE`, for go tool pprof")
 	return a.scriptCommand(command)
 }
 
 func (a *app) run(script string, f runFlags) error {
-	if err := checkReportPath(f.report); err != nil {
+	if err := cmp.Or(checkOutputPath("--report", f.report), checkOutputPath("--profile", f.profile)); err != nil {
 		return err
 	}
 	progress := a.showProgress(uint64(f.ticks))
@@ -84,6 +86,11 @@ func (a *app) run(script string, f runFlags) error {
 	if f.report != "" {
 		report.Hash = game.Hash()
 		if err := a.writeReport(f.report, report); err != nil {
+			code = cmp.Or(code, a.fail(err))
+		}
+	}
+	if f.profile != "" {
+		if err := writeProfile(f.profile, game); err != nil {
 			code = cmp.Or(code, a.fail(err))
 		}
 	}

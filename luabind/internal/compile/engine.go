@@ -37,7 +37,7 @@ type Engine struct {
 	world      *sim.World
 	backend    kernel.Backend
 	entries    map[*lua.FunctionProto][]*entry
-	// bySystem has the functions that each system has run as passes.
+	// bySystem has the functions that each system has given to each or spawn_many.
 	bySystem map[*sim.System][]*entry
 
 	// Only one kernel is computing at any moment, since a nested pass starts from
@@ -101,7 +101,7 @@ func (e *Engine) entryFor(p *sim.Pass) *entry {
 		clear(e.bySystem)
 	}
 	made := &entry{kind: p.Kind, parameters: slices.Clone(p.Parameters)}
-	e.entries[proto], e.bySystem[p.System] = append(e.entries[proto], made), append(e.bySystem[p.System], made)
+	e.entries[proto] = append(e.entries[proto], made)
 	return made
 }
 
@@ -131,6 +131,9 @@ func (e *Engine) Run(p *sim.Pass) (sim.Outcome, error) {
 	}
 	e.world, e.passes = p.World, e.passes+1
 	en := e.entryFor(p)
+	if p.System != nil && p.Function != p.System.Function && !slices.Contains(e.bySystem[p.System], en) {
+		e.bySystem[p.System] = append(e.bySystem[p.System], en)
+	}
 	k := e.kernelFor(p, en)
 	if k == nil {
 		k = en.kernels[0]

@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -23,13 +24,22 @@ func (e *Engine) Explain(p *sim.Pass) sim.Explanation {
 	return en.kernels[0].explain()
 }
 
-// ExplainPasses describes the passes that a system has started so far.
-func (e *Engine) ExplainPasses(system *sim.System) []sim.Explanation {
-	var explanations []sim.Explanation
-	for _, en := range e.bySystem[system] {
-		explanations = append(explanations, en.kernels[0].explain())
+// ExplainPasses describes a system without a loop of its own, by the passes that
+// it has started so far.
+func (e *Engine) ExplainPasses(system *sim.System) sim.Explanation {
+	all := sim.Explanation{Mode: cmp.Or(system.Stats().Mode, interpreted)}
+	if len(e.bySystem[system]) == 0 {
+		all.Notes = []sim.Note{{
+			Position: system.Position, Reason: "it has no query, so its function is interpreted, once each run",
+			Advice: "for work on many entities, give it a query or call query:each, which is compiled when it first runs; a loop over iter is not",
+		}}
 	}
-	return explanations
+	for _, en := range e.bySystem[system] {
+		x := en.kernels[0].explain()
+		all.Reads, all.Writes = union(all.Reads, x.Reads, math.MaxInt), union(all.Writes, x.Writes, math.MaxInt)
+		all.Notes, all.IR = append(all.Notes, x.Notes...), all.IR+x.IR
+	}
+	return all
 }
 
 func (k *compiled) explain() sim.Explanation {
