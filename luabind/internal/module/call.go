@@ -67,12 +67,12 @@ func (c call) outcome(w *sim.World, done bool) int {
 }
 
 // expected fails over a value, which the message calls what.
-func (c call) expected(what, wanted string, got lua.LValue) int {
+func (c call) expected(what, wanted string, got lua.LValue) {
 	hint := ""
 	if got == lua.LNil {
 		hint = " (is a name misspelt, or used before it is declared?)"
 	}
-	return c.fail("%s must be %s, not %s%s", what, wanted, sim.Show(got), hint)
+	c.fail("%s must be %s, not %s%s", what, wanted, sim.Show(got), hint)
 }
 
 func (c call) text(value lua.LValue, what string) string {

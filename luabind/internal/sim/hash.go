@@ -77,13 +77,13 @@ func (w *World) hashComponent(c *ecs.Component) (sum keyed.Key) {
 		for start := 0; start < len(entities); start += hashBatch {
 			keys := buffer[:min(hashBatch, len(entities)-start)]
 			for i := range keys {
-				keys[i] = key.With(uint64(entities[start+i]))
+				keys[i] = fold(key, uint64(entities[start+i]))
 			}
 			for _, hasher := range hashers {
 				hasher(store, start, keys)
 			}
 			for _, key := range keys {
-				sum += key
+				sum += key.With(0)
 			}
 		}
 	}
@@ -134,7 +134,7 @@ func tableDigests(field *ecs.Field) func(any) uint64 {
 func hasherOf[T any](number int, bits func(T) uint64) columnHasher {
 	return func(store *ecs.Store, start int, keys []keyed.Key) {
 		for i, value := range ecs.Column[T](store, number)[start:][:len(keys)] {
-			keys[i] = keys[i].With(bits(value))
+			keys[i] = fold(keys[i], bits(value))
 		}
 	}
 }
@@ -142,8 +142,20 @@ func hasherOf[T any](number int, bits func(T) uint64) columnHasher {
 // numberHasher is hasherOf without a call for each row.
 func numberHasher[T float64 | float32 | int32 | uint8](number int) columnHasher {
 	return func(store *ecs.Store, start int, keys []keyed.Key) {
-		for i, value := range ecs.Column[T](store, number)[start:][:len(keys)] {
-			keys[i] = keys[i].With(math.Float64bits(plain.Number(float64(value))))
-		}
+		foldNumbers(keys, ecs.Column[T](store, number)[start:])
 	}
+}
+
+func foldNumbers[T float64 | float32 | int32 | uint8](keys []keyed.Key, numbers []T) {
+	for i, value := range numbers[:len(keys)] {
+		keys[i] = fold(keys[i], math.Float64bits(plain.Number(float64(value))))
+	}
+}
+
+// fold is a cheap step that loses nothing of either argument while the other is
+// fixed. A row's key is mixed fully once, after its last field.
+func fold(key keyed.Key, value uint64) keyed.Key {
+	x := uint64(key) ^ value
+	x = (x ^ x>>32) * 0x9fb21c651e98df25
+	return keyed.Key(x ^ x>>29)
 }

@@ -103,7 +103,8 @@ func (h *tableHandler) Encode(buffer []byte, value any) ([]byte, error) {
 }
 
 func (h *tableHandler) write(out wire.Writer, value any) (err error) {
-	form, data := savedGo, lua.LNil
+	var data lua.LValue
+	form := savedGo
 	switch value := value.(type) {
 	case frozen:
 		form, data = savedFrozen, value.table
