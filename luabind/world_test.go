@@ -86,3 +86,17 @@ func TestWhatPassesThroughDoesNotPileUp(t *testing.T) {
 	}
 	runtime.KeepAlive(g)
 }
+
+func TestAnEmptiedResourceGivesItsMemoryBack(t *testing.T) {
+	g := play(t, `local owners = ncs.resource("owners", { by_id = {}, bulk = {} })
+		for i = 1, 1e5 do owners.bulk[i] = i end
+		ncs.system("fill and empty", { every = 100, offset = 3 }, function()
+			for id = 2^27, 2^27 + 5e4 do owners.by_id[id] = true end
+			for id in pairs(owners.by_id) do owners.by_id[id] = nil end
+		end)`).step(2)
+	before := heapInUse()
+	if g.step(1); heapInUse()-before > 500_000 {
+		t.Errorf("the heap grew by %d bytes", heapInUse()-before)
+	}
+	runtime.KeepAlive(g)
+}

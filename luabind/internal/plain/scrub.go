@@ -1,10 +1,6 @@
 package plain
 
-import (
-	"reflect"
-
-	lua "github.com/yuin/gopher-lua"
-)
+import lua "github.com/yuin/gopher-lua"
 
 // Scrubber makes tables plain in place, so that they can pass to a new script
 // with every alias between them intact.
@@ -61,65 +57,4 @@ func (s *Scrubber) Scrub(table *lua.LTable, name string) *lua.LTable {
 		dropDeletedKeys(at.table, 0)
 	}
 	return table
-}
-
-// Compactor frees the keys that gopher-lua remembers after their entries are
-// deleted. It reuses its memory from one call to the next.
-type Compactor struct {
-	seen map[*lua.LTable]bool
-	work []*lua.LTable
-}
-
-// Add makes value a root of the next Compact, if it is a table.
-func (c *Compactor) Add(value lua.LValue) {
-	if table, ok := value.(*lua.LTable); ok && !c.seen[table] {
-		if c.seen == nil {
-			c.seen = map[*lua.LTable]bool{}
-		}
-		c.seen[table] = true
-		c.work = append(c.work, table)
-	}
-}
-
-// Compact frees the deleted keys of each table that can be reached from the
-// roots and has many, and returns the number of entries it passed. Aliases and
-// the order of pairs are kept. O(size).
-func (c *Compactor) Compact() (entries int) {
-	for i := 0; i < len(c.work); i++ {
-		dropDeletedKeys(c.work[i], 1)
-		// Order is of no account here, and ForEach is much quicker than Next.
-		c.work[i].ForEach(func(key, value lua.LValue) {
-			entries++
-			c.Add(key)
-			c.Add(value)
-		})
-	}
-	clear(c.seen)
-	clear(c.work)
-	c.work = c.work[:0]
-	return entries
-}
-
-var keysField, namesField, othersField = tableField("keys"), tableField("strdict"), tableField("dict")
-
-func tableField(name string) int {
-	field, _ := reflect.TypeFor[lua.LTable]().FieldByName(name)
-	return field.Index[0]
-}
-
-// dropDeletedKeys rebuilds table if it has more than slack deleted keys for each
-// live one. gopher-lua offers no count of them, so reflection reads the lengths.
-func dropDeletedKeys(table *lua.LTable, slack int) {
-	const leeway = 32
-	fields := reflect.ValueOf(table).Elem()
-	live := fields.Field(namesField).Len() + fields.Field(othersField).Len()
-	if fields.Field(keysField).Len()-live <= slack*(live+leeway) {
-		return
-	}
-	fresh := sizedLike(table)
-	for key, value := range Entries(table) {
-		fresh.RawSet(key, value)
-	}
-	fresh.Metatable = table.Metatable
-	*table = *fresh
 }

@@ -91,6 +91,7 @@ func (p *Plan) commitResources() {
 		}
 	}
 	h.move(reset)
+	w.compactMask = 0 // the tables that the compactor watches have moved
 	warnings := leftOutWarnings{warn: p.script.Warn, occasion: "the reload"}
 	scrubber := plain.Scrubber{Moved: h.moved, LeftOut: warnings.add}
 	for _, name := range sortedKeys(w.resources) {
@@ -145,9 +146,13 @@ func (l *leftOutWarnings) add(what string) {
 }
 
 // compactResources frees deleted keys. The larger the resources, the rarer the
-// ticks on which it runs, so its cost for each tick stays about level.
+// ticks on which it goes through them all, so its cost stays about level.
 func (w *World) compactResources() {
 	const entriesPerTick, longestWait = 64, 1023
+	if w.Tick&w.compactMask != 0 {
+		w.compactor.Recheck()
+		return
+	}
 	for _, resource := range w.script.Resources {
 		w.compactor.Add(resource.Table)
 	}

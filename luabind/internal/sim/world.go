@@ -56,7 +56,7 @@ type World struct {
 	sampler    sampler
 	numbers    []float64
 	compactor  plain.Compactor
-	// compactMask selects the ticks on which resources are compacted.
+	// compactMask selects the ticks on which all resources are compacted.
 	compactMask uint64
 }
 
@@ -101,9 +101,7 @@ func (w *World) EndTick() {
 	for _, event := range w.script.Events {
 		event.log.trim()
 	}
-	if w.Tick&w.compactMask == 0 {
-		w.compactResources()
-	}
+	w.compactResources()
 }
 
 // Started reports whether the startup of that name has run in this world.
