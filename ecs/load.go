@@ -143,7 +143,10 @@ func (l *loader) table() {
 	now := w.clock.Load()
 	t.addedAt, t.removedAt = Tick(l.number(now)), Tick(l.number(now))
 	for _, s := range t.stores {
-		s.updatedAt.Store(l.number(now))
+		updated := l.number(now)
+		s.updatedAt.Store(updated)
+		// A store that is marked at this tick takes it that its component is too.
+		s.component.changedAt.Store(max(updated, s.component.changedAt.Load()))
 	}
 	l.rows = append(l.rows, rows)
 }

@@ -118,3 +118,14 @@ func TestSaveAndLoadExplainTheirErrors(t *testing.T) {
 	w.SetAnyHandler(nil)
 	errorWith(t, w.Save(io.Discard), "all.any", "AnyHandler")
 }
+
+func TestTheFirstWriteAfterLoadChangesTheVersion(t *testing.T) {
+	w := NewWorld()
+	c := define(w, "c", false, Field{Name: "x"})
+	spawnMany(w, 2, c.Value())
+	c.Stores()[0].MarkChanged(0)
+	c = reloaded(t, w).Component("c")
+	before := c.Version()
+	c.Stores()[0].MarkChanged(0)
+	equal(t, c.Version() != before, true)
+}
