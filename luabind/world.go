@@ -36,7 +36,10 @@ func ReadWorld(in io.Reader) (*World, error) {
 
 // Save writes all that the world's future depends on, with no checksum or
 // compression. Call it between ticks.
-func (w *World) Save(out io.Writer) error { return w.world.Save(out) }
+func (w *World) Save(out io.Writer) error { return w.world.Save(out, w.world.Script().Warn) }
+
+// SaveQuietly is Save without its warnings of what is not plain data.
+func (w *World) SaveQuietly(out io.Writer) error { return w.world.Save(out, func(string) {}) }
 
 // WriteJSON describes the world as JSON, one entity to a line.
 func (w *World) WriteJSON(out io.Writer) error { return w.world.WriteJSON(out) }

@@ -16,7 +16,21 @@ const (
 	tagString
 	tagNewTable
 	tagKnownTable
+	// tagGap stands before a key for gapSlots empty list slots. Gopher-lua pads a
+	// list up to its highest index, so without it a few bytes could ask for gigabytes.
+	tagGap
 )
+
+const gapSlots = 16
+
+// extend returns the length of a list of the given length once it has key, and
+// how many tagGap that takes.
+func extend(length int, key lua.LValue) (extended, gaps int) {
+	if n, ok := key.(lua.LNumber); ok && n > lua.LNumber(length) && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) {
+		return int(n), (int(n) - length - 1) / gapSlots
+	}
+	return length, 0
+}
 
 // Encoder writes values. A table that two of them share is written once.
 type Encoder struct {
@@ -31,7 +45,7 @@ type Encoder struct {
 func (e *Encoder) Encode(out wire.Writer, value lua.LValue, name string) {
 	e.put(out, value, nil, lua.LString(name))
 	for i := 0; i < len(e.work); i++ {
-		at := e.work[i]
+		at, items, gaps := e.work[i], 0, 0
 		if hasMetatable(at.table) {
 			e.LeftOut(at.path.String() + " has a metatable")
 		}
@@ -39,6 +53,9 @@ func (e *Encoder) Encode(out wire.Writer, value lua.LValue, name string) {
 			if what := fault(key, value); what != "" {
 				e.LeftOut(at.path.child(key).String() + " " + what)
 				continue
+			}
+			for items, gaps = extend(items, key); gaps > 0; gaps-- {
+				out.Uint(tagGap)
 			}
 			e.put(out, key, at.path, key)
 			e.put(out, value, at.path, key)
@@ -87,12 +104,8 @@ func (e *Encoder) put(out wire.Writer, value lua.LValue, parent *path, key lua.L
 type Decoder struct {
 	tables []*lua.LTable
 	filled int
-	gaps   int
+	gaps   int // read since the last key
 }
-
-// mostGaps bounds the empty list slots of all tables read: gopher-lua pads a
-// list up to its highest index, so a few bytes could ask for gigabytes.
-const mostGaps = 1 << 26
 
 // Decode reads one value. Errors are left in the reader. O(size).
 func (d *Decoder) Decode(in *wire.Reader) lua.LValue {
@@ -105,21 +118,20 @@ func (d *Decoder) Decode(in *wire.Reader) lua.LValue {
 
 func (d *Decoder) fill(in *wire.Reader, table *lua.LTable) {
 	var entries []entry
-	items, names := 0, 0
+	items, names, gaps := 0, 0, 0
 	for key := d.get(in); key != lua.LNil; key = d.get(in) {
+		items, gaps = extend(items, key)
+		in.Require(gaps == d.gaps, "a list has gaps that were not announced")
+		d.gaps = 0
 		entries = append(entries, entry{key, d.get(in)})
 		switch key := key.(type) {
 		case lua.LString:
 			names++
 		case lua.LNumber:
 			in.Require(key == key, "a table key is NaN") //nolint:staticcheck // the test for NaN
-			if key > lua.LNumber(items) && key < lua.LNumber(lua.MaxArrayIndex) && key == lua.LNumber(int(key)) {
-				d.gaps += int(key) - items - 1
-				items = int(key)
-			}
 		}
 	}
-	if !in.Require(d.gaps <= mostGaps, "its tables are too sparse") {
+	if in.Err() != nil {
 		return
 	}
 	*table = *NewTable(items, names)
@@ -129,7 +141,11 @@ func (d *Decoder) fill(in *wire.Reader, table *lua.LTable) {
 }
 
 func (d *Decoder) get(in *wire.Reader) lua.LValue {
-	switch tag := in.Uint(); tag {
+	tag := in.Uint()
+	for ; tag == tagGap; tag = in.Uint() {
+		d.gaps++
+	}
+	switch tag {
 	case tagFalse, tagTrue:
 		return lua.LBool(tag == tagTrue)
 	case tagNumber:

@@ -104,6 +104,9 @@ func (w *World) readLog(in *wire.Reader, name string) *eventLog {
 
 func (w *World) readBatch(in *wire.Reader, schema *Schema) eventBatch {
 	batch := eventBatch{count: in.Count()}
+	for i := 0; i < batch.count && len(schema.Fields) == 0 && in.Err() == nil; i++ {
+		in.Uint()
+	}
 	for i := 0; i < batch.count*len(schema.Fields) && in.Err() == nil; i++ {
 		var datum ecs.Datum
 		switch field := schema.Fields[i%len(schema.Fields)]; field.Kind {

@@ -13,8 +13,8 @@ const saveVersion = 1
 
 // Save writes all that the world's future depends on, dormant data included. It
 // warns of what is not plain data. It must not be called during a tick.
-func (w *World) Save(destination io.Writer) error {
-	warnings := leftOutWarnings{warn: w.script.Warn, occasion: "the snapshot"}
+func (w *World) Save(destination io.Writer, warn func(string)) error {
+	warnings := leftOutWarnings{warn: warn, occasion: "the snapshot"}
 	w.tables.encoder = &plain.Encoder{LeftOut: warnings.add}
 	defer func() { w.tables.encoder = nil }()
 	out := wire.NewWriter(destination)
@@ -107,6 +107,10 @@ func (w *World) writeLog(out wire.Writer, log *eventLog) {
 
 func (w *World) writeBatch(out wire.Writer, schema *Schema, batch *eventBatch) {
 	out.Count(batch.count)
+	// Every event takes a byte at least, so that a reader need not believe the count.
+	for i := 0; i < batch.count && len(schema.Fields) == 0; i++ {
+		out.Uint(0)
+	}
 	for i, datum := range batch.data {
 		switch schema.Fields[i%len(schema.Fields)].Kind {
 		case ecs.String:
