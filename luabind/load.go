@@ -52,14 +52,20 @@ func Load(options Options) (_ *Script, files []string, err error) {
 func (s *Script) open(options Options) (source []byte, lua lua51.Options, err error) {
 	lua = lua51.Options{
 		Stdout: options.Stdout, Folders: options.Paths, AllowIO: options.AllowIO,
-		Timeout: options.Timeout, MemoryLimit: options.MemoryLimit,
+		Timeout: options.Timeout, MemoryLimit: options.MemoryLimit, ReadFile: options.ReadFile,
 		OnRead: func(read lua51.FileRead) { s.noteFile(cmp.Or(read.Path, path.Join(path.Dir(options.Path), read.Name))) },
 	}
+	read := func() ([]byte, error) { return fs.ReadFile(options.FS, options.Path) }
 	if options.FS == nil {
 		lua.Folders = append([]string{filepath.Dir(options.Path)}, options.Paths...)
-		source, err = os.ReadFile(options.Path)
-	} else if source, err = fs.ReadFile(options.FS, options.Path); err == nil {
-		lua.FS, err = fs.Sub(options.FS, path.Dir(options.Path))
+		read = func() ([]byte, error) { return os.ReadFile(options.Path) }
+	} else if lua.FS, err = fs.Sub(options.FS, path.Dir(options.Path)); err != nil {
+		return nil, lua, err
+	}
+	if options.ReadFile != nil {
+		source, err = options.ReadFile("", read)
+	} else {
+		source, err = read()
 	}
 	return source, lua, err
 }

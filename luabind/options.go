@@ -16,6 +16,9 @@ type Options struct {
 	FS   fs.FS
 	// Paths are more folders that the script may read.
 	Paths []string
+	// ReadFile, if set, stands in for every reading of a file, and may call read
+	// to do it. The name is the one that the script used, or "" for the script itself.
+	ReadFile func(name string, read func() ([]byte, error)) ([]byte, error)
 	// AllowIO opens all of Lua's io and os libraries.
 	AllowIO bool
 	// Stdout receives print and io.write.

@@ -18,6 +18,8 @@
 //	call Go from Lua                    Options.Functions
 //	talk to the script                  Runtime.Emit, Runtime.Resource, Runtime.Arena
 //	reload on save, or on demand        Options.Watch, Runtime.Reload
+//	save, load and rewind               Runtime.SaveFile, Options.Snapshot, Runtime.Restore, Dump
+//	record a run and play it again      Options.Record, Options.Replay, Runtime.Replay
 //	look inside                         Runtime.Report, Runtime.Explain, Runtime.Settings, Runtime.Check
 //	run a script's ncs.test cases       Test
 //

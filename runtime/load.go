@@ -17,6 +17,7 @@ import (
 // A version is one loading of the script and its config. Until it is committed
 // it has touched nothing, so it can be dropped without a trace.
 type version struct {
+	tape     *tape
 	config   *config.Config
 	script   *luabind.Script
 	schedule []*slot
@@ -30,21 +31,23 @@ type version struct {
 // load makes a version from the files as they are now. It reads nothing of the
 // running one, so it may run beside a tick. Files lists all that it read or
 // looked for, even on failure.
-func (r *Runtime) load() (v *version, files []string, err error) {
+func (r *Runtime) load() (*version, []string, error) { return r.loadFrom(r.newTape()) }
+
+func (r *Runtime) loadFrom(t *tape) (v *version, files []string, err error) {
 	defer guard(&err)
 	options := &r.options
 	files = append(options.sources().Candidates(), options.Script)
-	if err := checkReadable(options.FS, options.Script); err != nil {
+	if err := checkReadable(options.FS, options.Script); err != nil && !t.again {
 		return nil, files, err
 	}
-	v = &version{}
-	if v.config, err = config.Load(options.sources()); err != nil {
+	v = &version{tape: t}
+	if v.config, err = t.loadConfig(options); err != nil {
 		return nil, files, err
 	}
 	script, read, err := luabind.Load(luabind.Options{
 		Path: options.Script, FS: options.FS, Paths: options.Paths, AllowIO: options.AllowIO,
 		Stdout: r.output, Host: host{r}, Settings: scriptSettings{v.config}, Functions: options.Functions,
-		TickRate: float64(v.config.TickRate), Seed: v.config.Seed,
+		TickRate: float64(v.config.TickRate), Seed: t.source.Seed, ReadFile: t.readFile,
 		Timeout: v.config.Timeout, MemoryLimit: int64(v.memoryLimit()), MaxEntities: v.config.MaxEntities,
 		NoCompile: options.NoCompile, NoSIMD: options.NoSIMD, Threads: v.threads(),
 		Context: r.ctx,
@@ -53,7 +56,7 @@ func (r *Runtime) load() (v *version, files []string, err error) {
 	if err != nil {
 		return nil, files, err
 	}
-	v.script = script
+	v.script, t.loaded = script, true
 	if err := v.check(options.Systems); err != nil {
 		script.Close()
 		return nil, files, err
@@ -122,6 +125,7 @@ func (r *Runtime) commit(next *version) (changes []string, err error) {
 		times[system.name] = system.times
 	}
 	r.live, r.systemTimes = next, times
+	r.liveTape.Store(next.tape)
 	return changes, nil
 }
 

@@ -49,6 +49,21 @@ type Options struct {
 	Stdout io.Writer
 	// Log receives warnings and news of reloads, one at a time. Nil prints them on os.Stderr.
 	Log func(Message)
+
+	// Snapshot, if set, is the world to start from, as [Runtime.Save] wrote it. Open
+	// reads it to its end. Setup is then given that world, not an empty one.
+	Snapshot io.Reader
+	// Progress is told, one call at a time, how far a snapshot's saving or loading has come.
+	Progress func(Progress)
+	// Record receives a recording of the run: its sources, settings, input and
+	// hashes. It is written from another goroutine too, until [Runtime.EndRecording].
+	Record io.Writer
+	// HashEvery is the number of ticks between a recording's hashes. If it is 0,
+	// a small world is hashed every tick and a larger one less often.
+	HashEvery uint64
+	// Replay is a recording for [Runtime.Replay]. It stands in for Script, FS, Paths,
+	// Config, Environ and Watch. Set and Params are laid over the recorded ones.
+	Replay io.Reader
 }
 
 // System is a system written in Go. Scripts may name it in before and after.

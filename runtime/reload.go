@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ncsrun/ncs/runtime/internal/replay"
 	"github.com/ncsrun/ncs/runtime/internal/watch"
 )
 
@@ -38,6 +39,7 @@ func (r *Runtime) replace(next *version) ([]string, error) {
 	for _, system := range next.schedule {
 		system.formerMode = modes[system.name]
 	}
+	r.note(replay.Entry{Action: replay.Reload, Source: &next.tape.source}, nil)
 	changes = append(changes, settingChanges(old.settings, next.settings)...)
 	for _, system := range old.schedule {
 		if system.suspended && r.systemTimes[system.name] != nil {

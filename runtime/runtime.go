@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/ncsrun/ncs/arena"
@@ -24,7 +25,10 @@ type Runtime struct {
 
 	world    *luabind.World
 	live     *version
-	reloader *reloader // nil unless watching
+	reloader *reloader            // nil unless watching
+	liveTape atomic.Pointer[tape] // the running version's, for the reloader
+	recorder recorder
+	player   *player // nil unless replaying
 
 	tickTimes   timing.Histogram
 	systemTimes map[string]*timing.Histogram // by name, so that they outlast a reload
@@ -34,9 +38,10 @@ type Runtime struct {
 	exitCode    int
 }
 
-// Open loads a script and its config into a new, empty world. It runs the
-// script's top level but no startup. Cancelling ctx interrupts whatever Lua is
-// running, now or later, and leaves only Shutdown, Report and Close of use.
+// Open loads a script and its config into a new, empty world, or into that of
+// Options.Snapshot. It runs the script's top level but no startup.
+// Cancelling ctx interrupts whatever Lua is running, now or later, and leaves
+// only Shutdown, Save, Report and Close of use.
 //
 // The error is a *[ScriptError] or an *[InputError] when the fault is theirs.
 func Open(ctx context.Context, options Options) (*Runtime, error) {
@@ -60,21 +65,11 @@ func (r *Runtime) open() error {
 		return err
 	}
 	began := time.Now()
-	first, files, err := r.load()
+	files, err := r.begin()
 	if err != nil {
 		return err
 	}
-	r.world = luabind.NewWorld(first.config.Seed)
-	if r.options.Setup != nil {
-		if err := r.options.Setup(r.world.Store()); err != nil {
-			first.script.Close()
-			return err
-		}
-	}
-	if _, err := r.commit(first); err != nil {
-		return err
-	}
-	if r.options.Watch {
+	if r.options.Watch && !r.replaying() {
 		r.reloader = startReloader(r, files, began)
 	}
 	return r.flush(nil)
@@ -82,6 +77,8 @@ func (r *Runtime) open() error {
 
 // Close frees the script and stops watching. It runs no shutdown: see [Runtime.Shutdown].
 func (r *Runtime) Close() {
+	_ = r.EndRecording() // A caller who wants its error has asked for it.
+	r.closeRecording()
 	r.cancel()
 	if r.reloader != nil {
 		<-r.reloader.done
@@ -121,7 +118,7 @@ func (r *Runtime) Resource(name string) (any, error) { return r.world.Resource(n
 
 // Emit sends one of the script's events, as Event:emit(fields) does.
 func (r *Runtime) Emit(event string, fields map[string]any) error {
-	return r.world.Emit(event, fields, 0)
+	return r.emit(emission{event, fields})
 }
 
 // Stop ends [Runtime.Run] after the present tick, as ncs.stop does.

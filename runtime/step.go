@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/ncsrun/ncs/runtime/internal/replay"
 )
 
 // Start runs the startups that have not yet run in this world. [Runtime.Step]
 // does so too; call Start to see the world before its first tick.
-func (r *Runtime) Start() error { return r.exclusively(r.start) }
+func (r *Runtime) Start() error {
+	return r.exclusively(func() error { return r.noted(replay.Start, r.start) })
+}
 
 // Step runs one tick. Before it, it takes up a saved change if watching, and
 // runs any new startups. After an error, what ran before it stands and no later
@@ -19,10 +23,12 @@ func (r *Runtime) Step() error {
 		if r.reloader != nil {
 			r.reloader.poll()
 		}
-		if err := r.start(); err != nil {
-			return err
-		}
-		return r.tick()
+		return r.noted(replay.Tick, func() error {
+			if err := r.start(); err != nil {
+				return err
+			}
+			return r.tick()
+		})
 	})
 }
 
@@ -30,7 +36,7 @@ func (r *Runtime) Step() error {
 func (r *Runtime) Shutdown() error {
 	return r.exclusively(func() (err error) {
 		defer guard(&err)
-		return r.live.script.Shutdown()
+		return r.noted(replay.Shutdown, r.live.script.Shutdown)
 	})
 }
 
@@ -142,11 +148,7 @@ func (r *Runtime) Run(ctx context.Context, loop Loop) error {
 	due := time.Now()
 	for done := uint64(0); loop.Ticks == 0 || done < loop.Ticks; done++ {
 		if !loop.Fast && !r.stopped {
-			if time.Since(due) > maxLag {
-				due = time.Now()
-			}
-			r.sleepUntil(ctx, due)
-			due = due.Add(time.Second / time.Duration(r.TickRate()))
+			due = r.keepTime(ctx, due)
 		}
 		if r.stopped || ctx.Err() != nil {
 			return nil
@@ -161,6 +163,15 @@ func (r *Runtime) Run(ctx context.Context, loop Loop) error {
 		}
 	}
 	return nil
+}
+
+// keepTime waits until a tick is due, and returns when the next is.
+func (r *Runtime) keepTime(ctx context.Context, due time.Time) time.Time {
+	if time.Since(due) > maxLag {
+		due = time.Now()
+	}
+	r.sleepUntil(ctx, due)
+	return due.Add(time.Second / time.Duration(r.TickRate()))
 }
 
 // sleepUntil takes up saved changes as they come, so that a slow tick rate does not delay them.

@@ -19,7 +19,7 @@ type TestResult struct {
 // wanted, or all if that is nil. Each runs as the sequence reaches it, in a new
 // Lua state and an empty world.
 func Test(ctx context.Context, options Options, wanted func(name string) bool) (iter.Seq[TestResult], error) {
-	options.Watch = false
+	options.Watch, options.Snapshot, options.Record, options.Replay = false, nil, nil, nil
 	first, err := Open(ctx, options)
 	if err != nil {
 		return nil, err

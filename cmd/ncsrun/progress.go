@@ -53,16 +53,17 @@ func (p *progress) follow(game *runtime.Runtime) func() error {
 		return nil
 	}
 	p.enter("running the first tick")
-	began, first, last := time.Now(), game.Tick(), game.Report()
+	began, last := time.Now(), game.Report()
 	var shown time.Time
+	var done, doneBefore uint64 // counted here, since a rewind takes the world's tick back
 	return func() error {
-		if time.Since(shown) < 100*time.Millisecond {
+		if done++; time.Since(shown) < 100*time.Millisecond {
 			return nil
 		}
 		now := game.Report()
-		perTick := (now.TickTimes.Total - last.TickTimes.Total) / time.Duration(now.Ticks-last.Ticks)
+		perTick := (now.TickTimes.Total - last.TickTimes.Total) / time.Duration(done-doneBefore)
 		text := fmt.Sprintf("tick %s · %s a tick · %s entities", quantity.Count(now.Ticks), quantity.Duration(perTick), quantity.Count(now.Entities))
-		if done := now.Ticks - first; p.total > 0 {
+		if p.total > 0 {
 			left := time.Duration(min(float64(time.Since(began))*float64(p.total-done)/float64(done), 1e18))
 			text = fmt.Sprintf("%s %s left · %s", console.Bar(done, p.total), left.Round(time.Second), text)
 		}
@@ -75,7 +76,7 @@ func (p *progress) follow(game *runtime.Runtime) func() error {
 			text += fmt.Sprintf(" · %s %s", arena.Name, quantity.Count(arena.Count))
 		}
 		p.enter(text)
-		shown, last = time.Now(), now
+		shown, last, doneBefore = time.Now(), now, done
 		return nil
 	}
 }

@@ -17,6 +17,7 @@ type runFlags struct {
 	ticks           count
 	realtime, watch bool
 	report          string
+	archive         archive
 	profile         string
 
 	limited   bool // --ticks was given
@@ -31,16 +32,22 @@ func (a *app) runCommand() *cobra.Command {
 		Long: "Run a game or simulation written in Lua.\n\n" +
 			"With no flags it runs in real time and reloads on every save, until Ctrl-C or ncs.stop().",
 		Example: "  ncsrun game.lua\n  ncsrun game.lua --ticks 600 -p units=10M --report run.json",
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 && f.archive.replay != "" {
+				return nil
+			}
+			return oneScript(command, args)
+		},
 		RunE: func(command *cobra.Command, args []string) error {
 			given := command.Flags().Changed
 			f.limited, f.keepAlive = given("ticks"), f.watch
 			if !given("realtime") {
-				f.realtime = !f.limited
+				f.realtime = !f.limited && f.archive.replay == ""
 			}
 			if !given("watch") {
 				f.watch = !f.limited
 			}
-			return a.run(args[0], f)
+			return a.run(append(args, "")[0], f)
 		},
 	}
 	flags := command.Flags()
@@ -49,6 +56,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.BoolVar(&f.watch, "watch", false, "reload on save (on unless --ticks is given)")
 	flags.StringVar(&f.report, "report", "", "write the JSON report to `FILE` at the end; - for standard output")
 	flags.StringVar(&f.profile, "profile", "", "write the time of each system to `FILE`, for go tool pprof")
+	f.archive.addFlags(flags)
 	return a.scriptCommand(command)
 }
 
@@ -60,14 +68,20 @@ func (a *app) run(script string, f runFlags) error {
 	defer progress.hide()
 	options := a.options(script)
 	options.Watch = f.watch
+	if err := f.archive.open(&options, f, progress); err != nil {
+		return err
+	}
 	game, err := runtime.Open(a.interrupts.firm, options)
 	if err != nil {
 		return a.excuse(err)
 	}
 	defer game.Close()
 
-	err = a.excuse(a.play(game, f, progress))
+	outcome := a.play(game, f, progress)
+	err = a.excuse(outcome)
 	a.interrupts.heeded()
+	// Before the shutdowns, so that a loaded world goes on as if it had never stopped.
+	unsaved := a.saveWorld(game, f.archive.save, outcome)
 	progress.hide()
 	if err == nil {
 		if err = game.Shutdown(); readerLeft(err) {
@@ -81,6 +95,11 @@ func (a *app) run(script string, f runFlags) error {
 	code, _ := game.Stopped()
 	if err != nil {
 		code = a.fail(err)
+	}
+	for _, err := range []error{unsaved, f.archive.close(game)} {
+		if err != nil {
+			code = cmp.Or(code, a.fail(err))
+		}
 	}
 	// A failed run's figures show how far it came.
 	if f.report != "" {
@@ -99,6 +118,9 @@ func (a *app) run(script string, f runFlags) error {
 
 // play runs the startups and the ticks.
 func (a *app) play(game *runtime.Runtime, f runFlags, progress *progress) error {
+	if f.archive.replay != "" {
+		return a.replay(game, f, progress)
+	}
 	progress.enter("running the startups")
 	if err := game.Start(); err != nil {
 		return err

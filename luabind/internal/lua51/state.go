@@ -44,6 +44,9 @@ type Options struct {
 	Timeout     time.Duration  // for one Call
 	MemoryLimit int64          // bytes, for the whole Go heap
 	Random      Random         // nil gives a fixed stream
+
+	// ReadFile, if set, stands in for reading a file, and may call read to do it.
+	ReadFile func(name string, read func() ([]byte, error)) ([]byte, error)
 }
 
 // Random is the source behind math.random and math.randomseed: Draw returns the
@@ -86,7 +89,7 @@ func New(options Options) *State {
 			SkipOpenLibs:     true,
 		}),
 		options:  options,
-		reach:    reach.Files{FS: options.FS, Folders: options.Folders, OnRead: options.OnRead},
+		reach:    reach.Files{FS: options.FS, Folders: options.Folders, OnRead: options.OnRead, Through: options.ReadFile},
 		guard:    guard.New(options.Timeout, uint64(max(options.MemoryLimit, 0))),
 		builtins: make(map[*lua.LFunction]string, 128),
 	}

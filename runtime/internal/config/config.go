@@ -26,6 +26,10 @@ type Sources struct {
 	Environ []string // as from os.Environ
 	Set     []string // key.path=value
 	Params  []string // name=value
+	Edits   []string // key.path=value, made while running; they beat the rest
+
+	// ReadFile, if set, stands in for reading a config file, and may call read to do it.
+	ReadFile func(name string, read func() ([]byte, error)) ([]byte, error)
 }
 
 // Config is the settings of one run.

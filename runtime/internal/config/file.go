@@ -36,6 +36,10 @@ func (s Sources) Candidates() []string {
 }
 
 func (s Sources) read(name string) ([]byte, error) {
+	if through := s.ReadFile; through != nil {
+		s.ReadFile = nil
+		return through(name, func() ([]byte, error) { return s.read(name) })
+	}
 	open := func(name string) (fs.File, error) { return os.Open(name) }
 	if s.FS != nil {
 		open = s.FS.Open

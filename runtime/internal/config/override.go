@@ -61,12 +61,15 @@ func environmentPath(name string) (path, known []string) {
 	return nil, known
 }
 
-// readFlags turns --set and then -p into entries, so that a later one wins.
+// readFlags turns --set, then -p, then the edits into entries, so that a later one wins.
 func readFlags(sources Sources, script string) ([]*entry, error) {
 	var entries []*entry
-	for i, assignment := range slices.Concat(sources.Set, sources.Params) {
+	for i, assignment := range slices.Concat(sources.Set, sources.Params, sources.Edits) {
 		where, prefix, form := "--set "+assignment, "", "key=value"
-		if i >= len(sources.Set) {
+		edit := i >= len(sources.Set)+len(sources.Params)
+		if edit {
+			where = "edit " + assignment
+		} else if i >= len(sources.Set) {
 			where, prefix, form = "-p "+assignment, params+".", "name=value"
 		}
 		name, text, found := strings.Cut(assignment, "=")
@@ -81,7 +84,7 @@ func readFlags(sources Sources, script string) ([]*entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		e.flag = true
+		e.flag = !edit
 		entries = append(entries, e)
 	}
 	return entries, nil

@@ -28,6 +28,8 @@ type Files struct {
 	FS      fs.FS
 	Folders []string
 	OnRead  func(Read) // may be nil
+	// Through, if set, stands in for the search, which it may call. It gets the clean name.
+	Through func(name string, search func() ([]byte, error)) ([]byte, error)
 }
 
 // Clean returns the one spelling of a script's path, or an error if it leads out.
@@ -47,6 +49,13 @@ func (f Files) ReadFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if f.Through != nil {
+		return f.Through(clean, func() ([]byte, error) { return f.search(name, clean) })
+	}
+	return f.search(name, clean)
+}
+
+func (f Files) search(name, clean string) ([]byte, error) {
 	data, err := []byte(nil), fs.ErrNotExist
 	if f.FS != nil {
 		data, err = readRegular(f.FS, clean)

@@ -1,0 +1,146 @@
+package runtime
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	"github.com/ncsrun/ncs/runtime/internal/replay"
+)
+
+// A recorder is the writing of Options.Record.
+type recorder struct {
+	log      *replay.Writer // nil before the first entry and after the last
+	err      error
+	last     replay.Entry
+	unhashed uint64 // ticks since the last hash
+}
+
+const (
+	// entitiesPerTick is how much hashing a recording adds to a tick, on average.
+	entitiesPerTick = 20_000
+	longestUnhashed = 600
+)
+
+// noted records the outcome of a Start, a Step or a Shutdown, and returns it.
+func (r *Runtime) noted(action replay.Action, work func() error) error {
+	if r.recorder.log == nil {
+		return work()
+	}
+	if action == replay.Shutdown {
+		r.noteFinalHash()
+	}
+	err := work()
+	entry := replay.Entry{Action: action, Failed: err != nil}
+	switch last := r.recorder.last; {
+	case err != nil && r.ctx.Err() != nil:
+		// Where an interrupt struck cannot be repeated, so the recording ends before it.
+		r.closeRecording()
+	case action == replay.Shutdown:
+		r.note(entry, nil)
+		r.closeRecording()
+	case action == replay.Tick:
+		every := cmp.Or(r.options.HashEvery, min(1+uint64(r.World().Len())/entitiesPerTick, longestUnhashed))
+		if r.recorder.unhashed++; r.recorder.unhashed >= every {
+			entry.Hash = r.Hash()
+		}
+		r.note(entry, nil)
+	case last.Action != replay.Start || last.Failed:
+		entry.Hash = r.Hash()
+		r.note(entry, nil)
+	}
+	return err
+}
+
+// noteCommand records something that has just been done to the world from
+// outside. In a replay, replayers[name] gets value as JSON and does it again.
+func (r *Runtime) noteCommand(name string, value any) {
+	if r.recorder.log == nil {
+		return
+	}
+	text, err := json.Marshal(value)
+	if err != nil {
+		r.abandonRecording(fmt.Errorf("%s: %w", name, err))
+		return
+	}
+	r.note(replay.Entry{Action: replay.Command, Name: name, Value: text}, nil)
+}
+
+func (r *Runtime) note(entry replay.Entry, snapshot []byte) {
+	if entry.Action == replay.Open && r.options.Record != nil {
+		r.recorder.log = replay.NewWriter(r.options.Record)
+		entry.Watch, entry.AllowIO = r.options.Watch, r.options.AllowIO
+	}
+	if r.recorder.log == nil {
+		return
+	}
+	entry.Tick, entry.Files, r.live.tape.unnoted = r.Tick(), r.live.tape.unnoted, nil
+	r.recorder.last = replay.Entry{Action: entry.Action, Hash: entry.Hash, Failed: entry.Failed}
+	if entry.Hash != "" {
+		r.recorder.unhashed = 0
+	}
+	if err := r.recorder.log.Write(entry, snapshot); err != nil {
+		r.abandonRecording(err)
+	}
+}
+
+func (r *Runtime) noteFinalHash() {
+	if r.recorder.log != nil && r.recorder.last.Hash == "" {
+		r.note(replay.Entry{Action: replay.Check, Hash: r.Hash()}, nil)
+	}
+}
+
+// abandonRecording lets the run go on: a full disk is no reason to lose the world too.
+func (r *Runtime) abandonRecording(err error) {
+	r.recorder.err = err
+	r.closeRecording()
+	r.log(Message{Kind: Warning, Text: fmt.Sprintf("the recording stops at tick %d: %v", r.Tick(), withoutPath(err))})
+}
+
+func (r *Runtime) closeRecording() {
+	if log := r.recorder.log; log != nil {
+		r.recorder.log, r.recorder.err = nil, cmp.Or(r.recorder.err, log.Close())
+	}
+}
+
+// EndRecording completes [Options.Record], between ticks, and reports whether
+// all of it could be written. Shutdown and Close complete it too, but do not tell.
+func (r *Runtime) EndRecording() error {
+	if r.recorder.log != nil {
+		err := r.betweenTicks(func() error {
+			r.noteFinalHash()
+			r.closeRecording()
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if r.recorder.err != nil {
+		return fmt.Errorf("cannot write the recording: %w", withoutPath(r.recorder.err))
+	}
+	return nil
+}
+
+// An emission is an event that the host sent between ticks.
+type emission struct {
+	Event  string         `json:"event"`
+	Fields map[string]any `json:"fields"`
+}
+
+func (r *Runtime) emit(e emission) error {
+	err := r.world.Emit(e.Event, e.Fields, 0)
+	// What a Go system or function emits, it will emit again.
+	if err == nil && !r.busy {
+		r.noteCommand("emit", e)
+	}
+	return err
+}
+
+func replayEmit(r *Runtime, value json.RawMessage) error {
+	var e emission
+	if err := json.Unmarshal(value, &e); err != nil {
+		return err
+	}
+	return r.emit(e)
+}

@@ -1,0 +1,137 @@
+package runtime
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/runtime/internal/replay"
+	"github.com/ncsrun/ncs/runtime/internal/snapshot"
+)
+
+// Restore replaces the world with a snapshot's, between ticks. The running
+// version of the script starts afresh in it, as after a reload, and data that
+// was saved under another version migrates as in one. It is all or nothing.
+//
+// [Runtime.World] and [Runtime.Arena] give new values afterwards, and
+// [Options.Setup] is called again. O(size of the world).
+func (r *Runtime) Restore(in io.Reader) error {
+	if in == nil {
+		return errors.New("there is no snapshot to restore")
+	}
+	return r.restore(r.live.tape.source, in)
+}
+
+// Restart is [Runtime.Restore] with an empty world at tick 0, whose startups are yet to run.
+func (r *Runtime) Restart() error { return r.restore(r.live.tape.source, nil) }
+
+func (r *Runtime) restore(source replay.Source, in io.Reader) error {
+	return r.betweenTicks(func() error {
+		_, err := r.install(replay.Restore, r.tapeOf(source), in)
+		return err
+	})
+}
+
+// begin gives a new runtime its first version and its world.
+func (r *Runtime) begin() (files []string, err error) {
+	if r.options.Replay != nil {
+		return nil, r.beginReplay()
+	}
+	return r.install(replay.Open, r.newTape(), r.options.Snapshot)
+}
+
+// install loads a version into a new world, which is empty if in is nil. Files
+// lists what the version read.
+func (r *Runtime) install(action replay.Action, t *tape, in io.Reader) (files []string, err error) {
+	var header snapshot.Header
+	var world *luabind.World
+	var copied bytes.Buffer
+	name := nameOf(in, "the snapshot")
+	if t.seeds = nil; in != nil {
+		settings, err := t.loadConfig(&r.options)
+		if err != nil {
+			return nil, err
+		}
+		if t.recording {
+			in = io.TeeReader(in, &copied)
+		}
+		if header, world, err = r.readSnapshot(in, name, settings); err != nil {
+			return nil, err
+		}
+		t.seeds = &inheritedSeed{configured: settings.Seed, saved: header.Seed}
+	}
+	next, files, err := r.loadFrom(t)
+	if err != nil {
+		return files, err
+	}
+	if world == nil {
+		world = luabind.NewWorld(next.config.Seed)
+	}
+	changes, err := r.enter(world, next)
+	if err != nil {
+		return files, err
+	}
+	if in != nil && action == replay.Open {
+		r.warnOfDifferences(name, header, changes)
+	}
+	r.note(replay.Entry{Action: action, Source: &t.source}, copied.Bytes())
+	return files, nil
+}
+
+// enter commits a version to another world. On an error the old world and the
+// old version stay, and next is closed.
+func (r *Runtime) enter(world *luabind.World, next *version) (changes []string, err error) {
+	oldWorld, old := r.world, r.live
+	r.world = world
+	// Setup hands the host its handles on this world, so first see that the world will be used.
+	if r.options.Setup != nil && old != nil {
+		_, err = r.prepare(next)
+	}
+	if r.options.Setup != nil && err == nil {
+		err = r.options.Setup(world.Store())
+	}
+	if err == nil {
+		changes, err = r.commit(next)
+	}
+	if err != nil {
+		next.script.Close()
+		r.world = oldWorld
+		return nil, err
+	}
+	if old != nil {
+		old.script.Close()
+	}
+	r.stopped, r.exitCode = false, 0
+	return changes, nil
+}
+
+// reconfigure reloads the running source with more settings, written as
+// Options.Set takes them. They beat all others, in later reloads too.
+func (r *Runtime) reconfigure(set ...string) (changes []string, err error) {
+	err = r.betweenTicks(func() error {
+		t := r.tapeOf(r.live.tape.source)
+		t.source.Edits = slices.Clone(t.source.Edits)
+		for _, assignment := range set {
+			key, _, _ := strings.Cut(assignment, "=")
+			replaced := func(earlier string) bool { return strings.HasPrefix(earlier, key+"=") }
+			t.source.Edits = append(slices.DeleteFunc(t.source.Edits, replaced), assignment)
+		}
+		next, _, err := r.loadFrom(t)
+		if err != nil {
+			return err
+		}
+		// An edit that has outlived its parameter is a warning, but a new one that names nothing is a mistake.
+		for _, warning := range next.warnings {
+			if !slices.Contains(r.live.warnings, warning) {
+				next.script.Close()
+				return errors.New(warning)
+			}
+		}
+		changes, err = r.replace(next)
+		return err
+	})
+	return changes, err
+}

@@ -1,0 +1,159 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/runtime/internal/config"
+	"github.com/ncsrun/ncs/runtime/internal/snapshot"
+)
+
+// Progress is how far the saving or loading of a snapshot has come.
+type Progress struct {
+	Saving bool
+	// Done and Total are bytes. Total is an estimate when saving, and 0 if it is unknown.
+	Done, Total int64
+}
+
+// Save writes a snapshot: all that the world's future depends on, compressed
+// and checksummed. Call it between ticks. [Options.Snapshot] and
+// [Runtime.Restore] read it. O(size of the world).
+func (r *Runtime) Save(out io.Writer) error { return r.save(out, false) }
+
+// SaveFile is [Runtime.Save] into a temporary file, which is synced and renamed
+// to path. After an error or a kill, what was at path is still whole.
+func (r *Runtime) SaveFile(path string) error {
+	return saveError(path, snapshot.WriteFile(path, r.Save))
+}
+
+// CheckSaveFile finds out before a long run, not after it, whether
+// [Runtime.SaveFile] has somewhere to write.
+func CheckSaveFile(path string) error { return saveError(path, snapshot.CheckFile(path)) }
+
+func saveError(path string, err error) error {
+	if err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, withoutPath(err))
+	}
+	return nil
+}
+
+// withoutPath drops the name of a system call and of a file, which may be a temporary one.
+func withoutPath(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	if failure, ok := errors.AsType[*os.LinkError](err); ok {
+		return failure.Err
+	}
+	return err
+}
+
+// save, if quiet, tells of neither progress nor what it leaves out.
+func (r *Runtime) save(out io.Writer, quiet bool) error {
+	return r.betweenTicks(func() error {
+		header := snapshot.Header{
+			Script: r.options.Script, Tick: r.Tick(), Entities: r.World().Len(),
+			Seed: r.live.tape.source.Seed, Settings: r.live.steering(),
+		}
+		if quiet {
+			return snapshot.Write(out, header, r.world.SaveQuietly, nil)
+		}
+		return snapshot.Write(out, header, r.world.Save, r.progress(true, int64(r.World().Bytes())))
+	})
+}
+
+// betweenTicks is exclusively for work that a closed standard output must not fail.
+func (r *Runtime) betweenTicks(work func() error) (err error) {
+	refusal := r.exclusively(func() error {
+		defer guard(&err)
+		err = work()
+		return nil
+	})
+	if refusal != nil && !errors.Is(refusal, ErrOutput) {
+		return refusal
+	}
+	return err
+}
+
+func (r *Runtime) progress(saving bool, total int64) func(done int64) {
+	if r.options.Progress == nil {
+		return nil
+	}
+	return func(done int64) { r.options.Progress(Progress{saving, done, total}) }
+}
+
+// steering is the settings that decide a world's future and are not part of it.
+func (v *version) steering() map[string]string {
+	values := map[string]string{}
+	for _, setting := range v.settings {
+		if setting.Key == "tick_rate" || strings.HasPrefix(setting.Key, "params.") {
+			values[setting.Key] = formatSetting(setting.Value)
+		}
+	}
+	return values
+}
+
+// readSnapshot reads a world that must fit the limits of a config.
+func (r *Runtime) readSnapshot(in io.Reader, name string, limits *config.Config) (snapshot.Header, *luabind.World, error) {
+	var size int64
+	if file, ok := in.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			size = info.Size()
+		}
+	}
+	memory := (&version{config: limits}).memoryLimit()
+	return readSnapshot(in, name, snapshot.Limits{Memory: memory, Entities: limits.MaxEntities}, r.progress(false, size))
+}
+
+func readSnapshot(in io.Reader, name string, limits snapshot.Limits, progress func(int64)) (header snapshot.Header, world *luabind.World, err error) {
+	defer guard(&err)
+	if header, world, err = snapshot.Read(in, limits, progress); err != nil {
+		err = &InputError{Where: name, Message: "cannot load the snapshot: " + withoutPath(err).Error()}
+	}
+	return header, world, err
+}
+
+// nameOf is what messages call a reader.
+func nameOf(in io.Reader, fallback string) string {
+	if file, ok := in.(interface{ Name() string }); ok {
+		return file.Name()
+	}
+	return fallback
+}
+
+// warnOfDifferences says why a loaded world will not go on as the saved one would have.
+func (r *Runtime) warnOfDifferences(name string, saved snapshot.Header, changes []string) {
+	now := r.live.steering()
+	for _, key := range slices.Sorted(maps.Keys(now)) {
+		if was, known := saved.Settings[key]; known && was != now[key] {
+			changes = append(changes, fmt.Sprintf("%s %s -> %s", key, was, now[key]))
+		}
+	}
+	if len(changes) > 0 {
+		r.log(Message{Kind: Warning, Text: name + " was saved under another script or other settings: " + strings.Join(changes, "; ")})
+	}
+	for _, setting := range r.live.settings {
+		if setting.Key == "seed" && strings.HasPrefix(setting.Source, "--") && r.live.config.Seed != saved.Seed {
+			r.log(Message{Kind: Warning, Text: fmt.Sprintf("%s keeps its own seed, %d; the seed %d is not used", name, saved.Seed, r.live.config.Seed)})
+		}
+	}
+}
+
+// Dump describes a snapshot as JSON, one entity to a line. It needs no script.
+// A snapshot that cannot be read is an *[InputError], and nothing is written.
+func Dump(out io.Writer, in io.Reader) (err error) {
+	limits := snapshot.Limits{Memory: (&version{config: &config.Config{}}).memoryLimit()}
+	_, world, err := readSnapshot(in, nameOf(in, "snapshot"), limits, nil)
+	if err != nil {
+		return err
+	}
+	defer guard(&err)
+	return world.WriteJSON(out)
+}
