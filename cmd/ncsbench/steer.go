@@ -1,8 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"math"
-	"slices"
+	"math/rand/v2"
 	"strings"
 
 	"github.com/ncsrun/ncs/runtime"
@@ -60,27 +61,33 @@ func steerDense() {
 	portable.finish("Position", h.positions)
 }
 
+// steerScattered gives both sides the members in the order that the script's
+// sample leaves them, which ascends, and then in no order. A sorted arena may
+// arrange them as it likes.
 func steerScattered(active int, sorted bool) {
 	size, active := scaled(10*million), scaled(active)
-	lua := steering(runtime.Options{}, size, active)
-	h, rows := herdOf(lua), make([]uint32, size)
+	lua := steering(runtime.Options{Set: []string{fmt.Sprint("arenas.moving.sorted=", sorted)}}, size, active)
+	h, rows, moving := herdOf(lua), make([]uint32, size), lua.Arena("moving")
 	for row, e := range lua.store("Position").Table().Entities() {
 		rows[e.Index()] = uint32(row)
 	}
-	var entities []uint32
-	for e := range lua.Arena("moving").All() {
-		entities = append(entities, e.Index())
+	members := moving.AppendTo(nil)
+	race := func(goName, luaName string) {
+		var entities []uint32
+		moving.Clear()
+		for _, e := range members {
+			entities = append(entities, e.Index())
+			moving.Register(e)
+		}
+		contest(active, max(1, scaled(500*thousand)/active), timed(goName, func() { h.steer(entities, rows) }), lua.as(luaName))
 	}
-	name := "Lua"
-	if sorted {
-		lua.Close()
-		name, lua = "Lua, sorted arena", steering(runtime.Options{Set: []string{"arenas.moving.sorted=true"}}, size, active)
+	name := "Lua, sorted arena"
+	if !sorted {
+		name = "Lua, the same order"
+		race("Go, ascending list", name)
 	}
-	goName := "Go, unsorted list"
-	if slices.IsSorted(entities) {
-		goName = "Go, sorted list"
-	}
-	contest(active, max(1, 500*thousand / *shrink / active), timed(goName, func() { h.steer(entities, rows) }), lua.as(name))
+	rand.New(rand.NewPCG(1, 2)).Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
+	race("Go, shuffled list", name)
 	lua.finish("Position", h.positions)
 }
 

@@ -28,12 +28,17 @@ type compiled struct {
 	fields        []*fieldUse
 	feeds         []*feed
 	exits         []exit
+	lookaheads    []*lookahead
 	// preparations bring what the kernel uses up to date, before a wave.
 	preparations []func(*run)
 
 	program *kernel.Program
 	plan    *kernel.Plan
 	cost    int
+	// speculative is a serial kernel planned as a vector, or nil. After a poor
+	// result it sits out some batches, and more each time.
+	speculative       *kernel.Plan
+	waiting, patience int
 	// ordered is set if batches must commit in visit order.
 	ordered, canExit, hasEffects, loops, usesIndex bool
 
@@ -60,9 +65,17 @@ func (c *compiler) finish() *compiled {
 	k.canExit = len(k.program.Traps()) > 0
 	k.ordered = k.hasEffects || k.canExit
 
+	k.lookaheads = slices.DeleteFunc(k.lookaheads, func(l *lookahead) bool {
+		loads, _ := k.program.Uses(l.column)
+		return !loads || len(k.serialBecause) == 0
+	})
+
 	backend := c.backend
 	if k.mode = vector; c.entity == 0 || len(k.serialBecause) > 0 {
 		k.mode, backend = serial, kernel.Serial
+		if c.canSpeculate() {
+			k.speculative = kernel.Compile(k.program, c.backend, true)
+		}
 	}
 	k.plan = kernel.Compile(k.program, backend, k.ordered && len(c.workers) > 1)
 	return k

@@ -99,8 +99,7 @@ func (c *compiler) body() {
 	if c.pass.Kind == sim.Matches || c.pass.Kind == sim.Initializer {
 		c.entity = c.Load(entityColumn)
 	}
-	// An id becomes a number by way of being the fraction of 2^52.
-	c.visited = c.Op(kernel.Sub, c.Op(kernel.Or, c.Load(entityColumn), c.Number(1<<52)), c.Number(1<<52))
+	c.visited = c.idNumber(c.Load(entityColumn))
 	c.now = &state{mask: c.True}
 	c.draws = c.newVariable(0, func() value { return number(c.False, plainZero) })
 	c.unsettled = c.newVariable(0, func() value { return boolean(c.False) })
@@ -145,6 +144,11 @@ func (c *compiler) spend() {
 }
 
 // once makes one kernel function for each verb and subject, so that equal calls can be shared.
+//
+// Go inlines nothing inside a closure that it has copied while inlining the
+// function around it. So the makers of kernel functions are never inlined.
+//
+//go:noinline
 func (c *compiler) once(verb, subject string, build func() *kernel.Function) *kernel.Function {
 	name := verb + " " + subject
 	if c.functions[name] == nil {

@@ -220,8 +220,11 @@ func (r *run) station(thread int) *station {
 		k.stations = append(k.stations, k.newStation(r.workers[thread], r.lua.Stopped))
 	}
 	s := k.stations[thread]
-	s.run = r
+	s.run, s.follows = r, batch{}
 	s.frame.Bind(k.bound)
+	if s.speculative != nil {
+		s.speculative.Bind(k.bound)
+	}
 	for i := range s.placements {
 		s.placements[i].marked = nil
 	}

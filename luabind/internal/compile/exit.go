@@ -14,7 +14,9 @@ type exit struct {
 	// check is set if only odd values or errors lead there. The other kind is
 	// code that does not compile.
 	check bool
-	tally *tally
+	// meeting is set if it only ends a speculative batch, and needs no interpreter.
+	meeting bool
+	tally   *tally
 }
 
 // A tally counts one exit over all of a function's kernels.
@@ -31,7 +33,7 @@ func (c *compiler) newExit(reason, advice string, check bool) int {
 	if i < 0 {
 		i, c.entry.tallies = len(c.entry.tallies), append(c.entry.tallies, &tally{note: note})
 	}
-	c.exits = append(c.exits, exit{c.here(), reason, advice, check, c.entry.tallies[i]})
+	c.exits = append(c.exits, exit{at: c.here(), reason: reason, advice: advice, check: check, tally: c.entry.tallies[i]})
 	return len(c.exits) - 1
 }
 

@@ -42,7 +42,7 @@ func (c *compiler) feed(component *sim.Component) *feed {
 }
 
 func (f *feed) addField(c *compiler, field *sim.Field) (column int) {
-	element := elements[field.Kind]
+	element := elements[field.Kind] // a ref is loaded as raw bits
 	column = c.NewColumn(kernel.Column{Name: field.String(), Element: element})
 	f.columns = append(f.columns, feedColumn{field: field, index: column, size: element.Size()})
 	return column

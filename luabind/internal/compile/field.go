@@ -15,7 +15,7 @@ import (
 
 // In a lane, a field has its stored form: a number for the kinds listed here
 // (0 or 1 for a boolean, the position for an enum), and a heap word for the rest.
-var elements = map[ecs.Kind]kernel.Element{
+var elements = [ecs.Any + 1]kernel.Element{
 	ecs.Float64: kernel.Float64, ecs.Float32: kernel.Float32, ecs.Int32: kernel.Int32,
 	ecs.Uint8: kernel.Uint8, ecs.Bool: kernel.Uint8, ecs.Enum: kernel.Uint8,
 }
@@ -146,7 +146,8 @@ func entityWord(e ecs.Entity) uint64 {
 	return word(float64(int64(e)))
 }
 
-// entityIn returns the entity that a word is known to hold.
+// entityIn returns the entity that a word is known to hold. For nil it returns
+// an id that is never issued.
 func entityIn(w uint64) ecs.Entity { return ecs.Entity(int64(float(w))) }
 
 // storedForm converts a datum. It fails for a table that is still shared.

@@ -26,7 +26,7 @@ local STATS = { a = { speed = 1, list = { 1, 2 } }, b = { speed = 2.5, list = {}
 local KINDS, PREFABS = { "a", "b", "c" }, { a = ncs.prefab(A{ x = 5 }), b = ncs.prefab(A, B), c = ncs.prefab(Tag) }
 
 ncs.startup("fill", function()
-  local last
+  local all, last = {}
   for i = 1, COUNT do
     local e = ncs.spawn(A{ x = i % 11 == 0 and ODD[math.random(#ODD)] or math.random(-3, 6), y = math.random() * 4,
       n = i % 5, on = i % 3 == 0, kind = KINDS[i % 3 + 1], to = i % 4 > 0 and last or nil })
@@ -36,8 +36,9 @@ ncs.startup("fill", function()
     if i % 50 == 1 then others:register_active(e) end
     if i % 7 == 0 then ncs.add(e, Owned{ by = last }) end
     if i % 4 == 0 then Ping:emit{ who = last, amount = i } end
-    last = e
+    last, all[i] = e, e
   end
+  for i = 1, SCATTER and COUNT or 0 do ncs.get(all[i], A).to = all[math.random(COUNT)] end
 end)
 ncs.system("watch", { changed = A }, function(e) res.seen.a = (res.seen.a or 0) + e % 1000 end)
 ncs.system("watch_b", { changed = B, every = 2 }, function(e) res.seen.b = (res.seen.b or 0) + e % 1000 end)
@@ -87,7 +88,7 @@ func generate(seed uint64) string {
 		count = []int{255, 256, 257, 530, 530}[g.IntN(5)]
 	}
 	script := strings.NewReplacer("COUNT", fmt.Sprint(count), "STORAGE", g.of(`"table"`, `"table"`, `"sparse"`),
-		"MIXED", g.of("true", "false")).Replace(prelude)
+		"MIXED", g.of("true", "false"), "SCATTER", g.of("true", "false")).Replace(prelude)
 	for i := range 1 + g.IntN(2) {
 		g.system(i)
 	}
@@ -166,6 +167,8 @@ func (g *generator) statement(depth int) {
 	switch roll := g.IntN(20); {
 	case g.wild():
 		g.shared()
+	case roll == 19 && g.IntN(2) == 0:
+		g.line("do local w = ncs.get(a.to, %s) if w and %s then w.%s = w.x - %s end end", g.of("A", "B"), g.boolean(0), g.of("x", "y"), g.number(1))
 	case roll < 6 && depth > 0:
 		g.control(depth)
 	case roll < 9:
@@ -262,8 +265,8 @@ func (g *generator) shared() {
 		g.line("%s", g.of("if a.x > up then up, text = a.x, a.kind end", "res.seen[#res.seen + 1] = a.n", "a.to = ncs.spawn(A{ x = 1 })",
 			"up = up + count(1)", "res.other = alias.total", "STATS[a.kind].speed = a.y", "if b then b.list[1] = a.n end"))
 	default:
-		g.line("do local w = ncs.get(%s, A) if w then w.%s end end", g.of("a.to", "e"),
-			g.of("x = w.x - "+g.number(1), "kind = "+g.kind(), "to = e", "n = "+g.whole(), "name = a.kind"))
+		g.line("do local w = ncs.get(%s, A) if w then w.%s end end", g.of("a.to", "a.to", "e"),
+			g.of("x = w.x - "+g.number(1), "y = w.y + a.x", "on = not w.on", "kind = "+g.kind(), "to = e", "n = "+g.whole(), "name = a.kind"))
 	}
 }
 

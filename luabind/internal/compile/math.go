@@ -28,6 +28,7 @@ func wrapMath() (unary, binary map[string]*kernel.Function) {
 	return unary, binary
 }
 
+//go:noinline
 func unaryFunction(name string, f func(float64) float64) *kernel.Function {
 	return &kernel.Function{Name: name, Purity: kernel.Pure, Run: func(call *kernel.Call) {
 		for _, lane := range call.Lanes {

@@ -9,7 +9,7 @@ import (
 
 // system wraps a function body in the generator's world of 600 entities.
 func system(spec, parameters, body string) string {
-	script := strings.NewReplacer("COUNT", "600", "STORAGE", `"table"`, "MIXED", "true").Replace(prelude)
+	script := strings.NewReplacer("COUNT", "600", "STORAGE", `"table"`, "MIXED", "true", "SCATTER", "true").Replace(prelude)
 	for _, helper := range helpers {
 		script += helper[1] + "\n"
 	}
@@ -38,6 +38,7 @@ func TestConstructsCompileWithoutExits(t *testing.T) {
 			"changes":             `if a.n == 1 then ncs.spawn(PREFABS[a.kind], B{ x = a.y }) ncs.add(e, Tag) ncs.remove(e, B) set:mark_inactive(e) elseif a.n == 2 then ncs.despawn(e) end`,
 			"events":              `Ping:emit({ who = e, kind = a.kind }, { delay = a.n })`,
 			"sums":                `G = G + a.y res.total = math.max(res.total, a.y) res.by[a.kind] = res.by[a.kind] - a.y flag = a.on`,
+			"two sums at once":    `res.total, G = res.total + a.y, G + 1`,
 			"keyed sums":          `res.seen[a.n] = (res.seen[a.n] or 0) + 1`,
 			"random":              `if a.on then a.y = math.random() end a.n = math.random(a.u + 1) + math.random(-3, 3)`,
 			"grids":               `local dx, dy = grid:direction(a.y, 0, 2, 3) if dx and grid:walkable(dx, dy) then a.y = grid:distance(dx, dy, 0, 0) or 0 end`,
@@ -51,6 +52,8 @@ func TestConstructsCompileWithoutExits(t *testing.T) {
 			"reads a running sum":  `up = up + 1 a.y = up`,
 			"through an alias":     `res.total = res.total + 1 a.y = alias.total`,
 			"keeps the best":       `if a.y > up then up, text = a.y, a.kind end`,
+			"a key that moves":     `G, res.by[a.kind] = G + (ACT[a.kind](a, 1) or 0), res.by[a.kind] + 1`,
+			"deals damage":         `local other = ncs.get(a.to, B) if other then other.y = other.y - a.n if other.y < 0 then other.y, a.on = 9, true end end`,
 			"appends":              `res.seen[#res.seen + 1] = a.n`,
 			"uses a new id":        `if a.n == 0 then ncs.spawn(B) a.to = ncs.spawn(A, Owned{ by = e }) end`,
 		},

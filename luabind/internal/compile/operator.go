@@ -187,6 +187,8 @@ func (w *worker) text(v uint64) string {
 
 // perLane makes a function of two words from code for one lane, which says
 // false to exit. Neighbouring lanes with equal arguments share one answer.
+//
+//go:noinline
 func perLane(name string, purity kernel.Purity, f func(w *worker, a, b uint64) (uint64, bool)) *kernel.Function {
 	return &kernel.Function{Name: name, Purity: purity, Run: func(call *kernel.Call) {
 		w, as, bs := workerOf(call), call.Args[0], call.Args[len(call.Args)-1]

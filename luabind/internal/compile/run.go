@@ -175,6 +175,9 @@ func (r *run) pastBatch(s *station, b batch, finished, exit int) {
 	r.outcome.Visits += uint64(finished)
 	if r.stop = exit; exit != kernel.NoTrap {
 		b.size = s.offsetOf(finished)
+		if r.kernel.exits[exit].meeting {
+			r.stop = kernel.NoTrap
+		}
 	}
 	r.advance(b.size)
 }

@@ -107,6 +107,7 @@ var (
 	hitY      = hitColumn("hit_y", func(h *spatial.Hits) []float64 { return h.DY })
 )
 
+//go:noinline
 func hitColumn[T ecs.Entity | float64](name string, column func(*spatial.Hits) []T) *kernel.Function {
 	return &kernel.Function{Name: name, Purity: kernel.Observes, Run: func(call *kernel.Call) {
 		items, positions, out := column(&workerOf(call).hits), call.Args[0], call.Out
@@ -122,11 +123,10 @@ func (r *run) settleSpaces() {
 	if !r.world.InPass() || r.pass.Level == 0 && !r.kernel.canExit {
 		return
 	}
-	for _, f := range r.kernel.feeds {
-		for _, column := range f.columns {
-			if column.stores {
-				column.field.Preserve(r.world)
-			}
+	for _, use := range r.kernel.fields {
+		// The serial backend writes shared fields as the interpreter does.
+		if use.writtenAt.Line != 0 && (!r.kernel.sharedFields[use.field] || r.kernel.speculative != nil) {
+			use.field.Preserve(r.world)
 		}
 	}
 }

@@ -17,13 +17,19 @@ type worker struct {
 	cache *heap.Cache
 	log   effectLog
 	// undos takes back the serial writes of the lane undoLane.
-	undos    []undo
-	undoLane int
+	undos       []undo
+	undoLane    int
+	speculation speculation
 	// hits holds the neighbours of a batch, or of the serial lane hitsLane.
 	hits     spatial.Hits
 	hitsLane int
 	pending  []pendingChange
 	holders  []ecs.Entity
+	located  struct {
+		entities [kernel.Lanes]ecs.Entity
+		tables   [kernel.Lanes]ecs.TableID
+		rows     [kernel.Lanes]uint32
+	}
 	// journeys holds the arguments of a call to a grid, without the lanes that are off.
 	journeys [4][kernel.Lanes]float64
 }
@@ -81,20 +87,24 @@ type batch struct {
 // A station is where one worker runs one kernel.
 type station struct {
 	*worker
-	kernel     *compiled
-	frame      *kernel.Frame
-	buffers    []*kernel.Register
-	placements []placement
+	kernel *compiled
+	frame  *kernel.Frame
+	// speculative runs a serial kernel as a vector, on the same columns. It may be nil.
+	speculative *kernel.Frame
+	buffers     []*kernel.Register
+	placements  []placement
 
 	// entities are the batch's lanes. If the pass's filter dropped some, offsets
 	// gives each lane's place in the batch.
 	entities []ecs.Entity
 	offsets  []int
 	kept     [kernel.Lanes]ecs.Entity
+	// follows is the batch that slide could take next, if it has a segment.
+	follows batch
 	// archetypes locates the lanes once for all table components.
 	archetypes placement
 	shared     ecs.TableID
-	located    bool
+	isLocated  bool
 }
 
 func newPlacement() placement {
@@ -104,6 +114,10 @@ func newPlacement() placement {
 func (k *compiled) newStation(w *worker, stopped func() bool) *station {
 	s := &station{worker: w, kernel: k, frame: k.plan.NewFrame(), archetypes: newPlacement(), placements: make([]placement, len(k.feeds))}
 	s.frame.Local, s.frame.Stopped = w, stopped
+	if k.speculative != nil {
+		s.speculative = k.speculative.NewFrame()
+		s.speculative.Local, s.speculative.Columns = w, s.frame.Columns
+	}
 	s.buffers = make([]*kernel.Register, len(s.frame.Columns))
 	for _, f := range k.feeds {
 		if f.written >= 0 {
@@ -124,18 +138,15 @@ func (s *station) buffer(column int) *kernel.Register {
 
 // compute runs a batch, and returns how many lanes finished and why the next exits.
 func (s *station) compute(b batch) (finished, exit int) {
-	s.selectLanes(b)
-	n := len(s.entities)
-	if n == 0 {
+	if b.segment == s.follows.segment && b.offset == s.follows.offset {
+		s.slide(b)
+	} else {
+		s.connect(b)
+	}
+	if s.follows.offset += b.size; len(s.entities) == 0 {
 		return 0, kernel.NoTrap
 	}
-	for i, f := range s.kernel.feeds {
-		s.place(f, &s.placements[i], b)
-		f.prefetch(&s.placements[i], n)
-	}
-	for i, f := range s.kernel.feeds {
-		f.connect(s, &s.placements[i], n)
-	}
+	n := len(s.entities)
 	s.frame.Columns[entityColumn] = unsafe.Pointer(&s.entities[0])
 	if s.kernel.usesIndex {
 		indexes := s.buffer(indexColumn)
@@ -143,7 +154,50 @@ func (s *station) compute(b batch) (finished, exit int) {
 			indexes[lane] = word(float64(b.before + lane + 1))
 		}
 	}
+	if s.speculative != nil {
+		if finished, exit, tried := s.speculate(n); tried {
+			return finished, exit
+		}
+	}
+	for _, l := range s.kernel.lookaheads {
+		l.prefetch(s, n)
+	}
 	return s.runLanes(n)
+}
+
+// connect finds a batch's rows, and gives the kernel its columns.
+func (s *station) connect(b batch) {
+	s.selectLanes(b)
+	s.follows = b
+	if s.run.pass.Filter != nil {
+		s.follows.segment = nil
+	}
+	n := len(s.entities)
+	if n == 0 {
+		return
+	}
+	for i, f := range s.kernel.feeds {
+		s.place(f, &s.placements[i], b)
+		f.prefetch(&s.placements[i], n)
+	}
+	for i, f := range s.kernel.feeds {
+		if f.connect(s, &s.placements[i], n); !s.placements[i].inPlace || f.present >= 0 {
+			s.follows.segment = nil
+		}
+	}
+}
+
+// slide is connect for the rows straight after those of the last batch, all in place.
+func (s *station) slide(b batch) {
+	step := len(s.entities)
+	s.entities = b.segment.Entities[b.offset:][:b.size]
+	for i, f := range s.kernel.feeds {
+		s.placements[i].start += step
+		for k := range f.columns {
+			column := &s.frame.Columns[f.columns[k].index]
+			*column = unsafe.Add(*column, uintptr(step)*f.columns[k].size)
+		}
+	}
 }
 
 func (s *station) runLanes(n int) (finished, exit int) {
@@ -156,7 +210,7 @@ func (s *station) runLanes(n int) (finished, exit int) {
 }
 
 func (s *station) selectLanes(b batch) {
-	s.entities, s.offsets, s.located = b.segment.Entities[b.offset:][:b.size], s.offsets[:0], false
+	s.entities, s.offsets, s.isLocated = b.segment.Entities[b.offset:][:b.size], s.offsets[:0], false
 	filter := s.run.pass.Filter
 	if filter == nil {
 		return
@@ -170,7 +224,7 @@ func (s *station) selectLanes(b batch) {
 			kept, s.offsets = append(kept, e), append(s.offsets, offset)
 		}
 	}
-	s.entities, s.located = kept, len(kept) == len(s.entities)
+	s.entities, s.isLocated = kept, len(kept) == len(s.entities)
 }
 
 // offsetOf returns a lane's place in its batch.
@@ -182,8 +236,8 @@ func (s *station) offsetOf(lane int) int {
 }
 
 func (s *station) locate() {
-	if !s.located {
-		s.shared, s.located = s.run.store.LocateAll(s.entities, s.archetypes.tables, s.archetypes.rows), true
+	if !s.isLocated {
+		s.shared, s.isLocated = s.run.store.LocateAll(s.entities, s.archetypes.tables, s.archetypes.rows), true
 	}
 }
 

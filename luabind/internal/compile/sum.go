@@ -28,6 +28,10 @@ func (c *compiler) accumulate(p place, target, source ast.Expr) (store func()) {
 	if !ok || len(folds) == 0 {
 		return nil
 	}
+	// An earlier value of the same statement may have changed what the path leads to.
+	if now := c.place(target); now.container.bits != p.container.bits || now.key.bits != p.key.bits {
+		return nil
+	}
 	const problem = "a sum into a value that is no number"
 	old, initial := c.peek(p.container, p.key), c.False
 	if start != nil {
@@ -105,6 +109,8 @@ func samePath(a, b ast.Expr) bool {
 }
 
 // applyFolds handles records of table, key, start and one operand for each fold.
+//
+//go:noinline
 func applyFolds(folds []fold) func(*run, []uint64) {
 	operators := make([]byte, len(folds))
 	for i, f := range folds {

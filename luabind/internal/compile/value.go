@@ -55,6 +55,9 @@ type value struct {
 	// enum is set on a string read from an enum field, with code as its number.
 	enum *sim.Field
 	code kernel.Value
+	// location, if set, is where a view's component is.
+	location kernel.Value
+	source   *refSource
 	// entity is set on a number known to be an entity.
 	entity bool
 	// padded is set on a result that some returns of the function leave out.
@@ -126,6 +129,8 @@ func (c *compiler) is(v value, kind kinds) kernel.Value {
 		return c.False
 	case v.kinds == kind:
 		return c.True
+	case kind == isNil && v.location != 0:
+		return c.Op(kernel.Same, v.location, c.False)
 	case kind == isNil:
 		return c.Op(kernel.Same, v.bits, c.Bits(heap.Nil))
 	case v.kinds == kind|isNil:
@@ -242,8 +247,10 @@ func (c *compiler) fit(v, shape value) kernel.Value {
 
 // choose is a in the lanes of mask, and b in the rest.
 func (c *compiler) choose(mask kernel.Value, a, b value) value {
-	if identical(a, b) {
+	if mask == c.True || mask != c.False && identical(a, b) {
 		return a
+	} else if mask == c.False {
+		return b
 	}
 	result := join(a, b)
 	result.bits = c.Op(kernel.Select, mask, c.fit(a, result), c.fit(b, result))
@@ -251,7 +258,7 @@ func (c *compiler) choose(mask kernel.Value, a, b value) value {
 }
 
 func identical(a, b value) bool {
-	return a.bits == b.bits && a.uniform == b.uniform && a.enum == b.enum && sameShape(a, b)
+	return a.bits == b.bits && a.uniform == b.uniform && a.enum == b.enum && a.location == b.location && a.source == b.source && sameShape(a, b)
 }
 
 func sameShape(a, b value) bool {

@@ -1,10 +1,7 @@
 package compile
 
 import (
-	"unsafe"
-
 	"github.com/ncsrun/ncs/ecs"
-	"github.com/ncsrun/ncs/luabind/internal/compile/heap"
 	"github.com/ncsrun/ncs/luabind/internal/kernel"
 	"github.com/ncsrun/ncs/luabind/internal/sim"
 )
@@ -65,24 +62,42 @@ func (c *compiler) fieldUse(field *sim.Field) *fieldUse {
 // ownField returns the variable for a field of the visited entity, or nil if
 // the access must go to the store.
 func (c *compiler) ownField(view value, use *fieldUse) *variable {
-	component := view.view.component
+	component, field := view.view.component, use.field
 	if view.view.foreign == nil {
 		use.foreignAt = c.here()
+		c.noteLookahead(view, field)
 		return nil
 	}
-	if c.sharedFields[use.field] || use.field.Kind == ecs.Any {
+	if c.sharedFields[field] || field.Kind == ecs.Any {
 		return nil
 	}
-	if use.variable == nil && isNumeric(use.field) {
-		use.column = c.feed(component).addField(c, use.field)
-		use.variable = c.newVariable(0, func() value { return number(c.Load(use.column), plainZero) })
-	} else if use.variable == nil {
-		// A merge may ask in lanes that lack an optional component.
-		use.variable = c.newVariable(0, func() value {
-			return number(c.Call(c.loader(component, use.field), c.feed(component).presence(c), c.visited), plainZero)
-		})
+	if use.variable == nil {
+		if field.Kind != ecs.String {
+			use.column = c.feed(component).addField(c, field)
+		}
+		use.variable = c.newVariable(0, func() value { return number(c.initialField(component, use), plainZero) })
 	}
 	return use.variable
+}
+
+// initialField is a stored form as the batch found it. A merge may ask for it
+// in lanes that lack an optional component.
+func (c *compiler) initialField(component *sim.Component, use *fieldUse) kernel.Value {
+	switch use.field.Kind {
+	case ecs.String:
+		now := c.now
+		c.now = &state{mask: c.feed(component).presence(c)}
+		defer func() { c.now = now }()
+		return c.Call(c.loader(component, use.field), c.now.mask, c.locate(value{kinds: isNumber, bits: c.visited, entity: true}, component))
+	case ecs.Ref:
+		return c.idNumber(c.Load(use.column))
+	}
+	return c.Load(use.column)
+}
+
+// idNumber converts raw ids by way of making them the fraction of 2^52.
+func (c *compiler) idNumber(ids kernel.Value) kernel.Value {
+	return c.Op(kernel.Sub, c.Op(kernel.Or, ids, c.Number(1<<52)), c.Number(1<<52))
 }
 
 func (c *compiler) readView(view, key value) value {
@@ -94,13 +109,17 @@ func (c *compiler) readView(view, key value) value {
 		if own == nil {
 			c.settledFor(view.bits, component)
 			problem := "a view is used whose component is gone, or a table field is read for the first time"
-			return c.decode(field, c.settledRef(field, c.tryCall(c.loader(component, field), problem, view.bits)))
+			return c.decode(field, c.settledRef(field, c.tryCall(c.loader(component, field), problem, c.claimed(view, field))))
 		}
 		stored := c.now.get(own).bits
-		if field.Kind == ecs.Ref && c.now.has(own) {
-			stored = c.Call(resolve, c.now.mask, stored)
+		if field.Kind != ecs.Ref {
+			return c.decode(field, stored)
 		}
-		return c.decode(field, stored)
+		target := c.decode(field, c.Call(resolve, c.now.mask, stored))
+		if !c.now.has(own) {
+			target.source = &refSource{use.column, stored}
+		}
+		return target
 	})
 }
 
@@ -117,7 +136,7 @@ func (c *compiler) writeView(view, key, v value) {
 			if field.Cascade {
 				c.settled() // it could change whom a recorded despawn takes along
 			}
-			c.tryCall(storer(component, field), problem, view.bits, c.settledRef(field, stored))
+			c.tryCall(storer(component, field), problem, c.claimed(view, field), c.settledRef(field, stored))
 			return v
 		}
 		c.now.set(own, number(stored, plainZero))
@@ -136,61 +155,5 @@ func (c *compiler) writeView(view, key, v value) {
 
 // resolve gives nil for a ref whose target is dead.
 var resolve = perLane("resolve", kernel.Stable, func(w *worker, ref, _ uint64) (uint64, bool) {
-	if ref == heap.Nil {
-		return ref, true
-	}
 	return entityWord(w.run.store.Resolve(entityIn(ref))), true
 })
-
-// loader reads a field of any entity.
-func (c *compiler) loader(component *sim.Component, field *sim.Field) *kernel.Function {
-	return c.once("get", field.String(), func() *kernel.Function {
-		purity, element := kernel.Stable, elements[field.Kind]
-		if c.sharedFields[field] {
-			purity = kernel.Observes
-		}
-		return &kernel.Function{Purity: purity, Run: func(call *kernel.Call) {
-			stored, entities, out := component.Stored, call.Args[0], call.Out
-			for _, lane := range call.Lanes {
-				store, row := stored.Locate(entityIn(entities[lane]))
-				ok := store != nil
-				if ok && isNumeric(field) {
-					out[lane] = word(element.Read(store.Base(field.Number), row))
-				} else if ok {
-					out[lane], ok = workerOf(call).storedForm(field, store.Get(field.Number, row))
-				}
-				if !ok {
-					call.Trap(lane)
-					return
-				}
-			}
-		}}
-	})
-}
-
-// storer writes a field of any entity at once, for the serial backend.
-func storer(component *sim.Component, field *sim.Field) *kernel.Function {
-	return &kernel.Function{Name: "set " + field.String(), Run: func(call *kernel.Call) {
-		w, e, stored := workerOf(call), entityIn(call.Args[0][0]), call.Args[1][0]
-		store, row := component.Stored.Locate(e)
-		switch {
-		case store == nil:
-			call.Trap(0)
-		case field.Kind == ecs.Float64 && !field.Coordinate():
-			// Locate gave the row, and the kind gives the size.
-			cell := (*uint64)(unsafe.Add(store.Base(field.Number), row*8))
-			w.remember(call, undo{cell: cell, old: *cell})
-			*cell = stored
-			store.MarkChanged(row)
-		default:
-			datum, view := datumOf(w.words, field, stored), sim.View{Component: component, Entity: e}
-			if field.Cascade && datum.Bits != 0 && w.run.store.Resolve(ecs.Entity(datum.Bits)) == 0 {
-				call.Trap(0)
-				return
-			}
-			old, _ := w.storedForm(field, store.Get(field.Number, row))
-			w.remember(call, undo{view: view, field: field, old: old})
-			w.run.fail(view.SetDatum(w.run.world, field, datum))
-		}
-	}}
-}

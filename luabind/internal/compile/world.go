@@ -35,34 +35,20 @@ func (c *compiler) entityArgument(v value) value {
 
 var issued = perLane("issued", kernel.Stable, func(w *worker, x, _ uint64) (uint64, bool) {
 	_, ok := w.run.world.EntityNumber(float(x))
-	return 0, ok
+	return 0, ok || x == heap.Nil
 })
 
-// ask puts a question about an entity or nil, of which the answer is no.
+// ask puts a question about a part of an entity, or about nil, of which the answer is no.
 func (c *compiler) ask(verb, subject string, part any, v value, holds func(*ecs.World, ecs.Entity) bool) kernel.Value {
-	v = c.require(v, isNumber|isNil, neverAnEntity)
-	c.settledFor(v.bits, part)
-	function := c.once(verb, subject, func() *kernel.Function {
-		return &kernel.Function{Purity: kernel.Stable, Run: func(call *kernel.Call) {
-			r := workerOf(call).run
-			for _, lane := range call.Lanes {
-				w := call.Args[0][lane]
-				e := entityIn(w)
-				yes := entityWord(e) == w && w != heap.Nil && holds(r.store, e)
-				if call.Out[lane] = kernel.Mask(yes); yes || w == heap.Nil {
-					continue
-				}
-				if _, ok := r.world.EntityNumber(float(w)); !ok {
-					call.Trap(lane)
-					return
-				}
-			}
-		}}
-	})
-	if v.entity {
-		return c.Call(function, c.now.mask, v.bits)
+	if v = c.require(v, isNumber|isNil, neverAnEntity); !v.entity {
+		c.tryCall(issued, neverAnEntity, v.bits)
 	}
-	return c.tryCall(function, neverAnEntity, v.bits)
+	c.settledFor(v.bits, part)
+	return c.Call(c.once(verb, subject, func() *kernel.Function {
+		return perLane("", kernel.Stable, func(w *worker, e, _ uint64) (uint64, bool) {
+			return kernel.Mask(e != heap.Nil && holds(w.run.store, entityIn(e))), true
+		})
+	}), c.now.mask, v.bits)
 }
 
 func (c *compiler) alive(args []value) value {
@@ -73,7 +59,9 @@ func (c *compiler) holds(e value, component *sim.Component) kernel.Value {
 	if c.isVisited(e) {
 		return c.feed(component).presence(c)
 	}
-	return c.ask("has", component.Name, component, e, func(_ *ecs.World, e ecs.Entity) bool { return component.Stored.Has(e) })
+	e = c.require(e, isNumber|isNil, neverAnEntity)
+	c.settledFor(e.bits, component)
+	return c.Not(c.Op(kernel.Same, c.locate(e, component), c.False))
 }
 
 func (c *compiler) isVisited(e value) bool {
@@ -82,7 +70,13 @@ func (c *compiler) isVisited(e value) bool {
 
 // viewAt is a view of any entity, in the lanes of present.
 func (c *compiler) viewAt(e value, component *sim.Component, present kernel.Value) value {
-	return c.choose(present, value{kinds: isView, bits: e.bits, view: c.viewOf(component)}, c.none())
+	location := c.locate(e, component)
+	if e.source != nil {
+		e.bits = e.source.unresolved
+	}
+	view := c.choose(present, value{kinds: isView, bits: e.bits, view: c.viewOf(component)}, c.none())
+	view.location, view.source = location, e.source
+	return view
 }
 
 func (c *compiler) has(args []value) []value {
@@ -94,7 +88,8 @@ func (c *compiler) get(args []value) []value {
 		if c.isVisited(args[0]) {
 			return []value{c.ownView(component)}
 		}
-		return []value{c.viewAt(args[0], component, c.holds(args[0], component))}
+		e := c.require(args[0], isNumber|isNil, neverAnEntity)
+		return []value{c.viewAt(e, component, c.holds(e, component))}
 	})
 }
 

@@ -21,7 +21,7 @@ TEXT ·Prefetch(SB), NOSPLIT, $0-40
 next:
 	MOVL       (SI), AX
 	IMULQ      DX, AX
-	PREFETCHT0 (DI)(AX*1)
+	MOVBLZX    (DI)(AX*1), AX
 	ADDQ       $4, SI
 
 test:

@@ -71,11 +71,12 @@ const On = ^uint64(0)
 
 // Mask returns the mask word for b.
 func Mask(b bool) uint64 {
-	var m uint64
+	// Go makes this form, unlike the plain one, without a branch.
+	var bit uint64
 	if b {
-		m = On
+		bit = 1
 	}
-	return m
+	return -bit
 }
 
 func word(x float64) uint64  { return math.Float64bits(x) }

@@ -40,7 +40,9 @@ const (
 type Function struct {
 	Name   string
 	Purity Purity
-	Run    func(*Call)
+	// BatchOnly makes the Serial backend leave out its calls.
+	BatchOnly bool
+	Run       func(*Call)
 }
 
 // Call is what a Function works on. It must touch only the listed lanes.
@@ -56,7 +58,11 @@ type Call struct {
 
 // Trap gives up on a lane and on all after it, so the function may return at
 // once. Only a call made by [Builder.TryCall] may use it.
-func (c *Call) Trap(lane uint8) { c.Frame.cut(c.Frame.Lane()+int(lane), c.reason) }
+func (c *Call) Trap(lane uint8) {
+	if first := c.Frame.Lane() + int(lane); first < c.Frame.limit() {
+		c.Frame.cut(first, c.reason)
+	}
+}
 
 type instruction struct {
 	op Op

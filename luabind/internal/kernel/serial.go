@@ -25,7 +25,7 @@ func (p *Plan) serialCode() []serialInstruction {
 	var code []serialInstruction
 	var open []int
 	for v, in := range p.code {
-		if in.op == nop || in.uniform {
+		if in.op == nop || in.uniform || in.op == opCall && in.function.BatchOnly {
 			continue
 		}
 		var args [3]Value
