@@ -5,7 +5,6 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -26,15 +25,11 @@ func TestCtrlCInStuckLuaSavesOnlyAStartedWorld(t *testing.T) {
 	for kind, want := range map[string]string{"system": "holds tick 1 only as far as it had run", "startup": "the startups had not finished"} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
-			p := newWalkers(t, `print("loaded"); ncs.`+kind+`("stuck", function() while true do end end)`)
+			p := newWalkers(t, `ncs.`+kind+`("stuck", function() print("stuck") while true do end end)`)
 			s := p.start("main.lua", "--save", "world", "--record", "run")
-			s.await(s.stdout, "loaded")
+			s.await(s.stdout, "stuck")
 			p.must(s.process.Process.Signal(os.Interrupt))
-			ended := s.end().exits(0)
-			// A signal that comes before the first tick leaves nothing cut.
-			if strings.Contains(ended.stderr, "interrupted at") {
-				contains(t, ended.stderr, want)
-			}
+			s.end().exits(0, want)
 			if _, err := os.Stat(p.path("world")); (err == nil) != (kind == "system") {
 				t.Errorf("the snapshot: %v", err)
 			}

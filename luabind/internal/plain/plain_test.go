@@ -110,3 +110,21 @@ func TestGoValuesComeBack(t *testing.T) {
 		t.Error("a channel passed")
 	}
 }
+
+func TestAGapInAListIsPaidForInBytes(t *testing.T) {
+	original := build(t, `return { 1, [18] = 2, [100000] = 3 }`)
+	var buffer bytes.Buffer
+	out := wire.NewWriter(&buffer)
+	(&Encoder{}).Encode(out, original, "t")
+	if err := out.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	unpaid := wire.NewReader(bytes.NewReader(bytes.ReplaceAll(buffer.Bytes(), []byte{tagGap}, nil)))
+	if new(Decoder).Decode(unpaid); unpaid.Err() == nil || !strings.Contains(unpaid.Err().Error(), "gaps") {
+		t.Errorf("without its gaps: %v", unpaid.Err())
+	}
+	in := wire.NewReader(&buffer)
+	if decoded := new(Decoder).Decode(in); in.Err() != nil || Digest(decoded) != Digest(original) {
+		t.Errorf("with its gaps: %v", in.Err())
+	}
+}

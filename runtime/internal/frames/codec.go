@@ -12,6 +12,7 @@ type method uint8
 
 const (
 	verbatim method = iota
+	// compressed is a Snappy block.
 	compressed
 	// differenced takes from each 8-byte word the one before it, then compresses.
 	// Ids, rows and ticks rise steadily, so they all but vanish.
@@ -47,7 +48,7 @@ func (c *codec) choose(data []byte) method {
 	for _, how := range []method{compressed, differenced} {
 		if size := len(c.compress(how, sample)); size < least {
 			// Taking differences costs a pass, so it must gain clearly.
-			best, least = how, size/2-sampleSize/128
+			best, least = how, size/2
 		}
 	}
 	return best
@@ -59,7 +60,7 @@ func (c *codec) compress(how method, data []byte) []byte {
 		difference(c.words, data)
 		data = c.words
 	}
-	c.stored = s2.Encode(sized(c.stored, s2.MaxEncodedLen(len(data))), data)
+	c.stored = s2.EncodeSnappy(sized(c.stored, s2.MaxEncodedLen(len(data))), data)
 	return c.stored
 }
 

@@ -81,7 +81,7 @@ func TestAnyWritesComeBackThroughAnyReads(t *testing.T) {
 func TestEachKindOfDataGetsItsMethod(t *testing.T) {
 	for _, want := range []method{verbatim, compressed, differenced} {
 		got, stored := new(codec).encode(sample(want, frameSize))
-		if got != want || want != verbatim && len(stored) > frameSize/100 {
+		if got != want || want != verbatim && len(stored) > frameSize/16 {
 			t.Errorf("method %d and %d bytes, want method %d", got, len(stored), want)
 		}
 	}

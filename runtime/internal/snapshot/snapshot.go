@@ -63,7 +63,7 @@ func Read(in io.Reader, limits Limits, progress func(done int64)) (header Header
 	if err != nil {
 		return header, nil, err
 	}
-	// Compressed bytes can stand for thousands of times as many.
+	// Compressed bytes can stand for many times as many.
 	stream.OnFrame = func(done, offset int64) error {
 		if limits.Memory > 0 && uint64(done) > limits.Memory {
 			return fmt.Errorf("its world is larger than memory_limit (%s)", quantity.Bytes(limits.Memory))
