@@ -402,6 +402,60 @@ function Space:nearest(x, y, radius, except) end
 ---@return integer
 function Space:count(x, y, radius) end
 
+-- Seeing and playing
+
+---@alias ncs.FieldOf { [1]: ncs.Component, [2]: string }
+
+---@class ncs.DrawSpec: ncs.QuerySpec
+---@field color? string|ncs.FieldOf `"#4af"`, a CSS name, or `{ Component, "field" }`.
+---@field size? number|ncs.FieldOf The width in world units. Default 1.
+---@field shape? "dot"|"square"|"triangle"|"diamond"|"ring"|"cross"
+---@field grid? ncs.Grid Draw this grid instead of entities.
+
+---Declares a layer of the picture, above those declared before it.
+---@param name string
+---@param spec ncs.DrawSpec
+function ncs.draw(name, spec) end
+
+---Adds this tick's point to a chart in the inspector.
+---@param name string
+---@param value number
+function ncs.plot(name, value) end
+
+---A letter, a digit, a punctuation mark, "f1" to "f12", or one of these.
+---@alias ncs.Key string|"left"|"right"|"up"|"down"|"space"|"enter"|"escape"|"tab"|"backspace"|"shift"|"ctrl"|"alt"|"mouse1"|"mouse2"|"mouse3"
+
+---The player's keys and mouse, fixed for the length of a tick.
+ncs.input = {}
+
+---Whether the key is held.
+---@param key ncs.Key
+---@return boolean
+function ncs.input.down(key) end
+
+---Whether the key has gone down since the last tick.
+---@param key ncs.Key
+---@return boolean
+function ncs.input.pressed(key) end
+
+---Where the mouse is in the world.
+---@return number x
+---@return number y
+function ncs.input.mouse() end
+
+---In a test: holds a key from the next tick on.
+---@param key ncs.Key
+function ncs.input.hold(key) end
+
+---In a test: lets go of a key.
+---@param key ncs.Key
+function ncs.input.release(key) end
+
+---In a test: moves the mouse.
+---@param x number
+---@param y number
+function ncs.input.point(x, y) end
+
 -- Tests and tools
 
 ---Declares a case for `ncsrun test`. It runs in a new, empty world.

@@ -60,7 +60,7 @@ func (w *World) SetSeed(seed uint64) { w.world.Seed = seed }
 // BeginTick advances the tick, and emits the delayed events that are due.
 func (w *World) BeginTick() {
 	if w.world.BeginTick(); w.script != nil {
-		w.script.module.SetClock()
+		w.script.module.BeginTick()
 	}
 }
 

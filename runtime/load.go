@@ -57,6 +57,7 @@ func (r *Runtime) loadFrom(t *tape) (v *version, files []string, err error) {
 		return nil, files, err
 	}
 	v.script, t.loaded = script, true
+	script.Lens().Attach(&r.cockpit.stage)
 	if err := v.check(options.Systems); err != nil {
 		script.Close()
 		return nil, files, err

@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -29,6 +30,7 @@ type Runtime struct {
 	liveTape atomic.Pointer[tape] // the running version's, for the reloader
 	recorder recorder
 	player   *player // nil unless replaying
+	cockpit  cockpit
 
 	tickTimes   timing.Histogram
 	systemTimes map[string]*timing.Histogram // by name, so that they outlast a reload
@@ -51,7 +53,8 @@ func Open(ctx context.Context, options Options) (*Runtime, error) {
 	if options.Log == nil {
 		options.Log = func(message Message) { fmt.Fprintln(os.Stderr, message) }
 	}
-	r := &Runtime{options: options, output: output.New(options.Stdout), systemTimes: map[string]*timing.Histogram{}}
+	r := &Runtime{options: options, systemTimes: map[string]*timing.Histogram{}}
+	r.output = output.New(io.MultiWriter(&r.cockpit, options.Stdout))
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	if err := r.open(); err != nil {
 		r.Close()
@@ -79,6 +82,7 @@ func (r *Runtime) open() error {
 func (r *Runtime) Close() {
 	_ = r.EndRecording() // A caller who wants its error has asked for it.
 	r.closeRecording()
+	r.cockpit.close()
 	r.cancel()
 	if r.reloader != nil {
 		<-r.reloader.done

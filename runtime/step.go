@@ -147,7 +147,7 @@ func (r *Runtime) Run(ctx context.Context, loop Loop) error {
 	}
 	due := time.Now()
 	for done := uint64(0); loop.Ticks == 0 || done < loop.Ticks; done++ {
-		if !loop.Fast && !r.stopped {
+		if !r.awaitInspector(ctx, loop.Fast) && !loop.Fast && !r.stopped {
 			due = r.keepTime(ctx, due)
 		}
 		if r.stopped || ctx.Err() != nil {

@@ -72,8 +72,9 @@ func (s *slot) warnIfSlower(r *Runtime) {
 
 // run runs the system if it is due.
 func (s *slot) run(r *Runtime) (ran bool, err error) {
+	off := slices.Contains(r.cockpit.off, s.name)
 	if s.native != nil {
-		if r.Tick()%max(s.native.Every, 1) != s.native.Offset {
+		if off || r.Tick()%max(s.native.Every, 1) != s.native.Offset {
 			return false, nil
 		}
 		// A panic here is the host's own, and it will want the stack.
@@ -83,7 +84,7 @@ func (s *slot) run(r *Runtime) (ran bool, err error) {
 		return true, nil
 	}
 	defer guard(&err)
-	if s.suspended {
+	if s.suspended || off {
 		s.script.Skip()
 		return false, nil
 	}

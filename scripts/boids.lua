@@ -92,8 +92,13 @@ ncs.shutdown("summary", function()
   print(("%d birds: on average %.1f neighbours and a speed of %.1f"):format(birds:count(), survey()))
 end)
 
---draw ncs.draw("birds", { Position, color = { Steering, "neighbours" }, size = 2 })
---draw ncs.system("plot", { every = 30 }, function() ncs.plot("neighbours", (survey())) end)
+ncs.draw("birds", { Position, color = { Steering, "neighbours" }, size = 3 })
+
+ncs.system("chart", { every = 30 }, function()
+  local neighbours, speed = survey()
+  ncs.plot("neighbours", neighbours)
+  ncs.plot("speed", speed)
+end)
 
 -- Empties the sky, so that a test can place its own birds.
 local function clear_sky()

@@ -136,12 +136,17 @@ ncs.shutdown("summary", function()
     tally.blows, tally.shattered, tally.knockouts, count(Poisoned), count(Burning), count(Frozen), count(KnockedOut)))
 end)
 
---draw ncs.draw("standing", { Position, without = KnockedOut, color = "#dcb" })
---draw ncs.draw("down", { Position, with = KnockedOut, color = "#555" })
---draw ncs.draw("poisoned", { Position, with = Poisoned, color = "#6d3" })
---draw ncs.draw("burning", { Position, with = Burning, color = "#f70" })
---draw ncs.draw("frozen", { Position, with = Frozen, color = "#8df" })
---draw ncs.system("plot", function() ncs.plot("burning", count(Burning)); ncs.plot("down", count(KnockedOut)) end)
+ncs.draw("down", { Position, with = KnockedOut, color = "#667", shape = "cross", size = 1.2 })
+ncs.draw("standing", { Position, without = KnockedOut, color = "#dcb" })
+ncs.draw("poisoned", { Position, with = Poisoned, color = "#6d3" })
+ncs.draw("burning", { Position, with = Burning, color = "#f70", shape = "triangle", size = 1.5 })
+ncs.draw("frozen", { Position, with = Frozen, color = "#8df", shape = "diamond", size = 1.6 })
+ncs.draw("shielded", { Position, with = Shielded, color = "#fd6", shape = "ring", size = 2 })
+
+ncs.system("chart", function()
+  ncs.plot("burning", count(Burning))
+  ncs.plot("down", count(KnockedOut))
+end)
 
 -- Empties the tavern but for one brawler, and hits it with each weapon in turn.
 local function dummy(...)

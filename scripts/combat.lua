@@ -160,11 +160,15 @@ ncs.shutdown("summary", function()
   print(("red %d, blue %d, after %d hits"):format(score.red, score.blue, score.hits))
 end)
 
---draw ncs.draw("fighters", { Position, with = Fighter, color = { Fighter, "team" }, size = { HealthBar, "fill" } })
---draw ncs.draw("flinching", { Position, arena = flinching, color = "#fff", size = 0.4 })
---draw ncs.draw("burning", { Position, with = Burning, color = "#f80", size = 0.6 })
---draw ncs.draw("wisps", { Position, with = Wisp, color = "#cff", size = 0.3 })
---draw ncs.system("plot", function() ncs.plot("red lead", score.red - score.blue); ncs.plot("cooling", cooling:count()) end)
+ncs.draw("fighters", { Position, with = Fighter, color = { Fighter, "team" }, size = 1.2 })
+ncs.draw("flinching", { Position, arena = flinching, color = "#fff", shape = "ring", size = 1.8 })
+ncs.draw("burning", { Position, with = Burning, color = "#fb3", shape = "triangle", size = 0.8 })
+ncs.draw("wisps", { Position, with = Wisp, color = "#cff", shape = "diamond", size = 0.6 })
+
+ncs.system("chart", function()
+  ncs.plot("red lead", score.red - score.blue)
+  ncs.plot("cooling", cooling:count())
+end)
 
 -- Sets two fighters on each other, well away from the battle.
 local function duel(red_class, blue_class)

@@ -138,10 +138,14 @@ ncs.shutdown("summary", function()
     rabbits:count(), foxes:count(), tally.born, tally.eaten, tally.starved, tally.newcomers))
 end)
 
---draw ncs.draw("grass", { Position, with = Grass, color = "#3a4", size = { Grass, "height" } })
---draw ncs.draw("rabbits", { Position, with = Rabbit, color = "#eee", size = 1 })
---draw ncs.draw("foxes", { Position, with = Fox, color = "#f72", size = 1.6 })
---draw ncs.system("plot", function() ncs.plot("rabbits", rabbits:count()); ncs.plot("foxes", foxes:count()) end)
+ncs.draw("grass", { Position, with = Grass, color = "#3a4", size = { Grass, "height" } })
+ncs.draw("rabbits", { Position, with = Rabbit, color = "#eee", size = 1.2 })
+ncs.draw("foxes", { Position, with = Fox, color = "#f72", shape = "triangle", size = 2.4 })
+
+ncs.system("chart", function()
+  ncs.plot("rabbits", rabbits:count())
+  ncs.plot("foxes", foxes:count())
+end)
 
 -- Leaves only the grass, so that a test can place its own animals.
 local function empty_meadow()

@@ -94,8 +94,9 @@ ncs.shutdown("summary", function()
   print(("%d orders: %d arrived, %d blocked, %d under way"):format(orders.given, orders.arrived, orders.blocked, paths:count()))
 end)
 
---draw ncs.draw("map", { grid = map })
---draw ncs.draw("marching", { Position, arena = paths, color = "#4af" })
+ncs.draw("map", { grid = map })
+ncs.draw("army", { Position, color = "#8899bb40", size = 0.05 })
+ncs.draw("marching", { Position, arena = paths, color = { Path, "goal_x" }, size = 0.05 })
 
 -- Sends one unit from x, y to a rally point, and returns its Path.
 local function march(x, y, goal)

@@ -144,11 +144,25 @@ ncs.shutdown("summary", function()
     game.siege, game.wave, game.best_wave, towers:count(), game.kills, game.lives))
 end)
 
---draw ncs.draw("map", { grid = map })
---draw ncs.draw("towers", { Position, with = Tower, color = { Tower, "kind" }, size = 0.9 })
---draw ncs.draw("creeps", { Position, with = Creep, color = "#e44", size = 0.4 })
---draw ncs.draw("chilled", { Position, with = Chilled, color = "#8df", size = 0.4 })
---draw ncs.system("plot", function() ncs.plot("lives", game.lives); ncs.plot("gold", game.gold) end)
+ncs.draw("map", { grid = map })
+ncs.draw("towers", { Position, with = Tower, color = { Tower, "kind" }, shape = "diamond", size = 0.9 })
+ncs.draw("creeps", { Position, with = Creep, color = "#f57", size = 0.4 })
+ncs.draw("chilled", { Position, with = Chilled, color = "#8df", shape = "ring", size = 0.65 })
+
+-- With --ui, the keys 1, 2 and 3 raise a tower under the mouse, as a gift.
+ncs.system("player_builds", function()
+  for key, kind in ipairs{ "arrow", "cannon", "frost" } do
+    if ncs.input.pressed(tostring(key)) then
+      local x, y = ncs.input.mouse()
+      if build(kind, math.floor(x), math.floor(y)) then game.gold = game.gold + TOWERS[kind].cost end
+    end
+  end
+end)
+
+ncs.system("chart", function()
+  ncs.plot("lives", game.lives)
+  ncs.plot("gold", game.gold)
+end)
 
 ncs.test("a tower may lengthen the route but never seal it", function()
   local gate = GATES[1]

@@ -49,7 +49,7 @@ func (a *app) execute() (code int) {
 		}
 	}()
 	root := a.runCommand()
-	root.AddCommand(a.checkCommand(), a.explainCommand(), a.configCommand(), a.tuneCommand(), a.testCommand(), a.dumpCommand(), a.versionCommand())
+	root.AddCommand(a.checkCommand(), a.explainCommand(), a.configCommand(), a.tuneCommand(), a.testCommand(), a.dumpCommand(), a.initCommand(), a.versionCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Version = version()
 	root.SetVersionTemplate("{{.Version}}\n")

@@ -19,9 +19,10 @@ type runFlags struct {
 	report          string
 	archive         archive
 	profile         string
+	view            viewFlags
 
 	limited   bool // --ticks was given
-	keepAlive bool // --watch was given, so a script without systems waits for some
+	keepAlive bool // --watch or --ui was given, so a script without systems waits for some
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -40,9 +41,9 @@ func (a *app) runCommand() *cobra.Command {
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			given := command.Flags().Changed
-			f.limited, f.keepAlive = given("ticks"), f.watch
+			f.limited, f.keepAlive = given("ticks"), f.watch || f.view.ui
 			if !given("realtime") {
-				f.realtime = !f.limited && f.archive.replay == ""
+				f.realtime = !f.limited && (f.archive.replay == "" || f.view.ui)
 			}
 			if !given("watch") {
 				f.watch = !f.limited
@@ -56,12 +57,13 @@ func (a *app) runCommand() *cobra.Command {
 	flags.BoolVar(&f.watch, "watch", false, "reload on save (on unless --ticks is given)")
 	flags.StringVar(&f.report, "report", "", "write the JSON report to `FILE` at the end; - for standard output")
 	flags.StringVar(&f.profile, "profile", "", "write the time of each system to `FILE`, for go tool pprof")
+	f.view.addFlags(flags)
 	f.archive.addFlags(flags)
 	return a.scriptCommand(command)
 }
 
 func (a *app) run(script string, f runFlags) error {
-	if err := cmp.Or(checkOutputPath("--report", f.report), checkOutputPath("--profile", f.profile)); err != nil {
+	if err := cmp.Or(checkOutputPath("--report", f.report), checkOutputPath("--profile", f.profile), checkOutputPath("--png", f.view.png)); err != nil {
 		return err
 	}
 	progress := a.showProgress(uint64(f.ticks))
@@ -76,12 +78,15 @@ func (a *app) run(script string, f runFlags) error {
 		return a.excuse(err)
 	}
 	defer game.Close()
+	if err := a.serveInspector(game, f.view); err != nil {
+		return err
+	}
 
 	outcome := a.play(game, f, progress)
 	err = a.excuse(outcome)
 	a.interrupts.heeded()
 	// Before the shutdowns, so that a loaded world goes on as if it had never stopped.
-	unsaved := a.saveWorld(game, f.archive.save, outcome)
+	unsaved, undrawn := a.saveWorld(game, f.archive.save, outcome), writePicture(game, f.view.png)
 	progress.hide()
 	if err == nil {
 		if err = game.Shutdown(); readerLeft(err) {
@@ -96,7 +101,7 @@ func (a *app) run(script string, f runFlags) error {
 	if err != nil {
 		code = a.fail(err)
 	}
-	for _, err := range []error{unsaved, f.archive.close(game)} {
+	for _, err := range []error{unsaved, undrawn, f.archive.close(game)} {
 		if err != nil {
 			code = cmp.Or(code, a.fail(err))
 		}

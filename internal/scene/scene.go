@@ -29,8 +29,8 @@ type Lens interface {
 	Layers() []Layer
 	// Fields lists the values in one entity's component.
 	Fields(ecs.Entity, *ecs.Component) Values
-	// Resources lists the values in each resource.
-	Resources() []Values
+	// ResourceValues lists the values in each resource.
+	ResourceValues() []Values
 	// Edit writes one value, with the checks that a script's write would meet.
 	Edit(Edit) error
 	// Evaluate runs an expression or statements, and writes each result as Lua.

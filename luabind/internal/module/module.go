@@ -11,6 +11,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/internal/spell"
 	"github.com/ncsrun/ncs/luabind/internal/keyed"
 	"github.com/ncsrun/ncs/luabind/internal/lua51"
@@ -68,6 +69,7 @@ type Module struct {
 	spareHits  []*hits
 	variables  []variable
 	kept       map[*lua.LTable]bool
+	staging
 }
 
 // metatables are those of the kinds of userdata that are made at run time.
@@ -91,7 +93,7 @@ func New(options Options) *Module {
 		"shutdown": m.routineDeclarer("shutdown", &m.Shutdowns),
 		"test":     m.routineDeclarer("test", &m.Tests),
 		"resource": m.declareResource, "param": m.declareParam, "profile": m.declareProfile, "arena": m.declareArena,
-		"grid": m.declareGrid, "space": m.declareSpace,
+		"grid": m.declareGrid, "space": m.declareSpace, "draw": m.declareLayer, "plot": m.plot,
 
 		"f32": m.f32, "i32": m.i32, "u8": m.u8, "enum": m.enum, "ref": m.ref,
 		"prefab": m.prefab, "optional": m.optional, "query": m.query, "fields": m.copyFields,
@@ -103,6 +105,7 @@ func New(options Options) *Module {
 	})
 	m.ncs.RawSetString("dt", lua.LNumber(options.Step))
 	m.ncs.RawSetString("host", m.hostFunctions())
+	m.ncs.RawSetString("input", m.inputFunctions())
 	m.ncs.Metatable = m.metatable("ncs", functions{"__index": m.unknownName, "__newindex": m.unknownName})
 	m.State.L.SetGlobal("ncs", m.ncs)
 	m.State.Preload("ncs", m.ncs)
@@ -113,6 +116,8 @@ func New(options Options) *Module {
 	m.openEvents()
 	m.openGrids()
 	m.openSpaces()
+	m.openConsole()
+	m.Attach(new(scene.Stage))
 	return m
 }
 
@@ -165,7 +170,7 @@ func (m *Module) library(owner string, members functions) *lua.LTable {
 	table := plain.NewTable(0, len(members))
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		body, shown := members[name], owner+":"+name
-		if owner == "ncs" || owner == "ncs.host" {
+		if owner == "ncs" || owner == "ncs.host" || owner == "ncs.input" {
 			shown = owner + "." + name
 		}
 		function := m.State.L.NewFunction(func(l *lua.LState) int { return body(call{l, shown}) })

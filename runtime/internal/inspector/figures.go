@@ -1,0 +1,136 @@
+package inspector
+
+import (
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/ncsrun/ncs/internal/scene"
+)
+
+// System is one system's work so far.
+type System struct {
+	Name      string        `json:"name"`
+	Mode      string        `json:"mode"`
+	Runs      uint64        `json:"runs"`
+	Visits    uint64        `json:"visits"`
+	SideExits uint64        `json:"side_exits"`
+	Total     time.Duration `json:"total_ns"`
+	P50       time.Duration `json:"p50_ns"`
+	Suspended bool          `json:"suspended"`
+}
+
+// Explanation is what a system touches, and what slows it.
+type Explanation struct {
+	Position string   `json:"position,omitempty"`
+	Reads    []string `json:"reads,omitempty"`
+	Writes   []string `json:"writes,omitempty"`
+	Notes    []Note   `json:"notes,omitempty"`
+}
+
+// Note is a line that slows a system.
+type Note struct {
+	Position string `json:"position"`
+	Source   string `json:"source"`
+	Reason   string `json:"reason"`
+	Advice   string `json:"advice"`
+	Exits    uint64 `json:"exits"`
+}
+
+// Arena is an arena's figures, and its settings by config key.
+type Arena struct {
+	Name       string         `json:"name"`
+	Count      int            `json:"count"`
+	Hot        int            `json:"hot"`
+	Warm       int            `json:"warm"`
+	Fallback   int            `json:"fallback"`
+	Tombstones int            `json:"tombstones"`
+	Peak       int            `json:"peak"`
+	Overflows  int            `json:"overflows"`
+	Rejected   int            `json:"rejected"`
+	Bytes      int            `json:"bytes"`
+	Config     map[string]any `json:"config"`
+}
+
+func (a Arena) measures() map[string]int {
+	return map[string]int{"hot": a.Hot, "warm": a.Warm, "fallback": a.Fallback, "overflows": a.Overflows, "rejected": a.Rejected}
+}
+
+// Setting is one config key in effect.
+type Setting struct {
+	Key    string `json:"key"`
+	Value  string `json:"value"`
+	Source string `json:"source"`
+}
+
+func (i *Inspector) state(url.Values) (any, error) {
+	game, kept, speed := i.game, []uint64{}, i.clock.speed
+	for _, m := range i.timeline.moments {
+		kept = append(kept, m.tick)
+	}
+	if i.clock.fast {
+		speed = 0
+	}
+	return object{
+		"script": game.Script(), "tick": game.Tick(), "tick_rate": game.TickRate(), "revision": i.revision,
+		"entities": game.World().Len(), "bytes": game.World().Bytes(), "replaying": game.Replaying(),
+		"paused": i.clock.paused, "speed": speed, "tick_ns": i.history.perTick, "ticks_per_second": i.history.rate,
+		"timeline": object{
+			"kept": kept, "latest": i.timeline.latest, "automatic": i.keepsByItself(),
+			"bytes": i.timeline.bytes(), "budget": i.timeline.budget,
+		},
+	}, nil
+}
+
+func (i *Inspector) hash(url.Values) (any, error) {
+	return object{"tick": i.game.Tick(), "hash": i.game.Hash()}, nil
+}
+
+func (i *Inspector) systems(url.Values) (any, error) {
+	type row struct {
+		System
+		Explanation
+		On      bool         `json:"on"`
+		History scene.Series `json:"history"`
+	}
+	rows := []row{}
+	for _, system := range i.game.Systems() {
+		name := system.Name
+		rows = append(rows, row{system, i.game.Explain(name), !slices.Contains(i.off, name), i.history.recent("ns", name, i.game.Tick())})
+	}
+	return object{"systems": rows}, nil
+}
+
+func (i *Inspector) arenas(url.Values) (any, error) {
+	type row struct {
+		Arena
+		History map[string]scene.Series `json:"history"`
+	}
+	rows := []row{}
+	for _, arena := range i.game.Arenas() {
+		past := map[string]scene.Series{}
+		for measure := range arena.measures() {
+			past[measure] = i.history.recent(measure, arena.Name, i.game.Tick())
+		}
+		rows = append(rows, row{arena, past})
+	}
+	return object{"arenas": rows}, nil
+}
+
+func (i *Inspector) plots(url.Values) (any, error) {
+	plots := []scene.Series{}
+	for _, series := range i.game.Stage().Plots.All {
+		if past := series.Until(i.game.Tick(), scene.MostPoints); len(past.Ticks) > 0 {
+			plots = append(plots, past)
+		}
+	}
+	return object{"plots": plots}, nil
+}
+
+func (i *Inspector) settings(url.Values) (any, error) {
+	return object{"settings": i.game.Settings()}, nil
+}
+
+func (i *Inspector) resources(url.Values) (any, error) {
+	return object{"resources": append([]scene.Values{}, i.game.Lens().ResourceValues()...)}, nil
+}

@@ -1,0 +1,141 @@
+// Package inspector serves a page and a JSON API for watching and steering a
+// running game. See docs/inspector.md.
+//
+// The world belongs to the goroutine that ticks it, so a request becomes a job
+// that this goroutine runs between ticks, in [Inspector.Wait]. A job copies what
+// it needs and never touches the network: reading requests and writing replies
+// is left to the server's goroutines, where a slow browser stalls only itself.
+// Jobs that only look are rationed, so that watching costs a tick little.
+package inspector
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/ncsrun/ncs/arena"
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/scene"
+	"github.com/ncsrun/ncs/runtime/internal/picture"
+)
+
+// Game is what the inspector needs of a runtime. It is called only within Wait.
+type Game interface {
+	Script() string
+	Tick() uint64
+	TickRate() int
+	Hash() string
+	// World and Lens are replaced by a reload, a Restore or a Restart.
+	World() *ecs.World
+	Lens() scene.Lens
+	Stage() *scene.Stage
+	Arena(name string) *arena.Arena
+	Systems() []System
+	Explain(system string) Explanation
+	Arenas() []Arena
+	Settings() []Setting
+
+	// Ended reports whether the run is over, and no tick should be waited for.
+	Ended() bool
+	// TakeUpSaves reloads if a file has been saved. It does not wait.
+	TakeUpSaves()
+	Step() error
+	Snapshot(io.Writer) error
+	Restore(io.Reader) error
+	// Restart also runs the startups.
+	Restart() error
+	// Configure sets config keys, as "params.units=5", and says what changed.
+	Configure(assignments []string) ([]string, error)
+	// Controls returns those that the next tick will run under.
+	Controls() Controls
+	// Apply carries out a command and records it. A console line has results.
+	Apply(Command) ([]string, error)
+	// Describe writes an error with its source line.
+	Describe(error) string
+	// Replaying reports whether the run follows a recording, and takes no commands.
+	Replaying() bool
+}
+
+// Command is a change from outside the script. One field is set.
+type Command struct {
+	Controls *Controls   `json:"controls,omitempty"`
+	Edit     *scene.Edit `json:"edit,omitempty"`
+	Console  string      `json:"console,omitempty"`
+}
+
+// Controls is what a tick depends on besides the world.
+type Controls struct {
+	Input scene.Input `json:"input"`
+	// Off names the systems that are switched off.
+	Off []string `json:"off,omitempty"`
+}
+
+// Options configures an Inspector.
+type Options struct {
+	// Address is HOST:PORT. Without a host it is loopback; without a port, any that is free.
+	Address string
+	// RewindMemory bounds the snapshots that are kept, in bytes.
+	RewindMemory int
+	Journal      *Journal
+}
+
+// Inspector is one server, and the clock of the game that it shows.
+type Inspector struct {
+	game    Game
+	journal *Journal
+	gate    gate
+	server  *http.Server
+
+	looks, changes chan func()
+	closed         chan struct{}
+	player         player
+
+	// The rest belongs to the ticking goroutine.
+	ctx      context.Context // that of the Wait under way
+	clock    clock
+	ration   ration
+	history  history
+	timeline timeline
+	camera   picture.Camera
+	off      []string
+	lens     scene.Lens // as last seen, to notice a reload
+	// revision grows with every change that is not a tick.
+	revision int
+	// released is when Wait last let a tick begin.
+	released time.Time
+}
+
+// Open starts to listen. Requests are answered while Wait is being called.
+func Open(game Game, options Options) (*Inspector, error) {
+	i := &Inspector{
+		game: game, journal: options.Journal, clock: clock{speed: 1}, timeline: timeline{budget: options.RewindMemory},
+		looks: make(chan func()), changes: make(chan func()), closed: make(chan struct{}),
+	}
+	listener, err := i.gate.listen(options.Address)
+	if err != nil {
+		return nil, err
+	}
+	i.server = &http.Server{
+		Handler: i.gate.protect(i.routes()), MaxHeaderBytes: 32 << 10,
+		ReadTimeout: patience, IdleTimeout: 2 * patience,
+	}
+	go func() { _ = i.server.Serve(listener) }() // It ends only with Close.
+	return i, nil
+}
+
+// URL is the page's address, with the token.
+func (i *Inspector) URL() string { return i.gate.url }
+
+// Public reports whether other machines can connect.
+func (i *Inspector) Public() bool { return i.gate.public }
+
+// Close ends the server. Replies that are on their way get a moment to leave.
+func (i *Inspector) Close() {
+	close(i.closed)
+	ctx, cancel := context.WithTimeout(context.Background(), 100*time.Millisecond)
+	defer cancel()
+	if i.server.Shutdown(ctx) != nil {
+		_ = i.server.Close() // The run is over either way.
+	}
+}

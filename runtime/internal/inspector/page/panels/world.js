@@ -1,0 +1,147 @@
+import { get } from "../api.js";
+import { byId, element, list, setText, surface, swatch, typed } from "../dom.js";
+import { brief, count, short } from "../format.js";
+import { keepFresh, refresh, select, session } from "../session.js";
+import { Camera } from "./camera.js";
+import { drawGrid, drawRules, gridImage } from "./ground.js";
+import { heldKeys, startInput } from "./input.js";
+import { Marks } from "./marks.js";
+
+/** @typedef {{ layer: Layer, marks: Marks, grid: ImageBitmap | null }} Shown */
+
+const canvas = typed("picture", HTMLCanvasElement);
+const camera = new Camera(canvas);
+/** @type {Set<string>} */
+const hidden = new Set();
+/** @type {Shown[]} */
+let layers = [];
+let pointer = "";
+let drawPending = false;
+
+const visible = () => layers.filter(({ layer }) => !hidden.has(layer.name));
+const isOn = (/** @type {string} */ id) => byId(id).ariaPressed === "true";
+
+const showLegend = list(
+  byId("layers"),
+  (/** @type {Shown} */ { layer }) => layer.name + layer.color,
+  ({ layer }) => {
+    const figure = element("small", "number");
+    const button = Object.assign(element("button", "", swatch(layer.color), layer.name, figure), {
+      title: "Show or hide this layer",
+    });
+    button.addEventListener("click", () => {
+      if (!hidden.delete(layer.name)) hidden.add(layer.name);
+      button.classList.toggle("hidden", hidden.has(layer.name));
+      redraw();
+    });
+    return [
+      button,
+      ({ layer, marks }) => {
+        figure.hidden = layer.grid !== undefined;
+        setText(figure, layer.in_view > marks.count ? `${short(marks.count)} of ${short(layer.in_view)}` : count(marks.count));
+      },
+    ];
+  },
+);
+
+function draw() {
+  drawPending = false;
+  const chosen = session.selected ? layers.map(({ marks }) => marks.find(session.selected)).find(Boolean) : null;
+  if (chosen && isOn("follow")) Object.assign(camera, { x: chosen.x, y: chosen.y, fitting: false });
+  const [{ pen }, view, scale] = [surface(canvas), camera.view(), camera.scale];
+  drawRules(pen, view, scale);
+  for (const { marks, grid } of visible()) {
+    if (grid) drawGrid(pen, grid, view, scale);
+    else marks.draw(pen, view, scale);
+  }
+  if (chosen) {
+    pen.beginPath();
+    pen.arc((chosen.x - view.left) * scale, (chosen.y - view.top) * scale, (chosen.size * scale) / 2 + 7, 0, 2 * Math.PI);
+    Object.assign(pen, { strokeStyle: "#000a", lineWidth: 4 }).stroke();
+    Object.assign(pen, { strokeStyle: "#fff", lineWidth: 1.5 }).stroke();
+  }
+  byId("fit").ariaPressed = String(camera.fitting);
+  const hint = "drag to pan · scroll to zoom · click to select · keys go to the game";
+  setText(byId("readout"), [pointer || hint, ...heldKeys()].join("   "));
+}
+
+function redraw() {
+  if (!drawPending) requestAnimationFrame(draw);
+  drawPending = true;
+}
+
+async function update() {
+  const frame = await get("picture", camera.fitted || !camera.fitting ? Object.entries(camera.view()) : []);
+  layers = await Promise.all(
+    frame.layers.map(async (layer) => ({
+      layer,
+      marks: new Marks(layer, frame.origin),
+      grid: layer.grid ? await gridImage(layer) : null,
+    })),
+  );
+  camera.fit(frame.bounds);
+  byId("nothing").hidden = layers.length > 0;
+  showLegend(layers);
+  redraw();
+  await new Promise(requestAnimationFrame);
+}
+
+function startPointer() {
+  /** @type {{ x: number, y: number, moved: boolean } | null} */
+  let drag = null;
+  const toWorld = (/** @type {MouseEvent} */ event) => camera.toWorld(event.offsetX, event.offsetY);
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    if (!isOn("mouse") || event.button === 1) drag = { x: event.offsetX, y: event.offsetY, moved: false };
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    const { offsetX: x, offsetY: y } = event;
+    if (drag && (drag.moved || Math.hypot(x - drag.x, y - drag.y) > 4)) {
+      camera.pan(x - drag.x, y - drag.y);
+      byId("follow").ariaPressed = "false";
+      drag = { x, y, moved: true };
+    }
+    pointer = `x ${brief(toWorld(event).x)}   y ${brief(toWorld(event).y)}`;
+    redraw();
+  });
+  canvas.addEventListener("pointerup", (event) => {
+    if (drag && !drag.moved && event.button === 0) {
+      select(
+        visible()
+          .map(({ marks }) => marks.pick(toWorld(event), 8 / camera.scale))
+          .findLast(Boolean) ?? 0,
+      );
+    }
+    drag = null;
+  });
+  canvas.addEventListener("pointerleave", () => {
+    pointer = "";
+    redraw();
+  });
+  canvas.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    camera.zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.0015)), event.offsetX, event.offsetY);
+    redraw();
+  });
+  startInput(canvas, toWorld);
+}
+
+export function startWorld() {
+  startPointer();
+  for (const id of ["mouse", "follow"]) {
+    byId(id).addEventListener("click", () => {
+      byId(id).ariaPressed = String(!isOn(id));
+      canvas.focus();
+      redraw();
+    });
+  }
+  byId("fit").addEventListener("click", () => {
+    Object.assign(camera, { fitting: true, fitted: null });
+    byId("follow").ariaPressed = "false";
+    canvas.focus();
+    refresh();
+  });
+  new ResizeObserver(refresh).observe(canvas);
+  canvas.focus();
+  keepFresh(15, () => JSON.stringify([session.state?.paused ? session.stamp : performance.now(), camera.view()]), update);
+}

@@ -1,0 +1,117 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"sync/atomic"
+
+	"github.com/ncsrun/ncs/internal/scene"
+	"github.com/ncsrun/ncs/runtime/internal/inspector"
+	"github.com/ncsrun/ncs/runtime/internal/picture"
+)
+
+// A cockpit is what a runtime is watched and steered with. It outlasts reloads and rewinds.
+type cockpit struct {
+	stage     scene.Stage
+	off       []string // the systems that are switched off
+	journal   inspector.Journal
+	inspector *inspector.Inspector // nil unless serving
+	serving   atomic.Bool
+}
+
+// Write copies what the script prints to the inspector's console, if there is one.
+func (c *cockpit) Write(text []byte) (int, error) {
+	if !c.serving.Load() {
+		return len(text), nil
+	}
+	return c.journal.Write(text)
+}
+
+func (c *cockpit) tell(message Message) {
+	kinds := [...]string{Warning: inspector.Warning, Reloaded: inspector.Reloaded, ReloadFailed: inspector.Failure, Suspended: inspector.Failure}
+	c.journal.Add(kinds[message.Kind], message.String())
+}
+
+func (c *cockpit) close() {
+	if c.serving.Swap(false) {
+		c.inspector.Close()
+	}
+}
+
+// Inspect serves the inspector until Close, and returns its address, which holds
+// a secret. From then on [Runtime.Run] and [Runtime.Replay] answer it between
+// ticks, and go at the pace that it sets.
+//
+// The address is HOST:PORT. Without a host it is loopback, and without a port
+// any that is free. RewindMemory bounds the snapshots kept for rewinding, in bytes.
+func (r *Runtime) Inspect(address string, rewindMemory int) (url string, err error) {
+	c := &r.cockpit
+	if c.inspector != nil {
+		return "", errors.New("the inspector is already being served")
+	}
+	c.inspector, err = inspector.Open(inspected{r}, inspector.Options{Address: address, RewindMemory: rewindMemory, Journal: &c.journal})
+	if err != nil {
+		return "", &InputError{Where: cmp.Or(address, "loopback"), Message: "cannot serve the inspector: " + err.Error()}
+	}
+	if c.serving.Store(true); c.inspector.Public() {
+		r.log(Message{Kind: Warning, Text: "other machines can reach the inspector, unencrypted; whoever has its address can run Lua here"})
+	}
+	return c.inspector.URL(), nil
+}
+
+// awaitInspector waits until a tick is due, unless there is no inspector to say when.
+func (r *Runtime) awaitInspector(ctx context.Context, fast bool) (waited bool) {
+	if r.cockpit.inspector != nil {
+		r.cockpit.inspector.Wait(ctx, fast)
+	}
+	return r.cockpit.inspector != nil
+}
+
+// WritePNG draws the script's ncs.draw layers, between ticks. Without layers it
+// draws the first component that has x and y. O(entities drawn).
+func (r *Runtime) WritePNG(out io.Writer) error {
+	return r.betweenTicks(func() error {
+		layers := picture.OrDefault(r.live.script.Lens().Layers(), r.World())
+		if len(layers) == 0 {
+			r.log(Message{Kind: Warning, Text: "the picture is blank: the script has no ncs.draw, and no component with the numbers x and y"})
+		}
+		return picture.WritePNG(out, layers)
+	})
+}
+
+const inspectorCommand = "inspector"
+
+func init() {
+	replayers[inspectorCommand] = func(r *Runtime, value json.RawMessage) error {
+		var command inspector.Command
+		err := json.Unmarshal(value, &command)
+		if err == nil {
+			_, _ = inspected{r}.Apply(command) // If it fails, so it did when it was recorded.
+		}
+		return err
+	}
+}
+
+func (g inspected) Controls() inspector.Controls {
+	return inspector.Controls{Input: g.cockpit.stage.Next, Off: g.cockpit.off}
+}
+
+func (g inspected) Apply(command inspector.Command) (results []string, err error) {
+	// One that fails halfway has still done the first half.
+	defer g.noteCommand(inspectorCommand, command)
+	if controls := command.Controls; controls != nil {
+		g.cockpit.stage.Next, g.cockpit.off = controls.Input, controls.Off
+		return nil, nil
+	}
+	err = g.betweenTicks(func() (err error) {
+		if command.Edit != nil {
+			return g.Lens().Edit(*command.Edit)
+		}
+		results, err = g.Lens().Evaluate(command.Console)
+		return err
+	})
+	return results, err
+}
