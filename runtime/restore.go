@@ -55,10 +55,11 @@ func (r *Runtime) install(action replay.Action, t *tape, in io.Reader) (files []
 		if err != nil {
 			return nil, err
 		}
+		progress := r.progress(false, sizeOf(in))
 		if t.recording {
 			in = io.TeeReader(in, &copied)
 		}
-		if header, world, err = r.readSnapshot(in, name, settings); err != nil {
+		if header, world, err = readSnapshot(in, name, settings, progress); err != nil {
 			return nil, err
 		}
 		t.seeds = &inheritedSeed{configured: settings.Seed, saved: header.Seed}

@@ -101,23 +101,23 @@ func (v *version) steering() map[string]string {
 }
 
 // readSnapshot reads a world that must fit the limits of a config.
-func (r *Runtime) readSnapshot(in io.Reader, name string, limits *config.Config) (snapshot.Header, *luabind.World, error) {
-	var size int64
-	if file, ok := in.(fs.File); ok {
-		if info, err := file.Stat(); err == nil {
-			size = info.Size()
-		}
-	}
-	memory := (&version{config: limits}).memoryLimit()
-	return readSnapshot(in, name, snapshot.Limits{Memory: memory, Entities: limits.MaxEntities}, r.progress(false, size))
-}
-
-func readSnapshot(in io.Reader, name string, limits snapshot.Limits, progress func(int64)) (header snapshot.Header, world *luabind.World, err error) {
+func readSnapshot(in io.Reader, name string, settings *config.Config, progress func(int64)) (header snapshot.Header, world *luabind.World, err error) {
 	defer guard(&err)
+	limits := snapshot.Limits{Memory: (&version{config: settings}).memoryLimit(), Entities: settings.MaxEntities}
 	if header, world, err = snapshot.Read(in, limits, progress); err != nil {
 		err = &InputError{Where: name, Message: "cannot load the snapshot: " + withoutPath(err).Error()}
 	}
 	return header, world, err
+}
+
+// sizeOf is the size of a file, or 0 for any other reader.
+func sizeOf(in io.Reader) int64 {
+	if file, ok := in.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
 }
 
 // nameOf is what messages call a reader.
@@ -149,8 +149,7 @@ func (r *Runtime) warnOfDifferences(name string, saved snapshot.Header, changes 
 // Dump describes a snapshot as JSON, one entity to a line. It needs no script.
 // A snapshot that cannot be read is an *[InputError], and nothing is written.
 func Dump(out io.Writer, in io.Reader) (err error) {
-	limits := snapshot.Limits{Memory: (&version{config: &config.Config{}}).memoryLimit()}
-	_, world, err := readSnapshot(in, nameOf(in, "snapshot"), limits, nil)
+	_, world, err := readSnapshot(in, nameOf(in, "snapshot"), &config.Config{}, nil)
 	if err != nil {
 		return err
 	}

@@ -159,7 +159,7 @@ func TestProgressFollowsASaveAndALoad(t *testing.T) {
 	file, err := os.Open(path)
 	must(t, err)
 	defer file.Close()
-	options.Snapshot = file
+	options.Snapshot, options.Record = file, io.Discard
 	open(t, options)
 	for _, steps := range [][]runtime.Progress{seen[:saving], seen[saving:]} {
 		if len(steps) < 5 || steps[0].Saving != (steps[0] == seen[0]) {
@@ -195,4 +195,18 @@ func ExampleRuntime_Restore() {
 	// tick 1
 	// tick 2
 	// tick 2
+}
+
+func TestADumpStopsWhenItsReaderLeaves(t *testing.T) {
+	game := advance(t, open(t, runtime.Options{Script: "../scripts/bench/move.lua"}), 0)
+	snapshot := saved(t, game)
+	allocations := testing.AllocsPerRun(1, func() {
+		_, _ = snapshot.Seek(0, io.SeekStart)
+		if err := runtime.Dump(failingWriter{}, snapshot); !errors.Is(err, io.ErrShortWrite) {
+			t.Errorf("got %v", err)
+		}
+	})
+	if int(allocations) > game.World().Len()/2 {
+		t.Errorf("%v allocations: it went through the entities", allocations)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"strconv"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -23,6 +24,11 @@ type jsonWriter struct {
 }
 
 func (j *jsonWriter) quote(text string) {
+	// Names and enums, which are most of a dump, need no escapes.
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		j.text = append(append(append(j.text, '"'), text...), '"')
+		return
+	}
 	quoted, _ := json.Marshal(text) // any string can be marshalled
 	j.text = append(j.text, quoted...)
 }
@@ -50,6 +56,8 @@ func (j *jsonWriter) number(x float64) {
 		j.quote("inf")
 	case math.IsInf(x, -1):
 		j.quote("-inf")
+	case x == math.Trunc(x) && math.Abs(x) < 1<<53:
+		j.text = strconv.AppendInt(j.text, int64(x), 10)
 	case x == math.Trunc(x) && math.Abs(x) < 1e21:
 		j.text = strconv.AppendFloat(j.text, x, 'f', 0, 64)
 	default:

@@ -16,7 +16,7 @@ import (
 // WriteJSON describes the world for people and tools, one entity to a line. It
 // streams, so its memory does not follow the number of entities.
 func (w *World) WriteJSON(destination io.Writer) error {
-	out := bufio.NewWriter(destination)
+	out := bufio.NewWriterSize(destination, 1<<16)
 	fmt.Fprintf(out, "{\n\"format\": %d,\n\"tick\": %d,\n\"seed\": %d,\n\"hash\": %q", saveVersion, w.Tick, w.Seed, w.Hash())
 	section := func(name string, value any) { fmt.Fprintf(out, ",\n%q: %s", name, appendJSON(nil, value)) }
 	section("startups", append([]string{}, sortedKeys(w.started)...))
@@ -126,7 +126,9 @@ func (w *World) writeEntities(out *bufio.Writer) {
 			text = append(plain.AppendJSON(text, lua.LString(c.Name())), ':')
 			text = w.appendFields(text, schemas[c], func(field int) ecs.Datum { return store.Get(field, row) })
 		}
-		_, _ = out.Write(append(text, "}}"...))
+		if _, err := out.Write(append(text, "}}"...)); err != nil {
+			return // Flush reports it.
+		}
 		separator = ","
 	}
 }
