@@ -11,7 +11,7 @@ func newExecutor(m *module.Module, options Options) sim.Executor {
 	if options.NoCompile {
 		return sim.Interpret{}
 	}
-	return compile.New(m.State, m.Name, compile.Options{Threads: options.Threads, NoSIMD: options.NoSIMD})
+	return compile.New(m.State, m, compile.Options{Threads: options.Threads, NoSIMD: options.NoSIMD})
 }
 
 // explain describes a system's own loop, or else the passes that it has started so far.

@@ -41,6 +41,7 @@ func init() {
 	addMath(builtins)
 	addWorld(builtins)
 	addGrids(builtins)
+	addInput(builtins)
 	addSpaces(builtins)
 }
 

@@ -37,10 +37,9 @@ type compiled struct {
 	cost    int
 	// speculative is a serial kernel planned as a vector, or nil. After a poor
 	// result it sits out some batches, and more each time.
-	speculative       *kernel.Plan
-	waiting, patience int
-	// ordered is set if batches must commit in visit order.
-	ordered, canExit, hasEffects, loops, usesIndex bool
+	speculative               *kernel.Plan
+	waiting, patience         int
+	canExit, loops, usesIndex bool
 
 	bound    []uint64
 	stations []*station
@@ -63,7 +62,6 @@ func (c *compiler) finish() *compiled {
 	k.usesIndex, _ = k.program.Uses(indexColumn)
 	k.cost, k.loops = k.program.Cost(), c.clock > 0
 	k.canExit = len(k.program.Traps()) > 0
-	k.ordered = k.hasEffects || k.canExit
 
 	k.lookaheads = slices.DeleteFunc(k.lookaheads, func(l *lookahead) bool {
 		loads, _ := k.program.Uses(l.column)
@@ -74,10 +72,10 @@ func (c *compiler) finish() *compiled {
 	if k.mode = vector; c.entity == 0 || len(k.serialBecause) > 0 {
 		k.mode, backend = serial, kernel.Serial
 		if c.canSpeculate() {
-			k.speculative = kernel.Compile(k.program, c.backend, true)
+			k.speculative = kernel.Compile(k.program, c.backend)
 		}
 	}
-	k.plan = kernel.Compile(k.program, backend, k.ordered && len(c.workers) > 1)
+	k.plan = kernel.Compile(k.program, backend)
 	return k
 }
 

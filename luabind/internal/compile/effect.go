@@ -46,7 +46,7 @@ func (c *compiler) record(e *effect, args ...kernel.Value) {
 		}
 		log.add(e, call)
 	}}
-	c.hasEffects, e.inLoop = true, c.loopDepth > 0
+	e.inLoop = c.loopDepth > 0
 	if !e.inLoop {
 		c.Call(function, c.now.mask, args...)
 	} else {
@@ -105,9 +105,9 @@ func (l *effectLog) keep(e *effect, records []uint64) {
 	l.words = append(l.words, records...)
 }
 
-func (l *effectLog) replay(r *run) {
+func (l *effectLog) replay(visit func(e *effect, records []uint64)) {
 	for _, e := range l.entries {
-		e.effect.apply(r, l.words[e.wordsAt:][:e.width])
+		visit(e.effect, l.words[e.wordsAt:][:e.width])
 	}
 	l.entries, l.words = l.entries[:0], l.words[:0]
 }

@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/luabind/internal/compile/heap"
 	"github.com/ncsrun/ncs/luabind/internal/kernel"
 	"github.com/ncsrun/ncs/luabind/internal/lua51"
@@ -29,14 +30,20 @@ type Options struct {
 	NoSIMD  bool
 }
 
+// Module is what the compiler must know of the ncs module.
+type Module interface {
+	// Name names one of its functions, such as "ncs.spawn" or "arena.contains".
+	Name(*lua.LFunction) string
+	Input() *scene.Input
+}
+
 // Engine is the sim.Executor that compiles. It serves one Lua state.
 type Engine struct {
-	lua *lua51.State
-	// moduleName names a function of the ncs module, such as "ncs.spawn" or "arena.contains".
-	moduleName func(*lua.LFunction) string
-	world      *sim.World
-	backend    kernel.Backend
-	entries    map[*lua.FunctionProto][]*entry
+	lua     *lua51.State
+	module  Module
+	world   *sim.World
+	backend kernel.Backend
+	entries map[*lua.FunctionProto][]*entry
 	// bySystem has the functions that each system has given to each or spawn_many.
 	bySystem map[*sim.System][]*entry
 
@@ -63,9 +70,9 @@ type entry struct {
 }
 
 // New returns an engine that has compiled nothing yet.
-func New(state *lua51.State, moduleName func(*lua.LFunction) string, options Options) *Engine {
+func New(state *lua51.State, module Module, options Options) *Engine {
 	e := &Engine{
-		lua: state, moduleName: moduleName, backend: kernel.AVX2, words: heap.NewWords(), workers: make([]*worker, max(1, options.Threads)),
+		lua: state, module: module, backend: kernel.AVX2, words: heap.NewWords(), workers: make([]*worker, max(1, options.Threads)),
 		entries: map[*lua.FunctionProto][]*entry{}, bySystem: map[*sim.System][]*entry{},
 	}
 	if options.NoSIMD {
@@ -86,7 +93,7 @@ func (e *Engine) nameOf(function *lua.LFunction) string {
 	if name := e.lua.Builtin(function); name != "" {
 		return name
 	}
-	return e.moduleName(function)
+	return e.module.Name(function)
 }
 
 func (e *Engine) entryFor(p *sim.Pass) *entry {
@@ -217,7 +224,7 @@ func (r *run) station(thread int) *station {
 		r.workers[thread] = &worker{words: r.words, cache: heap.NewCache(r.words)}
 	}
 	if thread == len(k.stations) {
-		k.stations = append(k.stations, k.newStation(r.workers[thread], r.lua.Stopped))
+		k.stations = append(k.stations, k.newStation(r.workers[thread]))
 	}
 	s := k.stations[thread]
 	s.run, s.follows = r, batch{}

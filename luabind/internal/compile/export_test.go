@@ -1,4 +1,4 @@
 package compile
 
 // Small worlds must reach the threaded paths too.
-func init() { workPerThread = 1 }
+func init() { workPerThread, shareSize = 1, 1 }

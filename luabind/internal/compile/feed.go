@@ -93,7 +93,7 @@ func (f *feed) connect(s *station, p *placement, n int) {
 		}
 		cells := unsafe.Pointer(s.buffer(column.index))
 		s.frame.Columns[column.index] = cells
-		if column.loads {
+		if column.loads || s.share != nil { // a crew keeps what it overwrites
 			f.transfer(column, p, cells, n, false)
 		}
 	}
@@ -110,7 +110,7 @@ func (f *feed) connect(s *station, p *placement, n int) {
 func (f *feed) prefetch(p *placement, n int) {
 	if p.store != nil && !p.inPlace {
 		for i := range f.columns {
-			kernel.Prefetch(p.store.Base(f.columns[i].field.Number), f.columns[i].size, p.rows[:n])
+			kernel.Touch(p.store.Base(f.columns[i].field.Number), f.columns[i].size, p.rows[:n])
 		}
 	}
 }
@@ -157,19 +157,24 @@ func transfer[T uint8 | uint32 | uint64](f *feed, column *feedColumn, p *placeme
 	}
 }
 
-// commit copies back the first n lanes of what was gathered, and reports the writes.
-func (f *feed) commit(s *station, p *placement, n int) {
+// scatter copies back the first n lanes of what was gathered.
+func (f *feed) scatter(s *station, p *placement, n int) {
 	for i := range f.columns {
 		if column := &f.columns[i]; column.stores && !p.inPlace {
 			f.transfer(column, p, s.frame.Columns[column.index], n, true)
 		}
 	}
+}
+
+// commit completes the writes of the first n lanes, and reports them.
+func (f *feed) commit(s *station, p *placement, n int) {
+	f.scatter(s, p, n)
 	watched := f.component.Stored.Watched()
 	switch {
 	case !watched && p.store != nil && p.store == p.marked:
 		// Without a watcher, one mark stands for all writes to a store.
 	case p.inPlace && f.written < 0:
-		p.store.MarkRun(p.start, p.start+n)
+		s.mark(p.store, p.start, p.start+n, watched)
 		p.marked = p.store
 	default:
 		f.markLanes(s, p, n, watched)
@@ -186,7 +191,7 @@ func (f *feed) markLanes(s *station, p *placement, n int, watched bool) {
 			continue
 		}
 		store, row := p.at(f, lane)
-		if store.MarkChanged(row); !watched && p.store != nil {
+		if s.mark(store, row, row+1, watched); !watched && p.store != nil {
 			p.marked = store
 			return
 		}

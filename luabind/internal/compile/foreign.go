@@ -180,14 +180,22 @@ func (c *compiler) noteLookahead(view value, field *sim.Field) {
 func (l *lookahead) prefetch(s *station, n int) {
 	// The feed has connected this column, with a ref for each lane.
 	targets, rows := unsafe.Slice((*ecs.Entity)(s.frame.Columns[l.column]), n), s.located.rows[:n]
-	l.component.Stored.LocateAll(targets, s.located.tables[:n], rows)
-	// Targets are mostly of one archetype, and a wrong guess costs little.
-	for _, table := range s.located.tables[:n] {
-		if store := l.component.Stored.At(table); store != nil {
-			for _, field := range l.fields {
-				kernel.Prefetch(store.Base(field.Number), elements[field.Kind].Size(), rows)
-			}
-			return
+	tables := s.located.tables[:n]
+	l.component.Stored.LocateAll(targets, tables, rows)
+	// Targets are mostly of one archetype, so the first that is found stands for all.
+	var store *ecs.Store
+	kept := rows[:0]
+	for i, table := range tables {
+		if store == nil {
+			store = l.component.Stored.At(table)
+		}
+		if store != nil && store.Table().ID() == table {
+			kept = append(kept, rows[i])
+		}
+	}
+	for _, field := range l.fields {
+		if store != nil {
+			kernel.Touch(store.Base(field.Number), elements[field.Kind].Size(), kept)
 		}
 	}
 }

@@ -85,7 +85,7 @@ func generate(seed uint64) string {
 	g.wildness = []float64{0, 0.02, 0.1, 0.3}[g.IntN(4)]
 	count := []int{1, 3, 5, 9, 9, 20, 20, 20, 41, 41}[g.IntN(10)]
 	if g.IntN(8) == 0 {
-		count = []int{255, 256, 257, 530, 530}[g.IntN(5)]
+		count = []int{255, 256, 257, 530, 800}[g.IntN(5)]
 	}
 	script := strings.NewReplacer("COUNT", fmt.Sprint(count), "STORAGE", g.of(`"table"`, `"table"`, `"sparse"`),
 		"MIXED", g.of("true", "false"), "SCATTER", g.of("true", "false")).Replace(prelude)

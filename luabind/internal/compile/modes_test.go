@@ -43,6 +43,7 @@ func TestConstructsCompileWithoutExits(t *testing.T) {
 			"random":              `if a.on then a.y = math.random() end a.n = math.random(a.u + 1) + math.random(-3, 3)`,
 			"grids":               `local dx, dy = grid:direction(a.y, 0, 2, 3) if dx and grid:walkable(dx, dy) then a.y = grid:distance(dx, dy, 0, 0) or 0 end`,
 			"neighbours":          `if b then for _, dx, dy, other in space:near(b.x, b.y, 2) do b.x = b.x + dx * dy * other.n end a.to = space:nearest(b.x, b.y, 3, e) end`,
+			"input":               `local x, y = ncs.input.mouse() if ncs.input.down(a.kind) or not ncs.input.pressed("space") then a.y = x + y end`,
 			"queries":             `for other, view in tagged:iter() do a.y = a.y + view.n end local first = tagged:first() a.to = first`,
 			"a print never taken": `if flag then print(e) end a.y = 1`,
 		},

@@ -151,7 +151,7 @@ func (r *run) runWave() error {
 			b := r.take(end - r.next.before)
 			finished, exit := s.compute(b)
 			s.commit(finished)
-			r.pastBatch(s, b, finished, exit)
+			r.pastBatch(s.passed(b, finished, exit), finished, exit)
 			if len(s.log.entries) > 0 {
 				s.log.drain(finished, r.applyNow)
 			}
@@ -171,15 +171,13 @@ func (r *run) carryOn() bool {
 	return r.failure == nil && !r.lua.Stopped()
 }
 
-func (r *run) pastBatch(s *station, b batch, finished, exit int) {
+// pastBatch moves on by the entities that a batch passed, of which it visited finished.
+func (r *run) pastBatch(passed, finished, exit int) {
 	r.outcome.Visits += uint64(finished)
-	if r.stop = exit; exit != kernel.NoTrap {
-		b.size = s.offsetOf(finished)
-		if r.kernel.exits[exit].meeting {
-			r.stop = kernel.NoTrap
-		}
+	if r.stop = exit; exit != kernel.NoTrap && r.kernel.exits[exit].meeting {
+		r.stop = kernel.NoTrap
 	}
-	r.advance(b.size)
+	r.advance(passed)
 }
 
 // limitError returns the limit or interrupt that ends the script, if there is one.

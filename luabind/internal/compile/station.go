@@ -99,6 +99,8 @@ type station struct {
 	entities []ecs.Entity
 	offsets  []int
 	kept     [kernel.Lanes]ecs.Entity
+	// share is set while the station is one of a crew.
+	share *share
 	// follows is the batch that slide could take next, if it has a segment.
 	follows batch
 	// archetypes locates the lanes once for all table components.
@@ -111,9 +113,9 @@ func newPlacement() placement {
 	return placement{tables: make([]ecs.TableID, kernel.Lanes), rows: make([]uint32, kernel.Lanes)}
 }
 
-func (k *compiled) newStation(w *worker, stopped func() bool) *station {
+func (k *compiled) newStation(w *worker) *station {
 	s := &station{worker: w, kernel: k, frame: k.plan.NewFrame(), archetypes: newPlacement(), placements: make([]placement, len(k.feeds))}
-	s.frame.Local, s.frame.Stopped = w, stopped
+	s.frame.Local, s.frame.Stopped = w, s.givenUp
 	if k.speculative != nil {
 		s.speculative = k.speculative.NewFrame()
 		s.speculative.Local, s.speculative.Columns = w, s.frame.Columns
@@ -227,12 +229,15 @@ func (s *station) selectLanes(b batch) {
 	s.entities, s.isLocated = kept, len(kept) == len(s.entities)
 }
 
-// offsetOf returns a lane's place in its batch.
-func (s *station) offsetOf(lane int) int {
-	if len(s.offsets) > 0 {
-		return s.offsets[lane]
+// passed returns how many of a batch's entities come before its exit.
+func (s *station) passed(b batch, finished, exit int) int {
+	switch {
+	case exit == kernel.NoTrap:
+		return b.size
+	case len(s.offsets) > 0:
+		return s.offsets[finished]
 	}
-	return lane
+	return finished
 }
 
 func (s *station) locate() {

@@ -1,29 +1,50 @@
 package compile
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
+	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/luabind/internal/kernel"
 )
 
 // workPerThread is the least work, in the units of Program.Cost, that pays for waking a thread.
 var workPerThread = 1 << 20
 
-// A crew runs one wave on several goroutines. Each takes the next few batches.
-// If the kernel can exit or has effects, batches then take turns to commit, so
-// that none after an exit does, and effects line up in visit order.
+// shareSize is how many neighbouring batches a thread takes at once, for the sake of its prefetcher.
+var shareSize = 16
+
+// A crew runs one wave on several goroutines, none of which ever waits for
+// another. Each takes the next share and writes its fields at once. Afterwards
+// the shares are accepted in order up to the first exit, and the rest are undone.
 type crew struct {
 	batches []batch
+	shares  []*share
 	claimed atomic.Int64
-	_       [56]byte // keeps the counters on cache lines of their own
-	// turn is the batch that may commit, or past the last once the wave is cut short.
-	turn    atomic.Int64
-	_       [56]byte
-	visits  atomic.Uint64
-	effects effectLog
-	done    sync.WaitGroup
+	// end is the number of shares that can still be accepted.
+	end  atomic.Int64
+	done sync.WaitGroup
+}
+
+// A share is what one thread made of a run of batches.
+type share struct {
+	number  int64
+	batches []batch
+	// finished has the lanes finished in each batch that was started. The last
+	// one stopped after passed entities, at exit.
+	finished     []int
+	passed, exit int
+	effects      effectLog
+	// overwritten holds the old cells of the stored columns, batch after batch.
+	overwritten []byte
+	marks       []mark
+}
+
+// A mark is a run of rows to be reported as changed.
+type mark struct {
+	store      *ecs.Store
+	start, end int
 }
 
 func (r *run) threadsFor(entities int) int {
@@ -34,7 +55,7 @@ func (r *run) threadsFor(entities int) int {
 	if r.next.segment.Table == nil {
 		cost += 100 // a gather waits for memory
 	}
-	return min(len(r.workers), entities*cost/workPerThread, entities/kernel.Lanes)
+	return min(len(r.workers), entities*cost/workPerThread, entities/(shareSize*kernel.Lanes))
 }
 
 func (r *run) runThreads(size, threads int) {
@@ -45,74 +66,125 @@ func (r *run) runThreads(size, threads int) {
 		c.batches = append(c.batches, r.take(end-r.next.before))
 		r.advance(c.batches[len(c.batches)-1].size)
 	}
-	work := r.workFreely
-	if r.kernel.ordered {
-		work, r.next, r.segment = r.workInTurn, next, segment
+	r.next, r.segment = next, segment
+	count := (len(c.batches) + shareSize - 1) / shareSize
+	for len(c.shares) < count {
+		c.shares = append(c.shares, &share{number: int64(len(c.shares))})
+	}
+	for i, sh := range c.shares[:count] {
+		sh.batches = c.batches[i*shareSize : min((i+1)*shareSize, len(c.batches))]
+		sh.finished, sh.overwritten, sh.marks = sh.finished[:0], sh.overwritten[:0], sh.marks[:0]
 	}
 	c.claimed.Store(0)
-	c.turn.Store(0)
+	c.end.Store(int64(count))
 	for thread := 1; thread < threads; thread++ {
 		s := r.station(thread)
-		c.done.Go(func() { work(s) })
+		c.done.Go(func() { c.work(s) })
 	}
-	work(r.kernel.stations[0])
+	c.work(r.kernel.stations[0])
 	c.done.Wait()
-	r.outcome.Visits += c.visits.Swap(0)
-	// Effects change what kernels read, so they wait until none is running.
-	c.effects.replay(r)
-}
-
-func (r *run) workFreely(s *station) {
-	// Neighbouring batches stay with one core, for the sake of its prefetcher.
-	const share = 16
-	c := &r.crew
-	for {
-		first := int(c.claimed.Add(share)) - share
-		if first >= len(c.batches) {
-			return
+	for _, sh := range c.shares[:count] {
+		if sh.number < c.end.Load() {
+			r.accept(sh)
+		} else {
+			r.kernel.stations[0].undo(sh)
 		}
-		visits := 0
-		for _, b := range c.batches[first:min(first+share, len(c.batches))] {
-			finished, _ := s.compute(b)
-			s.commit(finished)
-			visits += finished
-		}
-		c.visits.Add(uint64(visits))
 	}
 }
 
-func (r *run) workInTurn(s *station) {
-	c := &r.crew
-	count := int64(len(c.batches))
+func (c *crew) work(s *station) {
 	for {
-		mine := c.claimed.Add(1) - 1
-		if mine >= count || c.turn.Load() > mine {
+		number := c.claimed.Add(1) - 1
+		if number >= c.end.Load() {
+			s.share = nil
 			return
 		}
-		finished, exit := s.compute(c.batches[mine])
-		if !c.await(mine) {
-			s.log.drain(0, nil)
-			return
+		s.share = c.shares[number]
+		if s.runShare() {
+			continue
 		}
-		s.log.drain(finished, c.effects.keep)
-		r.pastBatch(s, c.batches[mine], finished, exit)
-		if exit == kernel.NoTrap && r.carryOn() && len(c.effects.words) < maxLogged {
-			c.turn.Store(mine + 1)
-		} else {
-			c.turn.Store(count + 1)
+		for end := c.end.Load(); end > number+1 && !c.end.CompareAndSwap(end, number+1); {
+			end = c.end.Load()
+		}
+	}
+}
+
+// runShare reports whether the wave may go on after the station's share.
+func (s *station) runShare() bool {
+	sh := s.share
+	for _, b := range sh.batches {
+		// A kernel that cannot exit keeps no old cells, so must finish all it starts.
+		if s.kernel.canExit && (!s.run.carryOn() || s.givenUp() || len(sh.effects.words) > maxLogged) {
+			return false
+		}
+		finished, exit := s.compute(b)
+		if s.kernel.canExit {
+			s.storedCells(finished, func(cells []byte) { sh.overwritten = append(sh.overwritten, cells...) })
 		}
 		s.commit(finished)
+		s.log.drain(finished, sh.effects.keep)
+		sh.finished, sh.passed, sh.exit = append(sh.finished, finished), s.passed(b, finished, exit), exit
+		if exit != kernel.NoTrap {
+			return false
+		}
+	}
+	return true
+}
+
+// givenUp reports whether the station's work will not be used.
+func (s *station) givenUp() bool {
+	return s.run.lua.Stopped() || s.share != nil && s.share.number >= s.run.crew.end.Load()
+}
+
+// storedCells visits the first n cells of each column that the kernel stores.
+func (s *station) storedCells(n int, visit func([]byte)) {
+	for _, f := range s.kernel.feeds {
+		for _, column := range f.columns {
+			if column.stores && n > 0 {
+				// The feed has connected the column, with a cell for each lane.
+				visit(unsafe.Slice((*byte)(s.frame.Columns[column.index]), uintptr(n)*column.size))
+			}
+		}
 	}
 }
 
-// await reports whether a batch's turn came.
-func (c *crew) await(batch int64) bool {
-	for spins := 1; ; spins++ {
-		if turn := c.turn.Load(); turn >= batch {
-			return turn == batch
+// accept applies what changes how kernels read the world, now that none is running.
+func (r *run) accept(sh *share) {
+	for i, finished := range sh.finished {
+		if i < len(sh.finished)-1 {
+			r.pastBatch(sh.batches[i].size, finished, kernel.NoTrap)
+		} else {
+			r.pastBatch(sh.passed, finished, sh.exit)
 		}
-		if spins%1024 == 0 {
-			runtime.Gosched()
+	}
+	for _, m := range sh.marks {
+		m.store.MarkRun(m.start, m.end)
+	}
+	sh.effects.replay(r.applyNow)
+}
+
+func (s *station) undo(sh *share) {
+	old := sh.overwritten
+	for i, finished := range sh.finished {
+		if finished > 0 {
+			s.connect(sh.batches[i])
+			s.storedCells(finished, func(cells []byte) { old = old[copy(cells, old):] })
+			for k, f := range s.kernel.feeds {
+				f.scatter(s, &s.placements[k], finished)
+			}
 		}
+	}
+	sh.effects.replay(func(*effect, []uint64) {})
+}
+
+// mark reports a write. A watcher must not hear of one that may yet be undone.
+func (s *station) mark(store *ecs.Store, start, end int, watched bool) {
+	switch {
+	case watched && s.share != nil && s.kernel.canExit:
+		s.share.marks = append(s.share.marks, mark{store, start, end})
+	case end == start+1:
+		store.MarkChanged(start)
+	default:
+		store.MarkRun(start, end)
 	}
 }

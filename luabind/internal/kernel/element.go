@@ -42,3 +42,15 @@ func (e Element) Write(column unsafe.Pointer, row int, x float64) {
 		*(*uint8)(unsafe.Add(column, row)) = uint8(x)
 	}
 }
+
+// Touch brings the cells at base + row*size, which must exist, into the cache.
+// Its loop is so short that many misses overlap. Prefetch instructions measured
+// slower, since the processor drops them when it is busy. The result means nothing.
+//
+//go:noinline
+func Touch(base unsafe.Pointer, size uintptr, rows []uint32) (sum uint8) {
+	for _, row := range rows {
+		sum += *(*uint8)(unsafe.Add(base, uintptr(row)*size))
+	}
+	return sum
+}

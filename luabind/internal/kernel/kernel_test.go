@@ -12,7 +12,7 @@ import (
 var backends = map[string]Backend{"portable": Portable, "avx2": AVX2, "serial": Serial}
 
 func run(p *Program, backend Backend, n int, uniforms []uint64, columns ...unsafe.Pointer) (finished, reason int) {
-	f := Compile(p, backend, false).NewFrame()
+	f := Compile(p, backend).NewFrame()
 	f.Bind(uniforms)
 	f.Stopped = func() bool { return true }
 	copy(f.Columns, columns)

@@ -42,8 +42,3 @@ func (n *nativeCode) run(entry int, memory *uint64, columns *unsafe.Pointer, lan
 //
 //go:noescape
 func enter(code uintptr, memory *uint64, columns *unsafe.Pointer, lanes int)
-
-// Prefetch starts loading the cells at base + row*size, for each row, into the cache.
-//
-//go:noescape
-func Prefetch(base unsafe.Pointer, size uintptr, rows []uint32)

@@ -13,6 +13,3 @@ func Available() bool { return false }
 func assemble(*Plan) *nativeCode { return nil }
 
 func (*nativeCode) run(int, *uint64, *unsafe.Pointer, int) {}
-
-// Prefetch is a hint, which this architecture ignores.
-func Prefetch(unsafe.Pointer, uintptr, []uint32) {}

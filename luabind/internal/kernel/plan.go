@@ -47,9 +47,9 @@ type step struct {
 	sameLanes bool
 }
 
-// Compile plans a program. With hold, no store happens before [Frame.Commit];
-// otherwise that is so only if the program can trap. Serial never holds stores.
-func Compile(program *Program, backend Backend, hold bool) *Plan {
+// Compile plans a program. If it can trap, no store happens before
+// [Frame.Commit], except that Serial makes each lane's as the lane finishes.
+func Compile(program *Program, backend Backend) *Plan {
 	if backend == AVX2 && !Available() {
 		backend = Portable
 	}
@@ -61,7 +61,7 @@ func Compile(program *Program, backend Backend, hold bool) *Plan {
 	}
 	p.findLastUses()
 	p.assignRegisters()
-	p.splitSteps(hold || len(p.Traps()) > 0)
+	p.splitSteps(len(p.Traps()) > 0)
 	if backend == AVX2 {
 		p.native = assemble(p)
 	}
