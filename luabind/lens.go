@@ -1,6 +1,9 @@
 package luabind
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/luabind/internal/module"
 	"github.com/ncsrun/ncs/luabind/internal/sim"
@@ -17,7 +20,13 @@ type lens struct {
 
 func (l lens) Evaluate(code string) ([]string, error) {
 	results, err := l.Module.Evaluate(code)
-	return results, l.script.blame(err, "", sim.Position{})
+	err = l.script.blame(err, "", sim.Position{})
+	// Whoever has just typed one line needs no way back to it.
+	fault, failed := errors.AsType[*Error](err)
+	if failed && strings.HasPrefix(fault.Position.File, module.ConsoleFile) && strings.TrimPrefix(fault.Source, "return ") == code {
+		fault.Position, fault.Source, fault.Traceback = Position{}, "", ""
+	}
+	return results, err
 }
 
 func (l lens) SourceLine(file string, line int) string { return l.State.SourceLine(file, line) }

@@ -16,12 +16,15 @@ import (
 )
 
 // A lister flattens Lua values, and stops before a large or cyclic one costs much.
-type lister struct{ scene.Values }
+type lister struct {
+	scene.Values
+	entries int
+}
 
 const mostValues, deepestValue, longestValue = 200, 5, 2000
 
 func newLister(name string) *lister {
-	return &lister{scene.Values{Name: name, Values: []scene.Value{}}}
+	return &lister{Values: scene.Values{Name: name, Values: []scene.Value{}}}
 }
 
 func (l *lister) add(path []any, value lua.LValue) {
@@ -52,7 +55,8 @@ func (l *lister) addEntries(path []any, table *lua.LTable) {
 	for key, value := range plain.Entries(table) {
 		number, isNumber := key.(lua.LNumber)
 		nameable := key.Type() == lua.LTString || isNumber && !math.IsInf(float64(number), 0)
-		if l.Truncated = l.Truncated || !nameable || len(l.Values.Values) >= mostValues; l.Truncated {
+		if l.entries++; !nameable || l.entries > mostValues {
+			l.Truncated = true
 			return
 		}
 		name, _ := plain.ToGo(key) // a string or a number converts
@@ -89,6 +93,9 @@ func (m *Module) Fields(e ecs.Entity, stored *ecs.Component) scene.Values {
 	store, row := stored.Locate(e)
 	for _, field := range m.componentOf(stored).Fields {
 		l.add([]any{field.Name}, field.Decode(m.world, store.Get(field.Number, row)))
+		if field.Kind == ecs.Any {
+			continue
+		}
 		switch last := &l.Values.Values[len(l.Values.Values)-1]; field.Kind {
 		case ecs.Enum:
 			last.Kind, last.Choices = "enum", field.Names

@@ -24,17 +24,15 @@ func newPainter(layer *scene.Layer) painter {
 	if layer.ColorBy.Component != nil {
 		p.field = layer.ColorBy.Definition()
 		for i, name := range p.field.Names {
-			p.named = append(p.named, colorOr(name, uint64(i)))
+			// Teams go by names such as "blue", which is too dark to see as it stands.
+			tint, named := scene.ParseColor(name)
+			if tint = mix(tint, color.NRGBA{0xff, 0xff, 0xff, 0xff}, 96); !named {
+				tint = scene.Palette(uint64(i))
+			}
+			p.named = append(p.named, tint)
 		}
 	}
 	return p
-}
-
-func colorOr(text string, index uint64) color.NRGBA {
-	if parsed, ok := scene.ParseColor(text); ok {
-		return parsed
-	}
-	return scene.Palette(index)
 }
 
 func (p *painter) color(datum ecs.Datum) color.NRGBA {
@@ -48,7 +46,10 @@ func (p *painter) color(datum ecs.Datum) color.NRGBA {
 	case kind == ecs.Enum && datum.Bits < uint64(len(p.named)):
 		return p.named[datum.Bits]
 	case kind == ecs.String:
-		return colorOr(datum.Text, xxh3.HashString(datum.Text))
+		if parsed, ok := scene.ParseColor(datum.Text); ok {
+			return parsed
+		}
+		return scene.Palette(xxh3.HashString(datum.Text))
 	case kind == ecs.Ref && datum.Bits != 0:
 		return scene.Palette(uint64(ecs.Entity(datum.Bits).Index()))
 	}

@@ -102,7 +102,7 @@ func TestColoursFollowAField(t *testing.T) {
 	layer := &layers[0]
 	layer.Size, layer.Shape = 2, "square"
 	for field, want := range map[int][2]color.NRGBA{
-		2: {rampStops[0], rampStops[3]}, 3: {{255, 0, 0, 255}, scene.Palette(1)}, 4: {{0x11, 0x22, 0x33, 255}, {0, 255, 0, 255}},
+		2: {rampStops[0], rampStops[3]}, 3: {{255, 96, 96, 255}, scene.Palette(1)}, 4: {{0x11, 0x22, 0x33, 255}, {0, 255, 0, 255}},
 	} {
 		layer.ColorBy = scene.Field{Component: layer.X.Component, Number: field}
 		drawn := render(layers)

@@ -5,7 +5,7 @@ import { short } from "./format.js";
  * Draws series over the same ticks as filled lines.
  * @param {HTMLCanvasElement} canvas
  * @param {{ series: Series, color: string }[]} lines
- * @param {{ fromZero?: boolean, axis?: boolean, cursor?: number }} options cursor is a share of the width
+ * @param {{ fromZero?: boolean, axis?: boolean, cursor?: number }} options cursor is in pixels from the left
  * @returns {number} the index of the first line's point under the cursor, or else of its last
  */
 export function drawChart(canvas, lines, { fromZero, axis, cursor }) {
@@ -16,12 +16,13 @@ export function drawChart(canvas, lines, { fromZero, axis, cursor }) {
   const low = fromZero ? 0 : Math.min(...values);
   const high = Math.max(...values);
   const [first, last] = [ticks[0], ticks[ticks.length - 1]];
-  const x = (/** @type {number} */ tick) => (last > first ? ((tick - first) / (last - first)) * (width - 3) : width - 3);
+  const left = axis ? 32 : 0;
+  const x = (/** @type {number} */ tick) => left + (last > first ? (tick - first) / (last - first) : 1) * (width - left - 3);
   const y = (/** @type {number} */ value) =>
     height - 2 - (high > low ? (value - low) / (high - low) : fromZero ? 0 : 0.5) * (height - 5);
 
   pen.fillStyle = "#ffffff10";
-  for (const level of axis ? [2, height / 2, height - 2] : []) pen.fillRect(0, Math.round(level), width, 1);
+  for (const level of axis ? [2, height / 2, height - 2] : []) pen.fillRect(left, Math.round(level), width, 1);
   for (const { series, color } of lines) {
     pen.beginPath();
     series.ticks.forEach((tick, i) => {
@@ -37,11 +38,11 @@ export function drawChart(canvas, lines, { fromZero, axis, cursor }) {
     pen.fill();
   }
   if (axis) {
-    Object.assign(pen, { fillStyle: "#a5b0c2", font: "10px Inter, system-ui, sans-serif" });
-    pen.fillText(short(high), 2, 14);
-    if (high > low && !fromZero) pen.fillText(short(low), 2, height - 6);
+    Object.assign(pen, { fillStyle: "#8d99ad", font: "10px Inter, system-ui, sans-serif", textAlign: "right" });
+    pen.fillText(short(high), left - 5, Math.min(y(high) + 6, height - 1), left - 5);
+    if (high > low) pen.fillText(short(low), left - 5, height - 1, left - 5);
   }
-  const index = cursor === undefined ? ticks.length - 1 : ticks.findLastIndex((tick) => tick <= first + cursor * (last - first));
+  const index = cursor === undefined ? ticks.length - 1 : ticks.findLastIndex((tick) => x(tick) <= Math.max(cursor, x(first)));
   pen.fillStyle = lines[0].color;
   pen.beginPath();
   pen.arc(x(ticks[index]), y(lines[0].series.values[index]), 2.3, 0, 2 * Math.PI);

@@ -1,9 +1,13 @@
 // Drawing and picking the entities of a layer.
 import { decodeBytes } from "../api.js";
+import { Dust } from "./dust.js";
 
 /** @typedef {{ x: number, y: number, size: number }} Place */
 
 const markBytes = 24;
+
+/** @param {number} color */
+const cssColor = (color) => `#${color.toString(16).padStart(8, "0")}`;
 
 /** @type {Record<string, number[]>} corners, as x and y in turn */
 const polygons = {
@@ -50,21 +54,38 @@ export class Marks {
     return best;
   }
 
+  /** Up to a few of the marks' colours, for a legend. */
+  colors() {
+    const found = new Set();
+    for (let index = 0; index < Math.min(this.count, 300); index++) found.add(this.color(index));
+    const sorted = [...found].sort((a, b) => a - b);
+    return sorted.filter((_, i) => i % Math.ceil(sorted.length / 4) === 0).map((color) => cssColor(color).slice(0, 7));
+  }
+
+  /** As 0xrrggbbaa. @param {number} index */
+  color(index) {
+    return this.data.getUint32(index * markBytes + 12);
+  }
+
   /** @param {CanvasRenderingContext2D} pen @param {Box} view @param {number} scale */
   draw(pen, view, scale) {
-    const leastRadius = this.count > 5000 ? 0.8 : 1.7;
+    const dust = this.count > 3000 ? new Dust(pen.canvas.clientWidth, pen.canvas.clientHeight) : null;
     let paint = -1;
     for (let index = 0; index < this.count; index++) {
-      const color = this.data.getUint32(index * markBytes + 12);
-      if (color !== paint) pen.fillStyle = `#${color.toString(16).padStart(8, "0")}`;
-      paint = color;
+      const color = this.color(index);
       const place = this.place(index);
-      const [x, y] = [(place.x - view.left) * scale, (place.y - view.top) * scale];
-      const radius = Math.max((place.size * scale) / 2, leastRadius);
-      // No shape can be made out at this size, and a rectangle is by far the quickest.
-      if (radius < 1.5) pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
-      else this.drawShape(pen, x, y, radius);
+      const x = (place.x - view.left) * scale;
+      const y = (place.y - view.top) * scale;
+      const width = place.size * scale;
+      if (dust && width < 4.5) {
+        dust.add(x, y, Math.max(Math.round(width * 0.9), 2), color);
+        continue;
+      }
+      if (color !== paint) pen.fillStyle = cssColor(color);
+      paint = color;
+      this.drawShape(pen, x, y, Math.max(width / 2, 1.7));
     }
+    dust?.drawOn(pen);
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} radius */

@@ -16,7 +16,7 @@ function plot(first) {
     setText(when, cursor === undefined ? "" : `tick ${line.series.ticks[index]}`);
   };
   canvas.addEventListener("pointermove", (event) => {
-    cursor = Math.max(event.offsetX, 0) / canvas.clientWidth;
+    cursor = event.offsetX;
     draw();
   });
   canvas.addEventListener("pointerleave", () => {

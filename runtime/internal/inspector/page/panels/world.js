@@ -25,8 +25,8 @@ const showLegend = list(
   byId("layers"),
   (/** @type {Shown} */ { layer }) => layer.name + layer.color,
   ({ layer }) => {
-    const figure = element("small", "number");
-    const button = Object.assign(element("button", "", swatch(layer.color), layer.name, figure), {
+    const [figure, sample] = [element("small", "number"), swatch(layer.color)];
+    const button = Object.assign(element("button", "", sample, layer.name, figure), {
       title: "Show or hide this layer",
     });
     button.addEventListener("click", () => {
@@ -37,6 +37,8 @@ const showLegend = list(
     return [
       button,
       ({ layer, marks }) => {
+        const colors = marks.colors();
+        if (colors.length > 0) sample.style.background = `linear-gradient(135deg, ${colors[0]}, ${colors})`;
         figure.hidden = layer.grid !== undefined;
         setText(figure, layer.in_view > marks.count ? `${short(marks.count)} of ${short(layer.in_view)}` : count(marks.count));
       },
@@ -82,8 +84,12 @@ async function update() {
   camera.fit(frame.bounds);
   byId("nothing").hidden = layers.length > 0;
   showLegend(layers);
+  const began = performance.now();
   redraw();
   await new Promise(requestAnimationFrame);
+  // A slow browser shares its processor with the game, so it rests for as long as it ran over.
+  const late = performance.now() - began - 25;
+  if (late > 0) await new Promise((resolve) => setTimeout(resolve, Math.min(late, 500)));
 }
 
 function startPointer() {

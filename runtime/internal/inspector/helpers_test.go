@@ -1,0 +1,188 @@
+package inspector_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/ncsrun/ncs/runtime"
+)
+
+// patience ends a test that hangs. It is no measure of speed.
+const patience = 90 * time.Second
+
+const script = `local SPEED = ncs.param("speed", 1)
+local Position = ncs.component("Position", { x = 0, y = 0 })
+local Hero = ncs.component("Hero", { name = "<b>ada</b>", mood = ncs.enum("calm", "wild"), level = ncs.u8(1), friend = ncs.ref(), bag = { { gold = 1 } } })
+local Moth = ncs.component("Moth")
+local awake = ncs.arena("awake", { hot_capacity = 4 })
+local tally = ncs.resource("tally", { presses = 0, flags = { lit = true } })
+local map = ncs.grid("map", { width = 40, height = 40 })
+local hero = ncs.query{ Position, Hero }
+ncs.draw("map", { grid = map })
+ncs.draw("<i>moths</i>", { Position, with = Moth })
+ncs.draw("hero", { Position, with = Hero, size = 4 })
+ncs.draw("hurt", { Position, changed = Hero, size = 0 })
+ncs.startup("begin", function()
+  ncs.spawn(Position{ x = 20, y = 20 }, Hero)
+  ncs.spawn_many(30, { Position, Moth }, function(e, i) if i <= 6 then awake:register_active(e) end end)
+end)
+ncs.system("flutter", { Position, with = Moth }, function(_, pos) pos.x, pos.y = 40 * math.random(), 10 * math.random() end)
+ncs.system("walk", function()
+  local _, pos = hero:first()
+  if ncs.input.down("right") then pos.x = pos.x + SPEED end
+  if ncs.input.pressed("right") then tally.presses = tally.presses + 1 end
+  ncs.plot("x", pos.x)
+end)
+`
+
+// heroID is the first entity of a world.
+const heroID = "134217728"
+
+// A session is a game that runs under an inspector, and its client.
+type session struct {
+	testing.TB
+	game               *runtime.Runtime
+	path               string
+	url, origin, token string
+	// stop ends the run, after which the test may use the game itself.
+	stop func()
+}
+
+func (s *session) must(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(runtime.Describe(err))
+	}
+}
+
+func (s *session) save(source string) { s.must(os.WriteFile(s.path, []byte(source), 0o644)) }
+
+// open loads the script above, unless the options name another or a replay.
+func open(t testing.TB, options runtime.Options) *session {
+	s := &session{TB: t, path: filepath.Join(t.TempDir(), "game.lua")}
+	if options.Script == "" {
+		s.save(script)
+		options.Script, options.Watch = s.path, true
+	}
+	options.Stdout, options.Log = io.Discard, func(runtime.Message) {}
+	var err error
+	s.game, err = runtime.Open(context.Background(), options)
+	s.must(err)
+	t.Cleanup(s.game.Close)
+	return s
+}
+
+func (s *session) inspect(rewindMemory int) *session {
+	var err error
+	s.url, err = s.game.Inspect("", rewindMemory)
+	s.must(err)
+	s.origin, s.token, _ = strings.Cut(s.url, "/?token=")
+	return s
+}
+
+func (s *session) run(loop func(context.Context, runtime.Loop) error) *session {
+	ctx, cancel := context.WithCancel(context.Background())
+	done := make(chan error)
+	go func() { done <- loop(ctx, runtime.Loop{}) }()
+	s.stop = sync.OnceFunc(func() {
+		cancel()
+		s.must(<-done)
+	})
+	s.Cleanup(s.stop)
+	return s
+}
+
+func start(t testing.TB, options runtime.Options) *session {
+	s := open(t, options).inspect(64e6)
+	return s.run(s.game.Run)
+}
+
+// startPaused is at tick 0.
+func startPaused(t testing.TB, options runtime.Options) *session {
+	s := start(t, options)
+	s.post("time", `{"paused": true}`)
+	s.post("restart", ``)
+	return s
+}
+
+// send takes headers as names and values in turn, which replace the usual ones.
+func (s *session) send(method, path, body string, headers ...string) (status int, text string) {
+	s.Helper()
+	request, err := http.NewRequest(method, s.origin+path, strings.NewReader(body))
+	s.must(err)
+	request.Header.Set("Authorization", "Bearer "+s.token)
+	for i := 0; i < len(headers); i += 2 {
+		if request.Header.Set(headers[i], headers[i+1]); headers[i] == "Host" {
+			request.Host = headers[i+1]
+		}
+	}
+	response, err := (&http.Client{Timeout: patience}).Do(request)
+	s.must(err)
+	defer response.Body.Close()
+	var reply bytes.Buffer
+	_, err = reply.ReadFrom(response.Body)
+	s.must(err)
+	return response.StatusCode, reply.String()
+}
+
+func (s *session) expect(status int, method, name, body string, pieces ...string) string {
+	s.Helper()
+	got, text := s.send(method, "/api/"+name, body)
+	if got != status {
+		s.Fatalf("%s %s %.200s: status %d, want %d: %.500s", method, name, body, got, status, text)
+	}
+	for _, piece := range pieces {
+		if !strings.Contains(text, piece) {
+			s.Errorf("%s %s %.200s: %s is missing from %.2000s", method, name, body, piece, text)
+		}
+	}
+	return text
+}
+
+func (s *session) get(name string, pieces ...string) string {
+	s.Helper()
+	return s.expect(http.StatusOK, http.MethodGet, name, "", pieces...)
+}
+
+func (s *session) post(name, body string, pieces ...string) string {
+	s.Helper()
+	return s.expect(http.StatusOK, http.MethodPost, name, body, pieces...)
+}
+
+func (s *session) refused(name, body string, pieces ...string) {
+	s.Helper()
+	s.expect(http.StatusUnprocessableEntity, http.MethodPost, name, body, pieces...)
+}
+
+func (s *session) lua(code string) string {
+	s.Helper()
+	body, _ := json.Marshal(map[string]string{"code": code})
+	var reply struct{ Results []string }
+	s.must(json.Unmarshal([]byte(s.post("console", string(body))), &reply))
+	return strings.Join(reply.Results, " ")
+}
+
+func (s *session) evaluates(code, want string) {
+	s.Helper()
+	if got := s.lua(code); got != want {
+		s.Errorf("%s gave %s, want %s", code, got, want)
+	}
+}
+
+func (s *session) eventually(what string, holds func() bool) {
+	s.Helper()
+	for began := time.Now(); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Since(began) > patience {
+			s.Fatal("waited in vain until " + what)
+		}
+	}
+}
