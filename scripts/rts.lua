@@ -95,8 +95,13 @@ ncs.shutdown("summary", function()
 end)
 
 ncs.draw("map", { grid = map })
-ncs.draw("army", { Position, color = "#8899bb40", size = 0.05 })
+ncs.draw("army", { Position, color = "#283550", size = 0.05 })
 ncs.draw("marching", { Position, arena = paths, color = { Path, "goal_x" }, size = 0.05 })
+
+ncs.system("chart", { every = 5 }, function()
+  ncs.plot("under way", paths:count())
+  ncs.plot("blocked", orders.blocked)
+end)
 
 -- Sends one unit from x, y to a rally point, and returns its Path.
 local function march(x, y, goal)

@@ -98,6 +98,7 @@ type Inspector struct {
 	history  history
 	timeline timeline
 	camera   picture.Camera
+	grain    grain
 	off      []string
 	lens     scene.Lens // as last seen, to notice a reload
 	// revision grows with every change that is not a tick.

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"time"
 
 	"github.com/ncsrun/ncs/runtime/internal/picture"
 )
@@ -12,6 +13,26 @@ import (
 // runningEffort is how many rows of a layer are searched for what is in view
 // while ticks are waiting. A paused world is searched through.
 const runningEffort = 1 << 18
+
+// A grain trades marks for motion: when a busy game leaves little time for
+// looking, it coarsens the picture until ten a second can be afforded.
+type grain struct {
+	coarseness int
+	// at is when the last picture was done, and earned the ration's total then.
+	at     time.Time
+	earned time.Duration
+}
+
+func (g *grain) adjust(cost, elapsed, earned time.Duration) {
+	const frame, coarsest = 100 * time.Millisecond, 3
+	// The gap between the two bounds keeps the picture from flickering between grains.
+	switch affordable := float64(earned) / float64(max(elapsed, 1)) * float64(frame); {
+	case float64(cost) > affordable:
+		g.coarseness = min(g.coarseness+1, coarsest)
+	case float64(cost) < affordable/3:
+		g.coarseness = max(g.coarseness-1, 0)
+	}
+}
 
 func (i *Inspector) picture(query url.Values) (any, error) {
 	view := picture.Everywhere
@@ -24,14 +45,20 @@ func (i *Inspector) picture(query url.Values) (any, error) {
 			*edge = value
 		}
 	}
-	effort := runningEffort
+	g, began := &i.grain, time.Now()
+	effort, coarseness := runningEffort, g.coarseness
 	if i.clock.paused && i.clock.steps == 0 {
-		effort = math.MaxInt
+		effort, coarseness = math.MaxInt, 0
 	}
+	frame := i.camera.Take(picture.OrDefault(i.game.Lens().Layers(), i.game.World()), view, effort, coarseness)
+	if !g.at.IsZero() {
+		g.adjust(time.Since(began), began.Sub(g.at), i.ration.earned-g.earned)
+	}
+	g.at, g.earned = time.Now(), i.ration.earned
 	return struct {
 		Tick uint64 `json:"tick"`
 		picture.Frame
-	}{i.game.Tick(), i.camera.Take(picture.OrDefault(i.game.Lens().Layers(), i.game.World()), view, effort)}, nil
+	}{i.game.Tick(), frame}, nil
 }
 
 func (i *Inspector) grid(query url.Values) (any, error) {

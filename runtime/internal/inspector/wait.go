@@ -31,14 +31,14 @@ func (i *Inspector) Wait(ctx context.Context, fast bool) {
 
 // A ration is the time that looking may take. It is earned by ticks, one part
 // in tickShares, and by time that the game had no use for.
-type ration struct{ left time.Duration }
+type ration struct{ left, earned time.Duration }
 
-const tickShares = 32
+const tickShares = 25
 
 func (r *ration) earn(share time.Duration) {
 	// Savings would be spent in one long pause.
 	const most = 4 * time.Millisecond
-	r.left = min(r.left+share, most)
+	r.left, r.earned = min(r.left+share, most), r.earned+share
 }
 
 func (r *ration) spend(job func()) {

@@ -45,8 +45,9 @@ const (
 // Camera takes frames. It keeps its working memory between them.
 type Camera struct{ scratch []ecs.Entity }
 
-// Take samples each layer, reading about effort rows of it at most.
-func (c *Camera) Take(layers []scene.Layer, view Box, effort int) Frame {
+// Take samples each layer, reading about effort rows of it at most. Each step of
+// coarseness halves both the effort and the number of marks.
+func (c *Camera) Take(layers []scene.Layer, view Box, effort, coarseness int) Frame {
 	frame, bounds := Frame{Origin: [2]float64{(view.Left + view.Right) / 2, (view.Top + view.Bottom) / 2}, Layers: []FrameLayer{}}, nowhere
 	for i := range layers {
 		layer := &layers[i]
@@ -60,7 +61,7 @@ func (c *Camera) Take(layers []scene.Layer, view Box, effort int) Frame {
 		} else {
 			crowd := gather(layer, &c.scratch)
 			bounds = bounds.join(crowd.survey(surveyRows))
-			shown.sample(crowd, view, frame.Origin, min(layerMarks, frameMarks/len(layers)+1), effort)
+			shown.sample(crowd, view, frame.Origin, min(layerMarks, frameMarks/len(layers))>>coarseness+1, effort>>coarseness)
 		}
 		frame.Layers = append(frame.Layers, shown)
 	}

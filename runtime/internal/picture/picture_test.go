@@ -52,7 +52,7 @@ func abscissas(frame Frame) (xs []float64) {
 func TestALargeCrowdGivesABoundedFairSample(t *testing.T) {
 	const count = 300_001
 	_, layers := layerOf(t, line(count)...)
-	frame := new(Camera).Take(layers, Box{0, -1, count, 1}, math.MaxInt)
+	frame := new(Camera).Take(layers, Box{0, -1, count, 1}, math.MaxInt, 0)
 	xs, tenths := abscissas(frame), [10]int{}
 	if len(xs) < layerMarks || len(xs) > layerMarks+2*sweepRows || frame.Layers[0].InView != count {
 		t.Fatalf("%d marks stand for %d", len(xs), frame.Layers[0].InView)
@@ -70,14 +70,14 @@ func TestALargeCrowdGivesABoundedFairSample(t *testing.T) {
 func TestZoomingInFindsEachEntityOnceUnlessEffortRunsOut(t *testing.T) {
 	_, layers := layerOf(t, line(100_003)...)
 	view, seen := Box{5000, -1, 5999, 1}, map[float64]bool{}
-	xs := abscissas(new(Camera).Take(layers, view, math.MaxInt))
+	xs := abscissas(new(Camera).Take(layers, view, math.MaxInt, 0))
 	for _, x := range xs {
 		seen[x] = true
 	}
 	if len(xs) != 1000 || len(seen) != 1000 {
 		t.Errorf("%d marks, %d of them distinct, want 1000", len(xs), len(seen))
 	}
-	if hasty := len(abscissas(new(Camera).Take(layers, view, 25_000))); hasty < 200 || hasty > 300 {
+	if hasty := len(abscissas(new(Camera).Take(layers, view, 100_000, 2))); hasty < 200 || hasty > 300 {
 		t.Errorf("a quarter of the effort found %d", hasty)
 	}
 }
@@ -88,11 +88,11 @@ func TestArenaAndSampleNarrowALayer(t *testing.T) {
 	stranger, _ := world.Spawn()
 	members.RegisterBatch([]ecs.Entity{world.EntityAt(7), stranger, world.EntityAt(9)})
 	layers[0].Arena = members
-	if xs := abscissas(new(Camera).Take(layers, Everywhere, math.MaxInt)); len(xs) != 2 || xs[0] != 7 || xs[1] != 9 {
+	if xs := abscissas(new(Camera).Take(layers, Everywhere, math.MaxInt, 0)); len(xs) != 2 || xs[0] != 7 || xs[1] != 9 {
 		t.Errorf("the arena gave %v", xs)
 	}
 	layers[0].Arena, layers[0].Most = nil, 5
-	if xs := abscissas(new(Camera).Take(layers, Everywhere, math.MaxInt)); len(xs) != 5 {
+	if xs := abscissas(new(Camera).Take(layers, Everywhere, math.MaxInt, 0)); len(xs) != 5 {
 		t.Errorf("the sample gave %v", xs)
 	}
 }
@@ -131,6 +131,17 @@ func TestEveryShapeIsDrawnEvenAmongWildCoordinates(t *testing.T) {
 	}
 }
 
+func TestAThrongOfLargeMarksIsDrawnWithoutGaps(t *testing.T) {
+	_, layers := layerOf(t, line(3*throng)...)
+	layers[0].Size = throng
+	drawn := render(layers)
+	for x := 2 * margin; x < longSide-200; x++ {
+		if got := drawn.NRGBAAt(x, drawn.Rect.Dy()/2); got != layers[0].Color {
+			t.Fatalf("pixel %d is %v", x, got)
+		}
+	}
+}
+
 func TestAGridShowsItsWalls(t *testing.T) {
 	source, _ := spatial.FromRows([]string{".#", ".."})
 	grid, red := spatial.NewGrid(source), color.NRGBA{255, 0, 0, 255}
@@ -138,11 +149,11 @@ func TestAGridShowsItsWalls(t *testing.T) {
 	if drawn := render(layers); drawn.NRGBAAt(800, 200) != red || drawn.NRGBAAt(200, 800) != mix(ground, red, floorOpacity) {
 		t.Error("the wall is not at the top right")
 	}
-	before := new(Camera).Take(layers, Everywhere, 1).Layers[0].Grid
+	before := new(Camera).Take(layers, Everywhere, 1, 0).Layers[0].Grid
 	if err := grid.SetWalkable(0, 1, false); err != nil {
 		t.Fatal(err)
 	}
-	if walls := CellsOf(grid).Walls[0]; walls != 0b0110 || new(Camera).Take(layers, Everywhere, 1).Layers[0].Grid == before {
+	if walls := CellsOf(grid).Walls[0]; walls != 0b0110 || new(Camera).Take(layers, Everywhere, 1, 0).Layers[0].Grid == before {
 		t.Errorf("the edit does not show: walls %04b", walls)
 	}
 }

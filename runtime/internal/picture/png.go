@@ -43,8 +43,11 @@ func render(layers []scene.Layer) *image.NRGBA {
 			c.drawGrid(&layers[i])
 			continue
 		}
-		inside, least := shapes[layers[i].Shape], leastWidth(crowd.rows)
-		crowd.walk(Everywhere, math.MaxInt, math.MaxInt, func(m mark) { c.drawMark(m, inside, least) })
+		b := brush{inside: shapes[layers[i].Shape], least: leastWidth(crowd.rows)}
+		if crowd.rows > throng {
+			b.taken = map[[3]int32]bool{}
+		}
+		crowd.walk(Everywhere, math.MaxInt, math.MaxInt, func(m mark) { c.drawMark(m, b) })
 	}
 	return c.NRGBA
 }
@@ -106,15 +109,42 @@ func squared(x, y float64) float64 { return float64(x*x) + float64(y*y) }
 // leave each other room, and then show as a density.
 func leastWidth(count int) float64 { return min(4, 400/math.Sqrt(float64(count))) }
 
-func (c canvas) drawMark(m mark, inside func(x, y float64) bool, least float64) {
-	x, y, width := float64((m.x-c.left)*c.scale), float64((m.y-c.top)*c.scale), max(m.size*c.scale, least)
+// A brush draws the marks of one layer.
+type brush struct {
+	inside func(x, y float64) bool
+	least  float64
+	// taken is set for a throng, whose marks would cover each pixel thousands of times.
+	taken map[[3]int32]bool
+}
+
+const throng = 20_000
+
+// hidden reports whether a mark of about this width has been drawn at about this place.
+func (b brush) hidden(x, y, width float64) bool {
+	if b.taken == nil || width < 4 {
+		return false
+	}
+	_, magnitude := math.Frexp(width)
+	place := [3]int32{int32(math.Ldexp(x, 2-magnitude)), int32(math.Ldexp(y, 2-magnitude)), int32(magnitude)}
+	if b.taken[place] {
+		return true
+	}
+	b.taken[place] = true
+	return false
+}
+
+func (c canvas) drawMark(m mark, b brush) {
+	x, y, width := float64((m.x-c.left)*c.scale), float64((m.y-c.top)*c.scale), max(m.size*c.scale, b.least)
 	if width <= 1.5 {
 		c.blend(int(x), int(y), m.color, min(max(int(width*width*255), 12), 255))
 		return
 	}
+	if b.hidden(x, y, width) {
+		return
+	}
 	// Several samples to a pixel smooth the edge of a small mark.
 	radius, samples := width/2, 3
-	if width > 48 {
+	if width > 48 || b.taken != nil {
 		samples = 1
 	}
 	offset := func(pixel, sample int, centre float64) float64 {
@@ -125,7 +155,7 @@ func (c canvas) drawMark(m mark, inside func(x, y float64) bool, least float64) 
 		for column := area.Min.X; column < area.Max.X; column++ {
 			covered := 0
 			for sample := range samples * samples {
-				if inside(offset(column, sample%samples, x), offset(row, sample/samples, y)) {
+				if b.inside(offset(column, sample%samples, x), offset(row, sample/samples, y)) {
 					covered++
 				}
 			}

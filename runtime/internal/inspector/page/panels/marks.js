@@ -69,7 +69,7 @@ export class Marks {
 
   /** @param {CanvasRenderingContext2D} pen @param {Box} view @param {number} scale */
   draw(pen, view, scale) {
-    const dust = this.count > 3000 ? new Dust(pen.canvas.clientWidth, pen.canvas.clientHeight) : null;
+    const dust = this.count > 1500 ? new Dust(pen.canvas.clientWidth, pen.canvas.clientHeight) : null;
     let paint = -1;
     for (let index = 0; index < this.count; index++) {
       const color = this.color(index);

@@ -17,8 +17,8 @@ function details(system) {
   return [
     ...line("at", system.position),
     ...line("ran", `${count(system.runs)} times, ${duration(system.p50_ns)} at the median`),
-    ...line("reads", system.reads?.join(", ")),
-    ...line("writes", system.writes?.join(", ")),
+    ...line("reads", system.reads?.toSorted().join(", ")),
+    ...line("writes", system.writes?.toSorted().join(", ")),
     ...(system.notes ?? []).map((note) =>
       element(
         "div",
