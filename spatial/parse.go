@@ -74,8 +74,14 @@ func (f *mapFile) rowsAfterHeader() ([]string, error) {
 			if strings.TrimSpace(row) != "" {
 				return nil, f.errorAt(first+y, "the header says height %d, but the map has more rows", f.height)
 			}
-		} else if width := len(characters(row)); width != f.width {
-			return nil, f.errorAt(first+y, "the header says width %d, but this row has %d cells", f.width, width)
+			continue
+		}
+		// Blanks beyond the stated width cannot be cells.
+		content := strings.TrimRight(row, " \t")
+		if spare := len(characters(row)) - f.width; spare > 0 && spare <= len(row)-len(content) {
+			rows[y] = row[:len(row)-spare]
+		} else if spare != 0 {
+			return nil, f.errorAt(first+y, "the header says width %d, but this row has %d cells", f.width, f.width+spare)
 		}
 	}
 	if len(rows) < f.height {

@@ -26,6 +26,7 @@ func TestMapsAsPeopleSaveThem(t *testing.T) {
 		"CRLF":           strings.ReplaceAll(sampleMap, "\n", "\r\n"),
 		"mark":           "\xef\xbb\xbf" + sampleMap,
 		"UTF-16":         "\xff\xfe" + strings.Join(strings.Split(sampleMap, ""), "\x00") + "\x00",
+		"padded lines":   strings.ReplaceAll(sampleMap, "\n", " \t\n"),
 		"trailing blank": sampleMap + "\n \t\n\n",
 		"no last end":    strings.TrimSuffix(sampleMap, "\n"),
 		"other header":   "\nWIDTH\t3 \n\nHeight 2\nType Octile\nMAP \n.@T\nGS ",
