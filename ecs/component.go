@@ -3,6 +3,7 @@ package ecs
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"sync/atomic"
 )
@@ -90,6 +91,22 @@ func (w *World) Component(name string) *Component {
 // Components lists the components that are not dormant, oldest first.
 func (w *World) Components() []*Component {
 	return slices.DeleteFunc(slices.Clone(w.components), func(c *Component) bool { return c.dormant })
+}
+
+// Dormant gives the fields that are kept but hidden: all those of a dormant
+// component, and of another those numbered from len(Fields()). O(components).
+func (w *World) Dormant() iter.Seq2[*Component, []Field] {
+	return func(yield func(*Component, []Field) bool) {
+		for _, c := range w.components {
+			hidden := c.fields
+			if !c.dormant {
+				hidden = hidden[c.declared:]
+			}
+			if (c.dormant || len(hidden) > 0) && !yield(c, slices.Clone(hidden)) {
+				return
+			}
+		}
+	}
 }
 
 // Name is the component's identity across redefinitions and saves.

@@ -17,10 +17,19 @@ type recorder struct {
 }
 
 const (
-	// entitiesPerTick is how much hashing a recording adds to a tick, on average.
+	// alwaysHashed is the largest world whose replay can name the very tick that differs.
+	alwaysHashed = 250_000
+	// entitiesPerTick is how much hashing a larger one adds to a tick, on average.
 	entitiesPerTick = 20_000
 	longestUnhashed = 600
 )
+
+func ticksBetweenHashes(entities int) uint64 {
+	if entities <= alwaysHashed {
+		return 1
+	}
+	return uint64(min(entities/entitiesPerTick, longestUnhashed))
+}
 
 // noted records the outcome of a Start, a Step or a Shutdown, and returns it.
 func (r *Runtime) noted(action replay.Action, work func() error) error {
@@ -40,7 +49,7 @@ func (r *Runtime) noted(action replay.Action, work func() error) error {
 		r.note(entry, nil)
 		r.closeRecording()
 	case action == replay.Tick:
-		every := cmp.Or(r.options.HashEvery, min(1+uint64(r.World().Len())/entitiesPerTick, longestUnhashed))
+		every := cmp.Or(r.options.HashEvery, ticksBetweenHashes(r.World().Len()))
 		if r.recorder.unhashed++; r.recorder.unhashed >= every {
 			entry.Hash = r.Hash()
 		}

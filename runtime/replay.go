@@ -41,7 +41,7 @@ type DivergenceError struct {
 func (e *DivergenceError) Error() string {
 	text := fmt.Sprintf("the replay differs from the recording at tick %d: %s", e.Tick, e.Reason)
 	if e.Since < e.Tick {
-		text += fmt.Sprintf("\nit may have begun as early as tick %d, since the ticks between were not hashed", e.Since)
+		text += fmt.Sprintf("\nit may have begun as early as tick %d, since the ticks between were not hashed; record with --hash-every 1 to find it", e.Since)
 	}
 	return text
 }

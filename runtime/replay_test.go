@@ -71,6 +71,7 @@ func TestAReplayNamesTheFirstTickThatDiffers(t *testing.T) {
 		return map[string]runtime.Function{"luck": func(tick ...any) (any, error) { return tick[0].(float64) >= from, nil }}
 	}
 	const drifts = `local r = ncs.resource("r", {}); ncs.system("s", function() r.lucky = ncs.host.luck(ncs.tick) end)`
+	const crowd = `; local C = ncs.component("C"); ncs.startup("crowd", function() ncs.spawn_many(250000, { C }) end)`
 	const fails = `ncs.system("s", function() assert(not ncs.host.luck(ncs.tick), "too lucky") end)`
 	for _, c := range []struct {
 		script             string
@@ -78,6 +79,7 @@ func TestAReplayNamesTheFirstTickThatDiffers(t *testing.T) {
 		reason             string
 	}{
 		{drifts, 0, 13, 13, "the hash is"}, {drifts, 5, 11, 15, "the hash is"}, {drifts, 100, 1, 20, "the hash is"}, {fails, 0, 13, 13, "too lucky"},
+		{drifts + crowd, 0, 13, 13, "the hash is"}, {drifts + crowd + `; ncs.startup("more", function() ncs.spawn(C) end)`, 0, 13, 20, "the hash is"},
 	} {
 		var recording bytes.Buffer
 		game := open(t, runtime.Options{FS: files(c.script), Record: &recording, HashEvery: c.every, Functions: luck(99)})

@@ -171,3 +171,16 @@ func TestARecordingCannotGrantItselfIO(t *testing.T) {
 	p.write("luck", "2")
 	p.run("--replay", "run", "--allow-io").exits(1, "at tick 6:")
 }
+
+func TestDumpShowsDormantData(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "main.lua", `local A, B = ncs.component("A", { kept = 1, gone = "here" }), ncs.component("B", { v = 2 }, { storage = "sparse" })
+		local Tag = ncs.component("Tag")
+		ncs.startup("s", function() ncs.spawn(A, B, Tag) ncs.spawn(Tag) ncs.spawn() end)`)
+	p.run("main.lua", "--save", "world").exits(0)
+	p.write("main.lua", `ncs.component("A", { kept = 1 })`)
+	p.run("main.lua", "--load", "world", "--save", "world").exits(0)
+	contains(t, p.run("dump", "world").exits(0).stdout,
+		`"components":{"A":{"kept":1}},"dormant":{"A":{"gone":"here"},"B":{"v":2},"Tag":{}}},`,
+		`"components":{},"dormant":{"Tag":{}}},`, `"components":{}}`+"\n]")
+}

@@ -103,13 +103,42 @@ func (w *World) appendFields(text []byte, schema *Schema, datum func(field int) 
 	return append(text, '}')
 }
 
+// A fieldRun is consecutive fields of a component.
+type fieldRun struct {
+	component *ecs.Component
+	first     int
+	schema    Schema
+}
+
+func newFieldRun(c *ecs.Component, first int, fields []ecs.Field) *fieldRun {
+	run := &fieldRun{component: c, first: first}
+	for _, field := range fields {
+		run.schema.Add(field)
+	}
+	return run
+}
+
+// appendRun adds a member to the JSON object that text leaves open.
+func (w *World) appendRun(text []byte, run *fieldRun, e ecs.Entity) []byte {
+	store, row := run.component.Locate(e)
+	if text[len(text)-1] != '{' {
+		text = append(text, ',')
+	}
+	text = append(plain.AppendJSON(text, lua.LString(run.component.Name())), ':')
+	return w.appendFields(text, &run.schema, func(field int) ecs.Datum { return store.Get(run.first+field, row) })
+}
+
 func (w *World) writeEntities(out *bufio.Writer) {
-	schemas := map[*ecs.Component]*Schema{}
+	declared, dormant := map[*ecs.Component]*fieldRun{}, []*fieldRun{}
 	for _, c := range w.Store.Components() {
-		schemas[c] = &Schema{}
-		for _, field := range c.Fields() {
-			schemas[c].Add(field)
+		declared[c] = newFieldRun(c, 0, c.Fields())
+	}
+	for c, fields := range w.Store.Dormant() {
+		first := 0
+		if declared[c] != nil {
+			first = len(c.Fields())
 		}
+		dormant = append(dormant, newFieldRun(c, first, fields))
 	}
 	separator := ""
 	for index := range w.Store.IndexLimit() {
@@ -118,13 +147,14 @@ func (w *World) writeEntities(out *bufio.Writer) {
 			continue
 		}
 		text := fmt.Appendf(out.AvailableBuffer(), "%s\n{\"id\":%d,\"components\":{", separator, e)
-		for i, c := range w.Store.ComponentsOf(e) {
-			if i > 0 {
-				text = append(text, ',')
+		for _, c := range w.Store.ComponentsOf(e) {
+			text = w.appendRun(text, declared[c], e)
+		}
+		opening := `},"dormant":{`
+		for _, run := range dormant {
+			if store, _ := run.component.Locate(e); store != nil {
+				text, opening = w.appendRun(append(text, opening...), run, e), ""
 			}
-			store, row := c.Locate(e)
-			text = append(plain.AppendJSON(text, lua.LString(c.Name())), ':')
-			text = w.appendFields(text, schemas[c], func(field int) ecs.Datum { return store.Get(field, row) })
 		}
 		if _, err := out.Write(append(text, "}}"...)); err != nil {
 			return // Flush reports it.
