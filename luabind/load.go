@@ -41,6 +41,7 @@ func Load(options Options) (_ *Script, files []string, err error) {
 	s.module.Warn, s.module.MaxEntities, s.module.MemoryLimit = s.host.Warn, options.MaxEntities, options.MemoryLimit
 	s.module.Executor = newExecutor(s.module, options)
 	s.watch(options.Context)
+	defer s.module.State.Trial()()
 	if err := s.declare(options, source); err != nil {
 		s.Close()
 		return nil, s.files, err
@@ -105,6 +106,9 @@ func (s *Script) declare(options Options, source []byte) error {
 	}
 	if err == nil {
 		err = s.tuneArenas(options.Settings)
+	}
+	if err == nil {
+		err = s.refusePassless()
 	}
 	if fault, ok := errors.AsType[*Error](err); ok {
 		return s.withSource(fault)

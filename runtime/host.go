@@ -15,11 +15,7 @@ func (h host) Step(ticks int) error {
 	return nil
 }
 
-func (h host) Stats() any {
-	report := h.runtime.Report()
-	report.Hash = h.runtime.Hash()
-	return report
-}
+func (h host) Stats() any { return h.runtime.Report() }
 
 func (h host) Stop(exitCode int) { h.runtime.Stop(exitCode) }
 

@@ -67,7 +67,7 @@ func (r *Runtime) takeUp(a attempt) {
 		return
 	}
 	if len(changes) == 0 {
-		changes = []string{"now live, with the same declarations and settings"}
+		changes = []string{"the new version is live"}
 	}
 	text := strings.Join(a.saved, ", ") + ": " + strings.Join(changes, "; ")
 	r.log(Message{Kind: Reloaded, Text: strings.ReplaceAll(text, "\n", " ")})

@@ -241,3 +241,29 @@ local state = ncs.resource("state", { kept = 1, reset = 1 })
 	s.next("reloaded level.map")
 	s.shows("sad 5 2 true 3 1")
 }
+
+func TestAGreedyReloadDoesNotStopTheRunningSystems(t *testing.T) {
+	// Always inside a call, and asking for enough at once to have the heap checked.
+	const busy = `ncs.system("busy", function() for i = 1, 20 do local text = ("x"):rep(2e6) end end)` + "\n"
+	s := startLive(t, live(`"on"`)+busy, "config.yaml", "memory_limit: 100MB\n")
+	s.write("game.lua", live(`"off"`)+busy+`hoard = {} while true do hoard[#hoard + 1] = ("x"):rep(1e4) end`)
+	s.next("reload failed", "memory_limit")
+	s.stillShows("on")
+	s.write("game.lua", live(`"again"`)+busy)
+	s.next("reloaded")
+	s.shows("again")
+}
+
+func TestAReloadNamesTheSystemsThatWereEdited(t *testing.T) {
+	s := startLive(t, live(`"old"`))
+	s.write("game.lua", "-- Moving down a line is no edit.\n"+live(`"new"`))
+	if line, want := <-s.stderr, "reloaded game.lua: system show is edited"; line != want {
+		t.Errorf("the message is %q, want %q", line, want)
+	}
+}
+
+func TestAFailedFirstStartupEndsEvenAWatchedRun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", `ncs.startup("s", function() error("oops") end) ncs.system("say", function() print("tick") end)`)
+	p.run("game.lua").exits(1, "game.lua:1: oops", `in startup "s"`).prints("")
+}

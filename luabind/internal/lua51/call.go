@@ -141,6 +141,9 @@ func (s *State) Interrupt() { s.guard.Interrupt() }
 // ClearInterrupt lets calls run again, as for shutdown functions after Ctrl-C.
 func (s *State) ClearInterrupt() { s.guard.ClearInterrupt() }
 
+// Trial spares other states the blame for a full heap until end is called.
+func (s *State) Trial() (end func()) { return s.guard.Trial() }
+
 // RaiseLimit ends the script from a Go function that Lua called, with an error
 // that pcall cannot catch.
 func RaiseLimit(format string, arguments ...any) {

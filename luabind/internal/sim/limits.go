@@ -6,6 +6,7 @@ import (
 	"runtime/metrics"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/luabind/internal/lua51/guard"
 )
 
 // LimitError is a refusal to let the world grow. Scripts cannot catch it.
@@ -30,6 +31,9 @@ func (w *World) checkGrowth(growth ecs.Growth) error {
 }
 
 func (w *World) used() int64 {
+	if guard.Trying() {
+		return int64(w.Store.Bytes())
+	}
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(heap)
 	return max(int64(heap[0].Value.Uint64()), int64(w.Store.Bytes()))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/ncsrun/ncs/ecs"
 )
 
@@ -181,6 +183,8 @@ func (p *Plan) commitSystems() {
 		if s.progress = old[s.Name]; s.progress == nil {
 			s.progress = &progress{}
 			p.note("system %s is new", s.Name)
+		} else if slices.ContainsFunc(w.script.Systems, s.edits) {
+			p.note("system %s is edited", s.Name)
 		}
 		if reads := s.reads(); s.progress.reads != reads {
 			s.progress.close()
@@ -194,4 +198,21 @@ func (p *Plan) commitSystems() {
 		old[name].close()
 		p.note("system %s is gone", name)
 	}
+}
+
+// edits reports whether s takes the place of old with other code in its own function.
+func (s *System) edits(old *System) bool {
+	return s.Name == old.Name && !sameCode(s.Function.Proto, old.Function.Proto)
+}
+
+func sameCode(a, b *lua.FunctionProto) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	// Constants that are not literals are the helpers of one Lua state.
+	sameConstant := func(x, y lua.LValue) bool {
+		return x == y || x.Type() == y.Type() && x.Type() != lua.LTNumber && x.Type() != lua.LTString
+	}
+	return slices.Equal(a.Code, b.Code) && slices.EqualFunc(a.Constants, b.Constants, sameConstant) &&
+		slices.EqualFunc(a.FunctionPrototypes, b.FunctionPrototypes, sameCode)
 }

@@ -33,6 +33,7 @@ type Guard struct {
 	serial uint64
 	spans  [MaxSpans]atomic.Uint64 // a serial and scale for each open span, else 0
 
+	onTrial atomic.Bool
 	stopped atomic.Bool
 	// alert is set while stopped, and while the watchdog decides. That holds the
 	// script still, so it cannot outgrow the machine while garbage is collected.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 )
 
@@ -103,13 +104,31 @@ func (g *Guard) Reserve(bytes float64) *Stop {
 	return nil
 }
 
+// trials counts the states on trial. Like the heap, it belongs to the whole process.
+var trials atomic.Int32
+
+// Trial makes this state the one to blame for a full heap until end is called,
+// so that a new version which takes too much cannot stop the running one.
+func (g *Guard) Trial() (end func()) {
+	g.onTrial.Store(true)
+	trials.Add(1)
+	return func() {
+		trials.Add(-1)
+		g.onTrial.Store(false)
+	}
+}
+
+// Trying reports whether the heap holds a state that is on trial.
+func Trying() bool { return trials.Load() > 0 }
+
 // fits collects garbage before it says no.
 func (g *Guard) fits(extra uint64) bool {
-	if used()+extra <= g.memoryLimit {
+	excused := func() bool { return used()+extra <= g.memoryLimit || Trying() && !g.onTrial.Load() }
+	if excused() {
 		return true
 	}
 	runtime.GC()
-	return used()+extra <= g.memoryLimit
+	return excused()
 }
 
 func (g *Guard) memoryMessage() string {
