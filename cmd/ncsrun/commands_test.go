@@ -94,4 +94,7 @@ func TestVersionHelpAndCompletion(t *testing.T) {
 	contains(t, p.run("version").exits(0).stdout, "ncsrun ", "SIMD ")
 	contains(t, p.run("help").exits(0).stdout, "--ticks", "explain")
 	contains(t, p.run("completion", "bash").exits(0).stdout, "ncsrun")
+	p.run("completion", "tcsh").exits(2, "bash, ").prints("")
+	p.run("help", "explian").exits(2, `did you mean "explain"`).prints("")
+	contains(t, p.run("help", "explain").exits(0).stdout, "ncsrun explain")
 }

@@ -67,10 +67,7 @@ func oneScript(command *cobra.Command, args []string) error {
 		return usagef("name a script, as in `%s game.lua`; see `%[1]s --help`", command.CommandPath())
 	}
 	if _, err := os.Stat(args[0]); err != nil && !command.HasParent() && !strings.ContainsAny(args[0], `./\`) {
-		var names []string
-		for _, sub := range command.Commands() {
-			names = append(names, sub.Name())
-		}
+		names := subcommandNames(command)
 		if _, err := os.Stat(args[0] + ".lua"); err == nil {
 			names = []string{args[0] + ".lua"}
 		}
@@ -85,6 +82,36 @@ func oneScript(command *cobra.Command, args []string) error {
 		return usagef("unexpected argument %q; a switch takes its value after =, as in --watch=%[1]s", args[1])
 	}
 	return usagef("unexpected argument %q; name one script only", args[1])
+}
+
+func subcommandNames(command *cobra.Command) (names []string) {
+	for _, sub := range command.Commands() {
+		names = append(names, sub.Name())
+	}
+	return names
+}
+
+// refuseUnknownTopics mends cobra's help and completion, which answer a word
+// that they do not know with a page of help and success.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Args = func(_ *cobra.Command, args []string) error {
+				if names := subcommandNames(root); len(args) > 0 && !slices.Contains(names, args[0]) {
+					return usagef("there is no command %q%s", args[0], spell.Hint(args[0], names))
+				}
+				return nil
+			}
+		case "completion":
+			command.Args = cobra.ArbitraryArgs
+			command.RunE = func(*cobra.Command, []string) error {
+				return usagef("name one of these shells: %s", strings.Join(subcommandNames(command), ", "))
+			}
+		}
+	}
 }
 
 func flagError(command *cobra.Command, err error) error {

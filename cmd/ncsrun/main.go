@@ -55,6 +55,7 @@ func (a *app) execute() (code int) {
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	cobra.EnableCommandSorting = false
+	refuseUnknownTopics(root)
 	if err := root.Execute(); err != nil {
 		return a.fail(err)
 	}
