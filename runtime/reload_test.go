@@ -77,7 +77,7 @@ func TestSystemsAreAddedRemovedAndReorderedByName(t *testing.T) {
 func TestAThousandReloadsLeaveMemoryAndGoroutinesFlat(t *testing.T) {
 	disk := files(herd(0))
 	game := open(t, runtime.Options{FS: disk})
-	reload := func(from, to int) (heap uint64, goroutines int) {
+	reload := func(from, to int) (heap int64, goroutines int) {
 		for version := from; version < to; version++ {
 			if version%10 == 0 {
 				disk["main.lua"].Data = []byte(herd(version) + "error('bad save')")
@@ -90,14 +90,7 @@ func TestAThousandReloadsLeaveMemoryAndGoroutinesFlat(t *testing.T) {
 			must(t, err)
 			must(t, game.Step())
 		}
-		// Cleanups and ending goroutines need a moment, and pools a second collection.
-		var stats goruntime.MemStats
-		for range 3 {
-			goruntime.GC()
-			time.Sleep(20 * time.Millisecond)
-		}
-		goruntime.ReadMemStats(&stats)
-		return stats.HeapAlloc, goruntime.NumGoroutine()
+		return liveHeap(), goruntime.NumGoroutine()
 	}
 	heapBefore, goroutinesBefore := reload(0, 50)
 	heapAfter, goroutinesAfter := reload(50, 1050)

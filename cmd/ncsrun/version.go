@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	goruntime "runtime"
 	"runtime/debug"
@@ -24,10 +25,13 @@ func (a *app) versionCommand() *cobra.Command {
 	}
 }
 
+// release is set by the linker in a packaged build.
+var release string
+
 func version() string {
 	build := "(devel)"
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		build = info.Main.Version
 	}
-	return fmt.Sprintf("ncsrun %s, %s, %s/%s, SIMD %s", build, goruntime.Version(), goruntime.GOOS, goruntime.GOARCH, luabind.SIMD())
+	return fmt.Sprintf("ncsrun %s, %s, %s/%s, SIMD %s", cmp.Or(release, build), goruntime.Version(), goruntime.GOOS, goruntime.GOARCH, luabind.SIMD())
 }
