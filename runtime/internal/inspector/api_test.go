@@ -72,7 +72,7 @@ func TestEditsAreCheckedAndStick(t *testing.T) {
 	}
 	s.post("edit", `{"resource": "tally", "path": ["flags", "lit"], "value": false}`)
 	s.refused("edit", editHero(`["level"]`, "300"), "0 to 255")
-	s.refused("edit", editHero(`["levle"]`, "3"), "level")
+	s.refused("edit", editHero(`["lewel"]`, "3"), "level")
 	s.refused("edit", editHero(`["level", 1]`, "3"), "no table")
 	s.refused("edit", editHero(`[null]`, "3"), "strings and numbers")
 	s.refused("edit", `{"resource": "tally", "path": ["presses"], "value": "1O"}`, "cannot take")
