@@ -41,6 +41,13 @@ func (w *World) Query(filter Filter) *Query {
 			w.own(c)
 		}
 	}
+	// A choice of one is a requirement, and a required sparse set can lead the scan.
+	if len(filter.Any) == 1 {
+		filter.With, filter.Any = append(filter.With, filter.Any...), nil
+	}
+	if len(filter.ChangedAny) == 1 {
+		filter.Changed, filter.ChangedAny = append(filter.Changed, filter.ChangedAny...), nil
+	}
 	for _, c := range slices.Concat(filter.Added, filter.Changed, filter.ChangedAny) {
 		c.Watch()
 	}

@@ -32,6 +32,9 @@ func (c *Component) moveToTables() {
 		to.grow(1)
 		c.In(to).copyRow(w.move(e, from, row, to, now), set.stores[0], setRow)
 	}
+	if set.holders != nil {
+		set.leaveHolders()
+	}
 	set.entities = set.entities[:0]
 	set.shrink()
 	c.sparse, c.index = false, &w.index

@@ -25,6 +25,7 @@ type Table struct {
 	world      *World
 	components []*Component // by ascending id
 	bytes      int
+	holders    *holders
 }
 
 // ID returns the table's number.
@@ -159,6 +160,9 @@ func (t *Table) extend(count int, now Tick) int {
 // swapRemove fills a row with the last one. It returns the entity that moved,
 // or 0 if the row was the last.
 func (t *Table) swapRemove(row int, now Tick) (moved Entity) {
+	if t.holders != nil {
+		t.leaveHolders()
+	}
 	last := len(t.entities) - 1
 	if row != last {
 		moved = t.entities[last]

@@ -18,8 +18,22 @@ func (s *Script) Check() (faults []*Error) {
 	}
 	report(s.module.Mistakes(), false)
 	report(s.uncompiled(), false)
-	report(lint.ChangedVariables(s.module.State), true)
+	report(lint.ChangedVariables(s.module.State, s.module.RunTime()), true)
 	return faults
+}
+
+// refusePassless fails for a system that must compile and has nothing that could.
+func (s *Script) refusePassless() error {
+	if _, off := s.module.Executor.(sim.Interpret); off {
+		return nil
+	}
+	for _, system := range s.module.Systems {
+		if system.MustCompile && system.Pass(nil) == nil && !lint.MayUse(s.module.State, system.Function, "each", "spawn_many") {
+			return &Error{Position: Position(system.Position), Message: fmt.Sprintf(
+				"system %q has compiled = true, but cannot be compiled: it has no query and starts no pass", system.Name)}
+		}
+	}
+	return nil
 }
 
 func (s *Script) uncompiled() (findings []lint.Finding) {

@@ -15,6 +15,12 @@ func TestCheckFindsMistakesWithoutRunning(t *testing.T) {
 		`ncs.system("s", { when = function() return a:cuont() end }, print)`:          `"count"`,
 		`ncs.system("s", { P, compiled = true }, function(e, p) print(p.x) end)`:      "cannot be compiled",
 
+		inStartup(`ncs.spawn(V{ sped = 1 })`):                                     `V has no field "sped" (did you mean "speed"?)`,
+		inStartup(`ncs.spawn(V{ speed = 1 }, P({ z = 1 }))`):                      `P has no field "z"`,
+		inStartup(`E:emit{ amont = 1 }`):                                          `"amount"`,
+		inStartup(`E:emit({ amount = 1 }, { dealy = 1 })`):                        `"delay"`,
+		inStartup(`ncs.query{ P, witout = V }`):                                   `"without"`,
+		inStartup(`V.speed = 1`):                                                  "unlike a view",
 		inStartup(`ncs.spwan(P)`):                                                 `"spawn"`,
 		inStartup(`print(sped)`):                                                  "sped",
 		inStartup(`ncs.get(ncs.spawn(V), V).sped = 1`):                            `"speed"`,
@@ -34,15 +40,42 @@ func TestCheckFindsMistakesWithoutRunning(t *testing.T) {
 }
 
 func TestCheckWarnsOfStateThatAReloadResets(t *testing.T) {
-	faults := play(t, `local kills = 0 ncs.system("s", function() kills = kills + 1 end)`).script.Check()
-	if len(faults) != 1 || !faults[0].Warning {
-		t.Fatal(faults)
+	const prelude = `local kills = 0 local function count() kills = kills + 1 end `
+	for _, source := range []string{
+		`ncs.system("s", function() kills = kills + 1 end)`,
+		`local function declare(fn) ncs.system("s", fn) end declare(count)`,
+		`local function timed(fn) return function() fn() end end ncs.system("s", timed(count))`,
+		`for name, fn in pairs{ s = count } do ncs.system(name, fn) end`,
+		`local steps = {} table.insert(steps, count) ncs.system("s", function() for _, step in ipairs(steps) do step() end end)`,
+	} {
+		if faults := play(t, prelude+source).script.Check(); len(faults) != 1 || !faults[0].Warning {
+			t.Errorf("%s: %v", source, faults)
+		} else {
+			wantError(t, faults[0], "kills", "ncs.resource")
+		}
 	}
-	wantError(t, faults[0], "kills", "ncs.resource")
+	const topLevelOnly = `local tools = { count = count, idle = print } tools.count() ncs.system("s", function() tools.idle() end)`
+	if faults := play(t, prelude+topLevelOnly).script.Check(); len(faults) > 0 {
+		t.Error(faults)
+	}
 }
 
 func TestCheckPassesASoundGame(t *testing.T) {
 	if faults := play(t, busyScript).script.Check(); len(faults) > 0 {
 		t.Error(faults)
 	}
+}
+
+func TestASystemWithoutAPassCannotBeCompiled(t *testing.T) {
+	const prelude = `local P = ncs.component("P", { x = 0 }) local q, many = ncs.query{ P }, ncs.spawn_many
+		local tools = {} function tools.move() q:each(function(e, p) p.x = 1 end) end `
+	system := func(body string) string {
+		return prelude + `ncs.system("s", { compiled = true }, function() ` + body + ` end)`
+	}
+	wantError(t, newGame(t).commit(system(`print(q:count())`)), "game.lua:2: ", "cannot be compiled", "starts no pass")
+	play(t, system(`tools.move()`)).step(1)
+	play(t, system(`many(1, { P }, function(e, i, p) p.x = i end)`)).step(1)
+	g := newGame(t)
+	g.options.NoCompile = true
+	g.reload(system(`print(q:count())`)).step(1).printed("0")
 }

@@ -53,7 +53,8 @@ type Host interface {
 	Start() error
 	// Step is ncs.step in a test. It runs ticks, and no startups.
 	Step(ticks int) error
-	// Stats is ncs.stats: anything that encoding/json can marshal.
+	// Stats is ncs.stats: anything that encoding/json marshals as an object. The
+	// world's hash is added to it when the script can read that.
 	Stats() any
 	// Stop is ncs.stop.
 	Stop(exitCode int)

@@ -51,6 +51,40 @@ func TestAGoComponentIsSharedByName(t *testing.T) {
 	}
 }
 
+func TestAGoStructIsSharedBothWays(t *testing.T) {
+	type Unit struct {
+		MaxHP  int32
+		State  uint8 `ecs:",enum=idle|walk"`
+		Leader ecs.Entity
+		OnlyGo float64
+	}
+	const source = `local Unit = ncs.component("Unit", { only_lua = 7, state = ncs.enum("idle", "walk"), leader = ncs.ref(), max_hp = ncs.i32(5) })
+		ncs.system("s", { Unit, changed = Unit }, function(e, unit)
+			print(unit.max_hp, unit.state, unit.only_go, unit.only_lua)
+			unit.max_hp, unit.state, unit.leader = unit.max_hp + 1, "walk", e
+		end)`
+	for _, goFirst := range []bool{true, false} {
+		g := newGame(t)
+		if !goFirst {
+			g.reload(source)
+		}
+		units, err := ecs.Register[Unit](g.world.Store())
+		g.must(err)
+		if goFirst {
+			g.reload(source)
+		}
+		e, err := g.world.Store().Spawn(units.Value(Unit{MaxHP: 10, OnlyGo: 0.5}))
+		g.must(err)
+		g.step(2).printed("10 idle 0.5 7")
+		if got, _ := units.Get(e); got != (Unit{11, 1, e, 0.5}) {
+			t.Errorf("Go reads %+v", got)
+		}
+		units.Set(e, Unit{MaxHP: 20, OnlyGo: 2})
+		g.reload(source).step(2).printed("20 idle 2 7")
+		wantError(t, g.commit(`ncs.component("Unit", { max_hp = "many" })`), "max_hp")
+	}
+}
+
 func TestTheHashIgnoresStorageAndFieldOrder(t *testing.T) {
 	hash := func(declaration string) string {
 		return play(t, declaration+` ncs.startup("s", function() ncs.spawn(C{ a = 2, b = "y" }); ncs.spawn(C) end)`).world.Hash()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/ncsrun/ncs/luabind/internal/lua51"
@@ -14,10 +15,12 @@ const resetAdvice = "at run time, and a reload would reset it; keep it in an ncs
 // ChangedVariables reports, once each, the globals and file-level locals that a
 // system or startup assigns to, and the tables written in them that it edits.
 // What a call returned, such as a resource, is never reported as edited.
-// About O(source).
-func ChangedVariables(s *lua51.State) []Finding {
+// The roots are the functions of the systems and startups, however they came to
+// be declared. About O(source).
+func ChangedVariables(s *lua51.State, roots []*lua.LFunction) []Finding {
 	p := analyse(s)
 	runTime, reported := p.runTime(), map[*variable]bool{}
+	p.reach(p.heldBy(s, roots), runTime)
 	var findings []Finding
 	report := func(f *function, line int, v *variable, format string) {
 		if v != nil && v.isFileLevel() && !reported[v] {

@@ -80,14 +80,42 @@ func (a activation) checkBody(f *function) {
 		if a.inHelper && use.conditional && a.value(use.object) == lua.LNil && lua51.CloseHint(use.name, shape.Fields) == "" {
 			continue
 		}
-		message := fmt.Sprintf("%s has no field %q%s", shape.Name, use.name, spell.Hint(use.name, shape.Fields))
-		a.findings = append(a.findings, Finding{f.file, use.node.Line(), message})
+		a.reportField(f, use.node, shape, use.name)
 	}
 	for _, call := range f.calls {
+		a.checkKeys(f, call)
 		a.followCall(call)
 	}
 	for _, nested := range f.nested {
 		a.checkBody(nested)
+	}
+}
+
+func (a activation) reportField(f *function, node ast.Expr, shape *Shape, name string) {
+	message := fmt.Sprintf("%s has no field %q%s", shape.Name, name, spell.Hint(name, shape.Fields))
+	a.findings = append(a.findings, Finding{f.file, node.Line(), message})
+}
+
+// checkKeys looks at the constructors among a call's arguments.
+func (a activation) checkKeys(f *function, call *ast.FuncCallExpr) {
+	shape, field := a.calledShape(call)
+	if shape == nil && call.Func != nil {
+		shape, field = a.shape(call.Func), ""
+	}
+	if shape == nil || shape.Keys == nil {
+		return
+	}
+	wanted := shape.Keys(field)
+	for i, argument := range call.Args[:min(len(call.Args), len(wanted))] {
+		constructor, ok := argument.(*ast.TableExpr)
+		if !ok {
+			continue
+		}
+		for _, entry := range constructor.Fields {
+			if key, named := entry.Key.(*ast.StringExpr); named && !slices.Contains(wanted[i].Fields, key.Value) {
+				a.reportField(f, key, wanted[i], key.Value)
+			}
+		}
 	}
 }
 

@@ -36,6 +36,11 @@ type Shape struct {
 	// a constructor is a list of its items, and an item such as Position{ x = 1 }
 	// is the value called.
 	Results, Callback func(field string, arguments []lua.LValue) []*Shape
+
+	// Keys, if set, gives for each argument of a call of a field the shape that a
+	// constructor written there must keep to. The field is "" when the value
+	// itself is called.
+	Keys func(field string) []*Shape
 }
 
 // Tidy sorts findings by place and drops repeats, as when two systems share a helper.

@@ -52,7 +52,7 @@ func expect(t *testing.T, main, library string, check func(*lua51.State, lua.LVa
 }
 
 func undefined(s *lua51.State, _ lua.LValue) []lint.Finding { return lint.UndefinedGlobals(s) }
-func changed(s *lua51.State, _ lua.LValue) []lint.Finding   { return lint.ChangedVariables(s) }
+func changed(s *lua51.State, _ lua.LValue) []lint.Finding   { return lint.ChangedVariables(s, nil) }
 
 func TestUndefinedGlobals(t *testing.T) {
 	expect(t, `require "lib"
@@ -174,4 +174,30 @@ end`, `local M = {}
 function M.heal(h) if h then h.point = 1 end end --! Health has no field "point"
 function M:hurt(h) h.armour = self.free end --! "armour"
 return M`, check)
+}
+
+func TestNeverReading(t *testing.T) {
+	expect(t, `local function use() end
+local function f(key)
+  use(ncs.stats().ticks) --! unread
+  local s = ncs.stats() --! unread
+  use(s.ticks, s.arenas[1].hash)
+  use(ncs.stats().hash)
+  use(ncs.stats())
+  use(ncs.stats()[key])
+  use(ncs.stats().ticks, ncs.stats())
+  local passed = ncs.stats()
+  local captured = ncs.stats()
+  local receiver = ncs.stats()
+  use(passed, receiver:method(), function() return captured.hash end)
+  for _ in ncs.stats() do end
+  return ncs.stats()
+end`, "", func(s *lua51.State, _ lua.LValue) (findings []lint.Finding) {
+		for line, unread := range lint.NeverReading(s, "stats", "hash") {
+			if unread {
+				findings = append(findings, lint.Finding{File: line.File, Line: line.Number, Message: "unread"})
+			}
+		}
+		return findings
+	})
 }

@@ -14,6 +14,7 @@ type program struct {
 	variables map[*ast.IdentExpr]*variable
 	byField   map[string][]ast.Expr // every value stored under a field name
 	tested    map[ast.Expr]bool     // expressions that may be nil on purpose
+	indexed   map[ast.Expr]string   // the name in expression.name
 }
 
 // function is a function's own code, without that of nested functions.
@@ -45,6 +46,7 @@ type variable struct {
 	line        int
 	owner       *function // nil for a global
 	values      []ast.Expr
+	reads       []ast.Expr
 	stores      []store // into its fields, at any depth
 	assignments int     // after its declaration
 	changed     bool    // assigned by a function other than a top level
@@ -69,7 +71,7 @@ func (f *function) encloses(inner *function) bool {
 func analyse(s *lua51.State) *program {
 	p := &program{
 		byBody: map[ast.Stmt]*function{}, globals: map[string]*variable{}, variables: map[*ast.IdentExpr]*variable{},
-		byField: map[string][]ast.Expr{}, tested: map[ast.Expr]bool{},
+		byField: map[string][]ast.Expr{}, tested: map[ast.Expr]bool{}, indexed: map[ast.Expr]string{},
 	}
 	for _, file := range s.Files() {
 		w := walker{program: p, function: &function{file: file.Name}}

@@ -1,6 +1,13 @@
 package lint
 
-import "github.com/yuin/gopher-lua/ast"
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/ncsrun/ncs/luabind/internal/lua51"
+)
 
 // maxAliases bounds how many names are followed to find what one stands for.
 const maxAliases = 4
@@ -19,6 +26,62 @@ func (p *program) runTime() map[*function]bool {
 		}
 	}
 	return reached
+}
+
+// MayUse reports whether fn, or a function that it can reach, has a field or
+// method of one of these names in it. About O(source).
+func MayUse(s *lua51.State, fn *lua.LFunction, names ...string) bool {
+	p, reached := analyse(s), map[*function]bool{}
+	p.reach(p.heldBy(s, []*lua.LFunction{fn}), reached)
+	for f := range reached {
+		if slices.ContainsFunc(f.fields, func(use fieldUse) bool { return slices.Contains(names, use.name) }) ||
+			slices.ContainsFunc(f.calls, func(call *ast.FuncCallExpr) bool { return slices.Contains(names, p.apiName(call.Func)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// heldBy returns the functions of some closures, and of those that they hold:
+// in a variable, or in a table that they go through or index by a computed key.
+func (p *program) heldBy(s *lua51.State, roots []*lua.LFunction) (functions []*function) {
+	work, seen := slices.Clone(roots), map[lua.LValue]bool{}
+	add := func(_, value lua.LValue) {
+		if closure, ok := value.(*lua.LFunction); ok && !seen[closure] {
+			seen[closure], work = true, append(work, closure)
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		if work[i].IsG {
+			continue
+		}
+		_, tree := s.Source(work[i].Proto)
+		f := p.functionOf(tree)
+		if f == nil {
+			continue
+		}
+		functions = append(functions, f)
+		inside := activation{fieldCheck: &fieldCheck{program: p}, closure: work[i], root: f}
+		for _, read := range f.allReads() {
+			value := inside.value(read)
+			add(nil, value)
+			_, byName := p.indexed[read]
+			if table, ok := value.(*lua.LTable); ok && !byName && !seen[table] && table != s.L.G.Global {
+				seen[table] = true
+				table.ForEach(add)
+			}
+		}
+	}
+	return functions
+}
+
+// allReads includes those of nested functions.
+func (f *function) allReads() []*ast.IdentExpr {
+	reads := slices.Clip(f.reads)
+	for _, nested := range f.nested {
+		reads = append(reads, nested.allReads()...)
+	}
+	return reads
 }
 
 // apiName returns f for x.f, and for a variable that was given x.f.

@@ -155,11 +155,12 @@ func (w *walker) expression(expressions ...ast.Expr) {
 	for _, expression := range expressions {
 		switch e := expression.(type) {
 		case *ast.IdentExpr:
-			w.resolve(e)
-			w.function.reads = append(w.function.reads, e)
+			v := w.resolve(e)
+			v.reads, w.function.reads = append(v.reads, e), append(w.function.reads, e)
 		case *ast.AttrGetExpr:
 			w.expression(e.Object, e.Key)
 			if object, name, ok := namedField(e); ok {
+				w.indexed[object] = name
 				w.function.fields = append(w.function.fields, fieldUse{e, object, name, w.conditional})
 			}
 		case *ast.FuncCallExpr:

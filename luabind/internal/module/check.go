@@ -1,6 +1,7 @@
 package module
 
 import (
+	"maps"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -52,7 +53,10 @@ func parameterShapes(numbers int, parameters []sim.Parameter) []*lint.Shape {
 // shapeOf knows the ncs table and the userdata that have methods.
 func (m *Module) shapeOf(value lua.LValue) *lint.Shape {
 	if value == m.ncs {
-		return &lint.Shape{Name: "ncs", Fields: m.ncsNames(), Results: m.ncsResults, Callback: initializerShapes}
+		spec := &lint.Shape{Name: "the spec of a query", Fields: slices.Collect(maps.Keys(call{}.queryOptions(&sim.Query{})))}
+		return &lint.Shape{
+			Name: "ncs", Fields: m.ncsNames(), Results: m.ncsResults, Callback: initializerShapes, Keys: keysFor("query", spec),
+		}
 	}
 	data, ok := value.(*lua.LUserData)
 	if !ok {
@@ -65,7 +69,13 @@ func (m *Module) shapeOf(value lua.LValue) *lint.Shape {
 		shape := methodShape(data)
 		shape.Results = shapesFor(parameterShapes(3, object.Query.Views[1:]), "near")
 		return shape
-	case *sim.Arena, *sim.Event, *sim.Grid:
+	case *sim.Component:
+		return &lint.Shape{Name: object.Describe() + ", unlike a view of it,", Keys: keysFor("", schemaShape(&object.Schema))}
+	case *sim.Event:
+		shape := methodShape(data)
+		shape.Keys = keysFor("emit", schemaShape(&object.Schema), &lint.Shape{Name: "the options table of emit", Fields: []string{"delay"}})
+		return shape
+	case *sim.Arena, *sim.Grid:
 		return methodShape(data)
 	}
 	return nil
@@ -89,6 +99,11 @@ func shapesFor(shapes []*lint.Shape, methods ...string) func(string, []lua.LValu
 		}
 		return nil
 	}
+}
+
+func keysFor(method string, arguments ...*lint.Shape) func(string) []*lint.Shape {
+	shapes := shapesFor(arguments, method)
+	return func(field string) []*lint.Shape { return shapes(field, nil) }
 }
 
 func (m *Module) ncsResults(function string, arguments []lua.LValue) []*lint.Shape {

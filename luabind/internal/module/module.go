@@ -14,6 +14,7 @@ import (
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/internal/spell"
 	"github.com/ncsrun/ncs/luabind/internal/keyed"
+	"github.com/ncsrun/ncs/luabind/internal/lint"
 	"github.com/ncsrun/ncs/luabind/internal/lua51"
 	"github.com/ncsrun/ncs/luabind/internal/plain"
 	"github.com/ncsrun/ncs/luabind/internal/sim"
@@ -69,6 +70,7 @@ type Module struct {
 	spareHits  []*hits
 	variables  []variable
 	kept       map[*lua.LTable]bool
+	hashless   map[lint.Line]bool // calls of ncs.stats that never read its hash
 	staging
 }
 
@@ -107,6 +109,7 @@ func New(options Options) *Module {
 	m.ncs.RawSetString("host", m.hostFunctions())
 	m.ncs.RawSetString("input", m.inputFunctions())
 	m.ncs.Metatable = m.metatable("ncs", functions{"__index": m.unknownName, "__newindex": m.unknownName})
+	m.State.GuardStores(m.ncs, refuseClockStore)
 	m.State.L.SetGlobal("ncs", m.ncs)
 	m.State.Preload("ncs", m.ncs)
 	m.openComponents()
@@ -216,6 +219,16 @@ func keysOf(table *lua.LTable) (names []string) {
 
 // ncsNames includes the names that are absent at the top level.
 func (m *Module) ncsNames() []string { return append(keysOf(m.ncs), "tick", "time") }
+
+// refuseClockStore stands before __newindex, which a field that is there never reaches.
+func refuseClockStore(key lua.LValue) {
+	switch key {
+	case lua.LString("dt"):
+		raise("ncs.dt is read-only; set tick_rate in the config, or scale a copy of it")
+	case lua.LString("tick"), lua.LString("time"):
+		raise("ncs.%s is read-only; keep a clock of your own in an ncs.resource", key)
+	}
+}
 
 func (m *Module) unknownName(c call) int {
 	key := c.Get(2)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ncsrun/ncs/internal/spell"
 	"github.com/ncsrun/ncs/internal/textfile"
+	"github.com/ncsrun/ncs/luabind/internal/lint"
 	"github.com/ncsrun/ncs/luabind/internal/plain"
 	"github.com/ncsrun/ncs/luabind/internal/sim"
 )
@@ -59,11 +60,18 @@ func (m *Module) hash(c call) int { return c.result(lua.LString(m.live(c).Hash()
 
 // stats goes through JSON, so that the table has the report's names.
 func (m *Module) stats(c call) int {
-	m.live(c)
+	w := m.live(c)
 	text, err := json.Marshal(m.options.Host.Stats())
 	c.check(err)
-	var report any
+	report := map[string]any{}
 	c.check(json.Unmarshal(text, &report))
+	// The hash reads the whole world, so a caller that cannot see it does not pay for it.
+	if m.hashless == nil {
+		m.hashless = lint.NeverReading(m.State, "stats", "hash")
+	}
+	if at := c.position(); !m.hashless[lint.Line{File: at.File, Number: at.Line}] {
+		report["hash"] = w.Hash()
+	}
 	return c.fromGo(report)
 }
 

@@ -25,6 +25,19 @@ func (m *Module) keptTables() map[*lua.LTable]bool {
 	return kept
 }
 
+// RunTime lists the functions that run between one reload and the next.
+func (m *Module) RunTime() (functions []*lua.LFunction) {
+	for _, s := range m.Systems {
+		if functions = append(functions, s.Function); s.When != nil {
+			functions = append(functions, s.When)
+		}
+	}
+	for _, startup := range m.Startups {
+		functions = append(functions, startup.Function)
+	}
+	return functions
+}
+
 // recordVariables finds the globals, and the locals that the script's functions can reach.
 func (m *Module) recordVariables() {
 	m.kept = m.keptTables()
@@ -40,12 +53,10 @@ func (m *Module) recordVariables() {
 			record(key.String(), func() lua.LValue { return globals.RawGet(key) })
 		}
 	}
-	for _, s := range m.Systems {
-		if work = append(work, s.Function); s.When != nil {
-			work = append(work, s.When)
-		}
+	for _, function := range m.RunTime() {
+		work = append(work, function)
 	}
-	for _, routine := range slices.Concat(m.Startups, m.Shutdowns) {
+	for _, routine := range m.Shutdowns {
 		work = append(work, routine.Function)
 	}
 	seen := map[any]bool{}

@@ -17,10 +17,15 @@ func (c *Component) definition() ecs.Definition {
 	return ecs.Definition{Name: c.Name, Fields: c.definitions(), Sparse: c.Sparse}
 }
 
-// bind also takes on the fields that only a Go struct of that name has.
 func (c *Component) bind(store *ecs.World) {
 	c.Stored = store.Component(c.Name)
-	for _, field := range c.Stored.Fields()[len(c.Fields):] {
+	c.adoptFields()
+}
+
+// adoptFields takes on the fields that only a Go struct of that name has.
+func (c *Component) adoptFields() {
+	fields := c.Stored.Fields()
+	for _, field := range fields[min(len(c.Fields), len(fields)):] {
 		c.Add(field)
 	}
 }

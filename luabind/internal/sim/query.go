@@ -168,37 +168,3 @@ func (q *Query) First(w *World) ecs.Entity {
 	}
 	return 0
 }
-
-// Iterator goes through the entities that matched when it began and still do.
-type Iterator struct {
-	query *Query
-	since ecs.Tick
-	list  []ecs.Entity
-	next  int
-}
-
-// Iterate starts an Iterator and moves the query's position. O(matches).
-func (q *Query) Iterate(w *World) Iterator {
-	it := Iterator{query: q, since: q.since, list: q.listNow(w, q.spare)}
-	q.spare = nil
-	if q.Watches() {
-		q.since = w.Store.Advance()
-	}
-	return it
-}
-
-// Next returns the next entity, or 0 at the end.
-func (it *Iterator) Next() ecs.Entity {
-	q := it.query
-	for it.next < len(it.list) {
-		e := it.list[it.next]
-		it.next++
-		if q.compiled.Matches(e, it.since) && (q.Arena == nil || q.Arena.Members.Contains(e)) {
-			return e
-		}
-	}
-	if it.list != nil {
-		q.spare, it.list = it.list[:0], nil
-	}
-	return 0
-}

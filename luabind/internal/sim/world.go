@@ -42,6 +42,7 @@ type World struct {
 
 	script *Declarations
 	tables *tableHandler
+	epoch  uint64 // the store's, when this tick began
 
 	commands *ecs.Commands
 	emitted  emitQueue
@@ -53,6 +54,7 @@ type World struct {
 
 	values     []ecs.Value
 	components []*ecs.Component
+	spans      []ecs.Span
 	sampler    sampler
 	numbers    []float64
 	compactor  plain.Compactor
@@ -88,6 +90,13 @@ func (w *World) InPass() bool { return w.depth > 0 }
 // BeginTick advances the tick and emits the delayed events that are due.
 func (w *World) BeginTick() {
 	w.Tick++
+	if epoch := w.Store.Epoch(); epoch != w.epoch {
+		// The host may have registered a struct since the last tick.
+		w.epoch = epoch
+		for _, c := range w.script.Components {
+			c.adoptFields()
+		}
+	}
 	for _, log := range w.events {
 		log.release(w.Tick)
 	}

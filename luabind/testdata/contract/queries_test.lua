@@ -125,3 +125,20 @@ ncs.test("a bad spec says what is wrong", function()
   fails("colon", ncs.query{ A }.each, print)
   fails('did you mean "each"', function() ncs.query{ A }:eahc(print) end)
 end)
+
+ncs.test("iter over long runs keeps its matches through any change", function()
+  for _, C in ipairs{ B, S } do
+    ncs.spawn_many(200, { C })
+    ncs.spawn_many(200, { C, A })
+    local q, visited = ncs.query{ C }, {}
+    local all = expect.list(q:iter())
+    for e in q:iter() do
+      visited[#visited + 1] = e
+      if #visited == 1 then ncs.despawn(table.remove(all)) end
+      for _ in q:iter() do break end
+      if #visited % 2 == 0 then ncs.despawn(e) else ncs.add(e, A) end
+      ncs.spawn(C)
+    end
+    equal(visited, all)
+  end
+end)

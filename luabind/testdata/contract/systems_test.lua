@@ -71,3 +71,24 @@ ncs.test("read gives a file's text, within reach only", function()
   fails("outside", ncs.read, "../../doc.go")
   fails("missing.txt", ncs.read, "missing.txt")
 end)
+
+ncs.test("stats has the hash of that moment, however it is reached", function()
+  local hash, kept, whole, key = ncs.hash(), ncs.stats(), { ncs.stats() }, "hash"
+  local function report() return ncs.stats() end
+  local returned = report()
+  local computed = ncs.stats()[key]
+  local _, protected = pcall(ncs.stats)
+  ncs.spawn(Tag)
+  equal({ kept.hash, whole[1].hash, returned.hash, computed, protected.hash }, { hash, hash, hash, hash, hash })
+  equal(ncs.stats().hash, ncs.hash())
+end)
+
+ncs.test("the clock is read-only", function()
+  ncs.spawn_many(100, { Tag })
+  local all = ncs.query{ Tag }
+  fails("ncs.dt is read-only", function() ncs.dt = 1 end)
+  fails("ncs.time is read-only", function() ncs.time = nil end)
+  fails("ncs.tick is read-only", all.each, all, function() ncs.tick = ncs.tick + 1 end)
+  fails("ncs.dt is read-only", all.each, all, function() ncs.dt = 2 end)
+  equal({ ncs.tick, ncs.time, ncs.dt }, { 0, 0, 1 / 60 })
+end)

@@ -33,6 +33,9 @@ type Loop struct {
 	alert    *atomic.Bool
 	limits   Limits
 	stock    func(*lua.LState, *Frame)
+
+	guarded *lua.LTable
+	check   func(key lua.LValue)
 }
 
 // NewLoop returns a loop that calls limits.Poll whenever alert is set.
@@ -42,6 +45,11 @@ func NewLoop(alert *atomic.Bool, limits Limits) *Loop {
 	loop.handlers[lua.OP_SETTABLE] = loop.store
 	loop.handlers[lua.OP_LEN], loop.handlers[lua.OP_POW] = length, power
 	return loop
+}
+
+// GuardStores calls check, which may raise an error, before each assignment to one table.
+func (loop *Loop) GuardStores(table *lua.LTable, check func(key lua.LValue)) {
+	loop.guarded, loop.check = table, check
 }
 
 // Prepare makes a new thread run on the loop. It also makes errors leave the
@@ -91,6 +99,9 @@ func (loop *Loop) store(l *lua.LState, instruction uint32, base *Frame) int {
 		if index >= FarIndex && !interceptsStores(table) {
 			MakeRoom(table, key, loop.limits)
 		}
+	}
+	if table == loop.guarded {
+		loop.check(key)
 	}
 	if len(storage.keys) > fewRemovedKeys && value != lua.LNil {
 		forgetRemovedKeys(table, key)
