@@ -32,12 +32,17 @@ func (m *member) read(source unsafe.Pointer) Datum {
 }
 
 func (b *binding) write(store *Store, row int, source unsafe.Pointer) {
+	b.writeFloats(store, row, source)
+	if len(b.others) > 0 {
+		b.writeOthers(store, row, source)
+	}
+}
+
+// writeFloats is small enough to be inlined.
+func (b *binding) writeFloats(store *Store, row int, source unsafe.Pointer) {
 	columns := store.columns
 	for _, m := range b.floats {
 		*(*uint64)(unsafe.Add(columns[m.field].data, row*8)) = *(*uint64)(unsafe.Add(source, m.offset))
-	}
-	if len(b.others) > 0 {
-		b.writeOthers(store, row, source)
 	}
 }
 
@@ -61,14 +66,12 @@ func (b *binding) resolve(c *Component) {
 	}
 }
 
-// load copies a row into a struct.
-func (b *binding) load(store *Store, row int, target unsafe.Pointer) {
+// loadFloats and loadOthers copy a row into a struct. The first is small enough
+// to be inlined.
+func (b *binding) loadFloats(store *Store, row int, target unsafe.Pointer) {
 	columns := store.columns
 	for _, m := range b.floats {
 		*(*uint64)(unsafe.Add(target, m.offset)) = *(*uint64)(unsafe.Add(columns[m.field].data, row*8))
-	}
-	if len(b.others) > 0 {
-		b.loadOthers(store, row, target)
 	}
 }
 

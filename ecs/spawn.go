@@ -45,7 +45,26 @@ func (w *World) place(e Entity, t *Table, values []Value) {
 	t.entities[row] = e
 	w.slots[e.Index()] = newSlot(e, t.id, row)
 	w.count++
-	w.assign(e, 0, t.id, row, values)
+	if !w.assignPlain(t.id, row, values) {
+		w.assign(e, 0, t.id, row, values)
+	}
+}
+
+// assignPlain is assign for a new entity, when each value is a whole struct of
+// float64 that nothing watches or hooks. If it reports false, assign may simply
+// write over what it did.
+func (w *World) assignPlain(table TableID, row int, values []Value) bool {
+	now := w.now()
+	for i := range values {
+		v := &values[i]
+		c, b := v.Component, v.binding
+		if b == nil || len(b.floats) != len(c.fields) || len(v.Fields) > 0 || c.sparse || c.watched || len(c.addHooks) > 0 {
+			return false
+		}
+		b.writeFloats(c.links[c.ordinals[table]].store, row, v.source)
+		c.touch(now)
+	}
+	return true
 }
 
 // SpawnMany makes count entities with the same values, growing each array at

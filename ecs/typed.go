@@ -20,10 +20,14 @@ func (t *Typed[T]) Value(value T) Value {
 // Get returns a copy of e's component, and whether e has it. O(fields).
 func (t *Typed[T]) Get(e Entity) (value T, ok bool) {
 	store, row := t.Locate(e)
-	if store != nil {
-		t.binding.load(store, row, unsafe.Pointer(&value))
+	if store == nil {
+		return value, false
 	}
-	return value, store != nil
+	t.binding.loadFloats(store, row, unsafe.Pointer(&value))
+	if len(t.binding.others) > 0 {
+		t.binding.loadOthers(store, row, unsafe.Pointer(&value))
+	}
+	return value, true
 }
 
 // Set overwrites e's component and marks it changed. If e has none it reports
@@ -51,6 +55,7 @@ func (t *Typed[T]) Old(removal Removal) (value T) {
 		panic(fmt.Sprintf("ecs: a removal of %s was read as one of %s", removal.Old.component.name, t.name))
 	}
 	_ = removal.Old.table.entities[removal.Row]
-	t.binding.load(removal.Old, removal.Row, unsafe.Pointer(&value))
+	t.binding.loadFloats(removal.Old, removal.Row, unsafe.Pointer(&value))
+	t.binding.loadOthers(removal.Old, removal.Row, unsafe.Pointer(&value))
 	return value
 }
