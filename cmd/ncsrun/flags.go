@@ -78,6 +78,8 @@ func oneScript(command *cobra.Command, args []string) error {
 		return nil
 	case strings.Contains(args[1], "="):
 		return usagef("unexpected argument %q; to set a parameter, write -p %[1]s", args[1])
+	case command.Flags().Changed("ui") && strings.ContainsAny(args[1], ":0123456789") && !strings.HasSuffix(args[1], ".lua"):
+		return usagef("unexpected argument %q; an address goes after =, as in --ui=%[1]s", args[1])
 	case args[1] == "true" || args[1] == "false":
 		return usagef("unexpected argument %q; a switch takes its value after =, as in --watch=%[1]s", args[1])
 	}

@@ -1,0 +1,48 @@
+package main
+
+import "testing"
+
+func TestPathOpensMoreFolders(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game/main.lua", `print(require "greeting", ncs.read "name.txt")`, "lib/greeting.lua", `return "hello"`, "data/name.txt", "world")
+	p.run("game/main.lua").exits(1, "greeting")
+	p.run("--path", "lib", "game/main.lua", "--path", "data").exits(0).prints("hello\tworld\n")
+}
+
+func TestRealtimeCanBeTurnedOffAlone(t *testing.T) {
+	t.Parallel()
+	// In real time this would outlast the test's patience.
+	p := newProject(t, "game.lua", `ncs.system("end", function() if ncs.tick == 1000 then print(ncs.time) ncs.stop() end end)`)
+	p.run("game.lua", "--realtime=false", "--set", "tick_rate=1").exits(0).prints("1000\n")
+}
+
+func TestStartupsAndTestsGetThirtyTimesTheTimeout(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", `local function spin() while true do end end
+		ncs.startup("slow", spin)
+		ncs.test("slow", spin)`)
+	p.run("game.lua", "--set", "timeout=100ms").exits(1, "timeout", "more than 3s", `in startup "slow"`)
+	p.run("test", "game.lua", "--set", "timeout=100ms").exits(1, "timeout", "more than 3s", `in test "slow"`)
+}
+
+func TestOnlyChangesOfTableComponentsAreArchetypeMoves(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", movers+`local Tag, Sparse = ncs.component("Tag"), ncs.component("Sparse", {}, { storage = "sparse" })
+		ncs.startup("changes", function()
+		  local e = ncs.spawn(Position)
+		  ncs.add(e, Tag) ncs.remove(e, Tag) ncs.add(e, Sparse) moving:register_active(e) ncs.despawn(e)
+		end)`)
+	if moves := p.report("game.lua", "--ticks", "1").ArchetypeMoves; moves != 2 {
+		t.Errorf("%d moves, want 2", moves)
+	}
+}
+
+func TestSideExitsAreReported(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", movers+`local Loud = ncs.component("Loud", { on = false })
+		ncs.startup("loud", function() ncs.spawn_many(1000, { Loud }, function(e, i, loud) loud.on = i == 500 end) end)
+		ncs.system("rare", { Loud }, function(e, loud) if loud.on then print("loud") end end)`)
+	if rare := p.report("game.lua", "--ticks", "3").Systems[1]; rare.SideExits != 3 || rare.Visits != 3000 {
+		t.Errorf("%+v", rare)
+	}
+}
