@@ -166,6 +166,14 @@ func TestGridEditsGoWithTheirSource(t *testing.T) {
 	})
 }
 
+func TestAReloadRestartsQueriesAndShowsTheTopLevelTheGridsSource(t *testing.T) {
+	const source = `local C, g = ncs.component("C"), ncs.grid("g", { rows = { ".." } })
+		local added, atTopLevel = ncs.query{ added = C }, g:walkable(0, 0)
+		ncs.startup("s", function() ncs.spawn(C) g:set_walkable(0, 0, false) end)
+		ncs.system("s", function() print(added:count(), atTopLevel, g:walkable(0, 0)) added:each(function() end) end)`
+	play(t, source).step(2).printed("1 true false 0 true false").reload(source).step(1).printed("1 true false")
+}
+
 func TestATopLevelSeedCountsOnlyWhenItIsEdited(t *testing.T) {
 	bothWays(t, func(t *testing.T, edit func(*game, string) *game) {
 		const startup = ` ncs.startup("s", function() math.randomseed(7) end)`

@@ -98,3 +98,26 @@ ncs.test("G, S and space are walkable, and a short row ends in wall", function()
   equal({ rows:walkable(0, 1), rows:walkable(1, 1), rows:walkable(2, 1) }, { true, true, true })
   equal({ rows:walkable(0, 2), rows:walkable(2, 2), rows:walkable(0 / 0, 0), rows:walkable(-0.5, 0) }, { false, false, false, false })
 end)
+
+local notes = ncs.resource("notes", {})
+
+ncs.test("the hash forgets the order of keys, the sign of zero and undone edits", function()
+  notes.a, notes.b, notes[2], notes[1] = 0, { x = 1, y = 2 }, "two", "one"
+  local e = ncs.spawn(Position)
+  local before, view = ncs.hash(), ncs.get(e, Position)
+  notes.a, notes.b = nil, nil
+  notes.b, notes.a, view.x = { y = 2, x = 1 }, -view.x, -view.x
+  rows:set_walkable(0, 0, false)
+  placed:register_active(e)
+  ncs.add(e, Bag)
+  assert(ncs.hash() ~= before)
+  rows:set_walkable(0, 0, true)
+  placed:mark_inactive(e)
+  ncs.remove(e, Bag)
+  equal(ncs.hash(), before)
+end)
+
+ncs.test("scripts get the listed libraries and no more", function()
+  assert(string and table and math and coroutine and io.write and os.clock and debug.traceback and debug.getinfo)
+  equal({ io.open, io.read, os.execute, os.remove, os.time, debug.sethook }, {})
+end)
