@@ -89,8 +89,6 @@ func (c *compiler) byContainer(container value, view, outside func(value) value,
 		return view(c.require(container, isView, "a missing view is indexed"))
 	case container.kinds&isObject == 0 && container.kinds&isLocal != 0:
 		c.fail("a value that is no table is indexed, or a table that outlived a round of the loop that made it")
-	case container.kinds == isString:
-		c.exit("string methods are not compiled", "keep strings in enum fields or tables, and compare them with ==")
 	case container.kinds&isObject == 0:
 		c.exit("a value that is no table is indexed", "")
 	}
@@ -98,6 +96,9 @@ func (c *compiler) byContainer(container value, view, outside func(value) value,
 }
 
 func (c *compiler) index(container, key value) value {
+	if container.kinds == isString {
+		container = c.stringMethods()
+	}
 	return c.byContainer(container,
 		func(view value) value { return c.readView(view, key) },
 		func(object value) value { return c.readObject(object, key) },

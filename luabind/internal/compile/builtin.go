@@ -23,13 +23,18 @@ var (
 
 // mostArguments has the builtins that may refuse further arguments. A method's receiver counts.
 var mostArguments = map[string]int{
-	"math.random": 2, "tonumber": 1, "ncs.count": 0, "ncs.despawn": 1, "ncs.get": 2, "ncs.has": 2, "event.emit": 3,
+	"math.random": 2, "unpack": 1, "ncs.spawn_many": 2, "string.byte": 2, "tonumber": 1, "ncs.count": 0, "ncs.despawn": 1, "ncs.get": 2, "ncs.has": 2, "event.emit": 3,
 	"arena.register_active": 2, "arena.mark_inactive": 2, "arena.sweep_inactive": 1, "arena.clear": 1,
 }
+
+// nilIfMissing has the builtins that cannot tell a missing argument from nil.
+var nilIfMissing = map[string]bool{"ncs.alive": true, "arena.contains": true, "space.nearest": true}
 
 func init() {
 	builtins = map[string]builtin{
 		"assert":       (*compiler).assert,
+		"next":         (*compiler).next,
+		"unpack":       (*compiler).unpackList,
 		"rawget":       single(func(c *compiler, args []value) value { return c.rawGet(c.given(args, 0), c.given(args, 1)) }),
 		"select":       (*compiler).selectArguments,
 		"setmetatable": (*compiler).setMetatable,
@@ -40,6 +45,7 @@ func init() {
 	iterators = map[string]func(*compiler, []value) iteration{"ipairs": (*compiler).ipairs, "pairs": (*compiler).pairs}
 	addMath(builtins)
 	addWorld(builtins)
+	addStrings(builtins)
 	addGrids(builtins)
 	addInput(builtins)
 	addSpaces(builtins)
@@ -54,7 +60,7 @@ func (c *compiler) callBuiltin(function *lua.LFunction, path string, args []valu
 		c.exit(c.nameOf(function)+" is given too many arguments", "")
 	}
 	for _, arg := range args {
-		if arg.padded {
+		if arg.padded && !nilIfMissing[c.nameOf(function)] {
 			c.exitIf(c.is(arg, isNil), "a function's missing result is passed on")
 		}
 	}
@@ -70,7 +76,11 @@ func (c *compiler) refuseCall(function *lua.LFunction, path string) {
 	advice := "call it under a condition that few entities meet, or from a system without a query"
 	switch {
 	case name == "error":
-		advice = ""
+		advice = "none is needed: it costs nothing until the error is raised"
+	case name == "query.each":
+		advice = "write a for loop over the query's iter(), or over a space's near()"
+	case iterators[name] != nil:
+		advice = "write the call in the for statement itself"
 	case name == "table.insert":
 		advice = "collect entities in an arena or emit an event, or write list[#list + 1] = value"
 	case strings.HasPrefix(name, "coroutine."), name == "pcall", name == "xpcall":
@@ -107,23 +117,53 @@ func (c *compiler) selectArguments(args []value) []value {
 	return nil
 }
 
+func (c *compiler) unpackList(args []value) []value {
+	const longest = 6
+	list := c.given(args, 0)
+	length := c.length(list).bits
+	c.exitIf(c.Op(kernel.Less, c.Number(longest), length), "a long list is unpacked")
+	values := make([]value, longest)
+	for i := range values {
+		position := c.literal(lua.LNumber(i + 1))
+		values[i] = c.choose(c.Op(kernel.LessEqual, position.bits, length), c.rawGet(list, position), c.none())
+		values[i].padded = true
+	}
+	if known, ok := c.Constant(length); ok {
+		return values[:int(float(known))]
+	}
+	return values
+}
+
 func (c *compiler) toNumber(args []value) value {
 	return c.require(c.given(args, 0), isNumber|isNil, "tonumber is given a string or an object")
 }
 
 func (c *compiler) toString(args []value) value {
-	return c.concatenate(c.literal(lua.LString("")), c.given(args, 0))
+	v := c.given(args, 0)
+	return c.eitherValue(c.Op(kernel.Or, c.is(v, isNil), c.is(v, isBoolean)), func() value {
+		truth := c.choose(c.truthy(v), c.literal(lua.LString("true")), c.literal(lua.LString("false")))
+		return c.choose(c.is(v, isNil), c.literal(lua.LString("nil")), truth)
+	}, func() value { return c.concatenate(c.literal(lua.LString("")), c.only(v, ^(isNil|isBoolean))) })
 }
 
 func (c *compiler) typeName(args []value) value {
 	v := c.given(args, 0)
-	c.exitIf(c.is(v, isLocal), "the type of a new table or function is asked for")
+	c.exitIf(c.Op(kernel.And, c.is(v, isLocal), c.isWord(v, opaque)), "a table outlived a round of the loop that made it")
 	name := c.literal(lua.LString("userdata"))
 	if v.kinds&isObject != 0 {
 		name = value{kinds: isString, bits: c.Call(objectType, c.Op(kernel.And, c.now.mask, c.is(v, isObject)), v.bits)}
 	}
 	for i, text := range []string{"nil", "boolean", "number", "string"} {
 		name = c.choose(c.is(v, isNil<<i), c.literal(lua.LString(text)), name)
+	}
+	for _, made := range v.locals {
+		text := "userdata"
+		if made.isTable() {
+			text = "table"
+		} else if made.closure != nil {
+			text = "function"
+		}
+		name = c.choose(c.isWord(v, made.word), c.literal(lua.LString(text)), name)
 	}
 	return c.choose(c.is(v, isView), c.literal(lua.LString("userdata")), name)
 }

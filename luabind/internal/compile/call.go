@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 )
@@ -36,6 +38,9 @@ func (c *compiler) callee(e *ast.FuncCallExpr) (callee value, args []value) {
 		return c.expression(e.Func), nil
 	}
 	receiver := c.expression(e.Receiver)
+	if receiver.kinds&isString != 0 && len(receiver.samples)+len(receiver.locals) == 0 && builtins["string."+e.Method] != nil {
+		receiver = c.require(receiver, isString, "a string's method is called on something else")
+	}
 	return c.index(receiver, c.literal(lua.LString(e.Method))), []value{receiver}
 }
 
@@ -99,7 +104,7 @@ func (c *compiler) inline(a *activation, outer *scope, args []value) []value {
 	if len(args) > len(names) {
 		a.varargs = args[len(names):]
 	}
-	mask, first, variables := c.now.mask, len(c.escapes), len(c.variables)
+	mask, first := c.now.mask, len(c.escapes)
 	c.try(func() {
 		c.active, c.scope, c.line = a, outer, a.expression.Line()
 		for i, name := range names {
@@ -116,7 +121,7 @@ func (c *compiler) inline(a *activation, outer *scope, args []value) []value {
 	c.proceed()
 	c.now.mask = mask
 	values := a.results.get()
-	c.retire(variables, a)
+	c.retire(a)
 	return values
 }
 
@@ -127,13 +132,8 @@ func (c *compiler) declareArg() {
 }
 
 // retire drops the locals of a finished call, unless a closure may still use them.
-func (c *compiler) retire(first int, a *activation) {
-	if a.madeClosure {
-		return
-	}
-	for _, v := range c.variables[first:] {
-		if v.owner == a && v.initial == nil && c.now.has(v) {
-			c.now.set(v, value{})
-		}
+func (c *compiler) retire(a *activation) {
+	if !a.madeClosure {
+		c.now.assigned = slices.DeleteFunc(c.now.assigned, func(x assigned) bool { return x.variable.owner == a && x.variable.initial == nil })
 	}
 }

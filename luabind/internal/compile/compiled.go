@@ -21,6 +21,10 @@ type compiled struct {
 	entry *entry
 	start sim.Position
 	mode  sim.Mode
+	// outdated is set once lanes have met functions or objects that it does not know.
+	outdated bool
+	// future is what foresee made of an interpreted kernel.
+	future *compiled
 
 	uniforms      []*uniform
 	guards        []func() bool
@@ -29,6 +33,7 @@ type compiled struct {
 	feeds         []*feed
 	exits         []exit
 	lookaheads    []*lookahead
+	unset         []sim.Note
 	// preparations bring what the kernel uses up to date, before a wave.
 	preparations []func(*run)
 

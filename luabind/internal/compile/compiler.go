@@ -12,7 +12,7 @@ import (
 // Bounds on one attempt, so that no script can make compiling take long.
 const (
 	maxInstructions = 20000
-	maxStatements   = 200000
+	maxSteps        = 200000
 )
 
 // The first two columns of every kernel. For a removal, the second holds
@@ -25,11 +25,16 @@ const (
 // findings are what one attempt at a kernel learns for the next. The first
 // attempt takes entities to be independent.
 type findings struct {
-	routes map[route]*uniform
+	// foreseen is set for a kernel that is only looked at. It takes each nil
+	// uniform for something that the script has yet to set.
+	foreseen bool
+	routes   map[route]*uniform
 	// sharedFields are those that one entity may write and another use.
 	sharedFields map[*sim.Field]bool
 	// serialHeap is set if an entity may read what an earlier one wrote to the Lua heap.
 	serialHeap bool
+	// checksApart is set if lanes check that looked-up tables are not those used by name.
+	checksApart bool
 	// reservesAll is set if a spawn's id is used, so that all must take theirs in order.
 	reservesAll bool
 	// serialBecause has the lines that make entities depend on each other.
@@ -45,15 +50,14 @@ type compiler struct {
 	pass     *sim.Pass
 	function *lua.LFunction
 
-	now       *state
-	escapes   []escape
-	variables []*variable
-	active    *activation
-	scope     *scope
-	line      int
+	now     *state
+	escapes []escape
+	active  *activation
+	scope   *scope
+	line    int
 	// clock ticks at each loop, so that things can tell which loops they predate.
-	clock, loopDepth int
-	locals, spent    int
+	clock, loopDepth         int
+	locals, variables, spent int
 	// discarded is set while a builtin's results are known to be unused.
 	discarded   bool
 	usesSpawned bool
@@ -65,14 +69,14 @@ type compiler struct {
 	draws   *variable
 	// unsettled marks lanes that have made a change which should be visible at
 	// once, but is only recorded.
-	unsettled *variable
-	views     map[*sim.Component]*viewOf
-	functions map[string]*kernel.Function
+	unsettled, unsettledIDs *variable
+	views                   map[*sim.Component]*viewOf
+	functions               map[string]*kernel.Function
 }
 
 // compile tries again until its assumptions hold.
-func (e *Engine) compile(p *sim.Pass, entry *entry) *compiled {
-	found := &findings{routes: map[route]*uniform{}, sharedFields: map[*sim.Field]bool{}}
+func (e *Engine) compile(p *sim.Pass, entry *entry, foreseen bool) *compiled {
+	found := &findings{foreseen: foreseen, routes: map[route]*uniform{}, sharedFields: map[*sim.Field]bool{}}
 	for {
 		for _, u := range found.routes {
 			u.listed = false
@@ -103,6 +107,7 @@ func (c *compiler) body() {
 	c.now = &state{mask: c.True}
 	c.draws = c.newVariable(0, func() value { return number(c.False, plainZero) })
 	c.unsettled = c.newVariable(0, func() value { return boolean(c.False) })
+	c.unsettledIDs = c.newVariable(0, c.unsettled.initial)
 	c.active, c.line = &activation{file: c.start.File}, c.start.Line
 	for _, parameter := range c.pass.Parameters {
 		if parameter.Role == sim.ViewRole {
@@ -138,7 +143,7 @@ func (c *compiler) ownView(component *sim.Component) value {
 }
 
 func (c *compiler) spend() {
-	if c.spent++; c.spent > maxStatements || c.Len() > maxInstructions {
+	if c.spent++; c.spent > maxSteps || c.Len() > maxInstructions {
 		c.exit("the function is too large to compile", "split it into several systems")
 	}
 }
@@ -169,6 +174,15 @@ func (c *compiler) findDependences() (news bool) {
 	}
 	if c.usesSpawned && !c.reservesAll {
 		c.reservesAll, news = true, true
+	}
+	if !c.checksApart {
+		c.conflicts(func(write, other *access) bool {
+			c.checksApart = (write.table == nil) != (other.table == nil)
+			return !c.checksApart
+		})
+		if c.checksApart {
+			return true
+		}
 	}
 	wasSerial := c.serialHeap
 	conflict := !c.conflicts(func(write, other *access) bool {

@@ -8,7 +8,7 @@ import (
 
 // maxLogged bounds, in words, what one batch may record. A loop that records
 // more is left to the interpreter, which guards memory.
-const maxLogged = 1 << 22
+var maxLogged = 1 << 22
 
 // An effect is a change outside the visited entity. A kernel only records it,
 // and it is applied once the lane is known to have finished.
@@ -40,7 +40,7 @@ type logEntry struct {
 func (c *compiler) record(e *effect, args ...kernel.Value) {
 	function := &kernel.Function{Name: e.name, Run: func(call *kernel.Call) {
 		log := &workerOf(call).log
-		if len(log.words)+len(log.lanes) > maxLogged {
+		if e.inLoop && len(log.words)+len(log.lanes) > maxLogged {
 			call.Trap(call.Lanes[0])
 			return
 		}

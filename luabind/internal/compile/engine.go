@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -55,6 +56,8 @@ type Engine struct {
 	crew    crew
 	values  valueBuffer
 	runs    []*run
+	// copying is held to read a table field, whose first use copies it.
+	copying sync.Mutex
 	// passes counts those started, so that a kernel can tell a new one.
 	passes int
 }
@@ -67,6 +70,28 @@ type entry struct {
 	kernels []*compiled
 	tallies []*tally
 	missed  int
+	// staleExits counts down to the next kernel that is made again for new
+	// surroundings. Each wait is longer, in case that does not help.
+	staleExits, staleWait int
+	// total is what its compiled passes have done.
+	total  sim.Outcome
+	hasRun bool
+}
+
+func (en *entry) outdate(k *compiled) {
+	if en.staleExits--; en.staleExits < 0 && !k.outdated {
+		k.outdated, en.staleWait = true, 4*en.staleWait+4
+		en.staleExits = en.staleWait
+	}
+}
+
+// modeOf is a kernel's mode, unless nearly every entity has turned out to exit.
+func (en *entry) modeOf(k *compiled) sim.Mode {
+	const enoughToJudge = 100
+	if visits := en.total.Visits; visits >= enoughToJudge && en.total.SideExits >= visits-visits/20 {
+		return interpreted
+	}
+	return k.mode
 }
 
 // New returns an engine that has compiled nothing yet.
@@ -115,6 +140,7 @@ func (e *Engine) entryFor(p *sim.Pass) *entry {
 // kernelFor returns a kernel that fits the function as it is now, or nil if
 // its surroundings change too often for another to be worth making.
 func (e *Engine) kernelFor(p *sim.Pass, en *entry) *compiled {
+	en.kernels = slices.DeleteFunc(en.kernels, func(k *compiled) bool { return k.outdated })
 	i := slices.IndexFunc(en.kernels, func(k *compiled) bool { return k.fits(p.Function) })
 	if i < 0 && len(en.kernels) == maxKernels {
 		if en.missed++; en.missed < compileCost {
@@ -123,7 +149,7 @@ func (e *Engine) kernelFor(p *sim.Pass, en *entry) *compiled {
 		en.kernels, en.missed = en.kernels[:maxKernels-1], 0
 	}
 	if i < 0 {
-		i, en.kernels = len(en.kernels), append(en.kernels, e.compile(p, en))
+		i, en.kernels = len(en.kernels), append(en.kernels, e.compile(p, en, false))
 	}
 	k := en.kernels[i]
 	copy(en.kernels[1:], en.kernels[:i])
@@ -141,13 +167,14 @@ func (e *Engine) Run(p *sim.Pass) (sim.Outcome, error) {
 	if p.System != nil && p.Function != p.System.Function && !slices.Contains(e.bySystem[p.System], en) {
 		e.bySystem[p.System] = append(e.bySystem[p.System], en)
 	}
+	en.hasRun = true
 	k := e.kernelFor(p, en)
 	if k == nil {
 		k = en.kernels[0]
 	}
 	if k.mode == interpreted {
-		if p.MustCompile {
-			return sim.Outcome{Mode: interpreted}, e.notCompiled(k)
+		if p.MustCompile && e.foresee(p, k).mode == interpreted {
+			return sim.Outcome{Mode: interpreted}, e.notCompiled(k.future)
 		}
 		return sim.Interpret{}.Run(p)
 	}
@@ -163,6 +190,9 @@ func (e *Engine) Run(p *sim.Pass) (sim.Outcome, error) {
 	} else {
 		err = r.runSegments()
 	}
+	en.total.Visits += r.outcome.Visits
+	en.total.SideExits += r.outcome.SideExits
+	r.outcome.Mode = en.modeOf(r.kernel)
 	return r.outcome, e.placed(err, k.start)
 }
 
@@ -209,6 +239,7 @@ func (r *run) bind() bool {
 		}
 	}
 	k.markIndependentSums()
+	k.listApart(r.words)
 	for _, prepare := range k.preparations {
 		prepare(r)
 	}

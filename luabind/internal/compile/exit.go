@@ -16,7 +16,9 @@ type exit struct {
 	check bool
 	// meeting is set if it only ends a speculative batch, and needs no interpreter.
 	meeting bool
-	tally   *tally
+	// stale is set if compiling again might make it needless.
+	stale bool
+	tally *tally
 }
 
 // A tally counts one exit over all of a function's kernels.
@@ -28,6 +30,11 @@ type tally struct {
 func (c *compiler) here() sim.Position { return sim.Position{File: c.active.file, Line: c.line} }
 
 func (c *compiler) newExit(reason, advice string, check bool) int {
+	if advice == "" && check {
+		advice = "if that is intended, test for it first, or keep it to few entities"
+	} else if advice == "" {
+		advice = "unless it is a mistake, do it under a condition that few entities meet, or in a system without a query"
+	}
 	note := sim.Note{Position: c.here(), Reason: reason, Advice: advice}
 	i := slices.IndexFunc(c.entry.tallies, func(t *tally) bool { return t.note == note })
 	if i < 0 {

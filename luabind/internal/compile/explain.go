@@ -21,7 +21,27 @@ func (e *Engine) Explain(p *sim.Pass) sim.Explanation {
 	if len(en.kernels) == 0 {
 		e.kernelFor(p, en)
 	}
-	return en.kernels[0].explain()
+	k := en.kernels[0]
+	if k.mode == interpreted && !en.hasRun && e.foresee(p, k).mode != interpreted {
+		k = k.future
+	}
+	return e.withPasses(k.explain(), p.System)
+}
+
+// foresee compiles a function as it may be once startups and earlier systems
+// have set what it uses, since a nil in their place makes it look interpreted.
+func (e *Engine) foresee(p *sim.Pass, k *compiled) *compiled {
+	if k.future == nil {
+		k.future = e.compile(p, k.entry, true)
+	}
+	return k.future
+}
+
+func (c *compiler) noteUnset(name string) {
+	note := sim.Note{Position: c.here(), Reason: name + " is nil so far, and is taken to be set before the system runs", Advice: "to be sure, explain it after some ticks"}
+	if !slices.Contains(c.unset, note) {
+		c.unset = append(c.unset, note)
+	}
 }
 
 // ExplainPasses describes a system without a loop of its own, by the passes that
@@ -34,6 +54,11 @@ func (e *Engine) ExplainPasses(system *sim.System) sim.Explanation {
 			Advice: "for work on many entities, give it a query or call query:each, which is compiled when it first runs; a loop over iter is not",
 		}}
 	}
+	return e.withPasses(all, system)
+}
+
+// withPasses adds what is known of the passes that a system has started.
+func (e *Engine) withPasses(all sim.Explanation, system *sim.System) sim.Explanation {
 	for _, en := range e.bySystem[system] {
 		x := en.kernels[0].explain()
 		all.Reads, all.Writes = union(all.Reads, x.Reads, math.MaxInt), union(all.Writes, x.Writes, math.MaxInt)
@@ -43,7 +68,7 @@ func (e *Engine) ExplainPasses(system *sim.System) sim.Explanation {
 }
 
 func (k *compiled) explain() sim.Explanation {
-	x := sim.Explanation{Mode: k.mode, Notes: slices.Clone(k.serialBecause)}
+	x := sim.Explanation{Mode: k.entry.modeOf(k), Notes: slices.Concat(k.serialBecause, k.unset)}
 	for _, use := range k.fields {
 		if use.read {
 			x.Reads = append(x.Reads, use.field.String())

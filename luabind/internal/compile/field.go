@@ -150,21 +150,15 @@ func entityWord(e ecs.Entity) uint64 {
 // an id that is never issued.
 func entityIn(w uint64) ecs.Entity { return ecs.Entity(int64(float(w))) }
 
-// storedForm converts a datum. It fails for a table that is still shared.
-func (w *worker) storedForm(field *sim.Field, datum ecs.Datum) (uint64, bool) {
+// storedForm converts a datum that is no table.
+func (w *worker) storedForm(field *sim.Field, datum ecs.Datum) uint64 {
 	switch field.Kind {
 	case ecs.String:
-		return w.words.Word(lua.LString(datum.Text)), true
+		return w.words.Word(lua.LString(datum.Text))
 	case ecs.Ref:
-		return entityWord(w.run.store.Resolve(ecs.Entity(datum.Bits))), true
-	case ecs.Any:
-		table, own := datum.Any.(*lua.LTable)
-		if !own {
-			return 0, false
-		}
-		return w.words.Word(table), true
+		return entityWord(w.run.store.Resolve(ecs.Entity(datum.Bits)))
 	}
-	return word(field.Kind.Number(datum)), true
+	return word(field.Kind.Number(datum))
 }
 
 // datumOf converts a stored form that encode has made.
@@ -189,13 +183,15 @@ func (c *compiler) readRecord(field *sim.Field) value {
 	c.fieldUse(field).read = true
 	function := c.once("field", field.String(), func() *kernel.Function {
 		return &kernel.Function{Purity: kernel.Stable, Run: func(call *kernel.Call) {
-			w, ok := workerOf(call), false
-			if call.Out[0], ok = w.storedForm(field, w.run.item.Record.Data[field.Number]); !ok {
-				call.Trap(0)
+			w := workerOf(call)
+			if record := &w.run.item.Record; field.Kind == ecs.Any {
+				call.Out[0] = w.words.Word(record.Get(w.run.world, field))
+			} else {
+				call.Out[0] = w.storedForm(field, record.Data[field.Number])
 			}
 		}}
 	})
-	return c.decode(field, c.settledRef(field, c.tryCall(function, "a table in an event is read")))
+	return c.decode(field, c.settledRef(field, c.Call(function, c.now.mask)))
 }
 
 // settledRef returns a stored form, and exits if it is a ref to an entity about to end.

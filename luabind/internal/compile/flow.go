@@ -6,23 +6,6 @@ import (
 	"github.com/ncsrun/ncs/luabind/internal/kernel"
 )
 
-// A variable is anything that holds a value which control flow can change: a
-// local, a result, a slot of a local table, or a field of the visited entity.
-type variable struct {
-	id int
-	// born orders the variable among loops: only an older one is carried by a loop.
-	born int
-	// initial gives the value before any assignment. Without it, none is needed.
-	initial func() value
-	owner   *activation
-}
-
-// A state is a set of lanes that came the same way, and their variables.
-type state struct {
-	mask   kernel.Value
-	values []value
-}
-
 // An escape is a state that left by return, break or goto, and waits for its target.
 type escape struct {
 	target any
@@ -31,34 +14,6 @@ type escape struct {
 
 // abandoned unwinds the compiler from code that no lane gets past.
 type abandoned struct{}
-
-func (s *state) fork(mask kernel.Value) *state { return &state{mask, slices.Clone(s.values)} }
-
-func (s *state) has(v *variable) bool { return v.id < len(s.values) && s.values[v.id].kinds != 0 }
-
-func (s *state) get(v *variable) value {
-	switch {
-	case s.has(v):
-		return s.values[v.id]
-	case v.initial != nil:
-		return v.initial()
-	}
-	return value{}
-}
-
-func (s *state) set(v *variable, x value) {
-	for len(s.values) <= v.id {
-		s.values = append(s.values, value{})
-	}
-	x.padded = false
-	s.values[v.id] = x
-}
-
-func (c *compiler) newVariable(born int, initial func() value) *variable {
-	v := &variable{id: len(c.variables), born: born, initial: initial, owner: c.active}
-	c.variables = append(c.variables, v)
-	return v
-}
 
 // try runs body, and leaves c.now nil if no lane gets to its end.
 func (c *compiler) try(body func()) {
@@ -89,7 +44,7 @@ func (c *compiler) region(entry *state, body func()) *state {
 	}
 	c.If(mask)
 	c.now = entry
-	c.try(body)
+	c.try(func() { c.spend(); body() })
 	c.End()
 	// Masks made in a skipped region are garbage, and this clears them.
 	for _, e := range c.escapes[first:] {
@@ -131,26 +86,6 @@ func (c *compiler) either(condition kernel.Value, yes, no func() []value) []valu
 
 func (c *compiler) eitherValue(condition kernel.Value, yes, no func() value) value {
 	return c.either(condition, func() []value { return []value{yes()} }, func() []value { return []value{no()} })[0]
-}
-
-// merge joins two states, of which a holds the lanes in condition. Either may be nil.
-func (c *compiler) merge(condition kernel.Value, a, b *state) *state {
-	if a == nil {
-		return b
-	} else if b == nil {
-		return a
-	}
-	merged := &state{mask: c.Op(kernel.Or, a.mask, b.mask)}
-	for _, v := range c.variables[:max(len(a.values), len(b.values))] {
-		if !a.has(v) && !b.has(v) {
-			continue
-		}
-		// A variable that only one side has is out of scope now.
-		if x, y := a.get(v), b.get(v); x.kinds != 0 && y.kinds != 0 {
-			merged.set(v, c.choose(condition, x, y))
-		}
-	}
-	return merged
 }
 
 // leave sends the current lanes to a target.

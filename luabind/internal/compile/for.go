@@ -64,8 +64,27 @@ func (c *compiler) genericFor(s *ast.GenericForStmt) {
 			c.iterate(start(c, args), s.Names, s.Stmts)
 			return
 		}
+		c.refuseEarly(callee)
+		c.iterateCalls(s, c.invoke(callee, append(args, c.expressions(call.Args)...), false))
+		return
 	}
-	c.exit("this iterator is not compiled", "loop with ipairs, pairs, near, iter or a numeric for")
+	c.iterateCalls(s, c.expressions(s.Exprs))
+}
+
+// iterateCalls is the for loop as Lua defines it, by a function, its subject and a first control value.
+func (c *compiler) iterateCalls(s *ast.GenericForStmt, parts []value) {
+	var values []value
+	c.iterate(iteration{
+		start: c.at(parts, 2),
+		advance: func(control value) (value, kernel.Value) {
+			c.line = s.Line()
+			subject := c.at(parts, 1)
+			subject.padded = false
+			values = c.invoke(c.at(parts, 0), []value{subject, control}, false)
+			return c.at(values, 0), c.Not(c.is(c.at(values, 0), isNil))
+		},
+		values: func(value) []value { return values },
+	}, s.Names, s.Stmts)
 }
 
 // counting iterates from first up to, but not including, end.
@@ -115,16 +134,31 @@ var rawLookup = perLane("rawget", kernel.Stable, func(w *worker, table, key uint
 })
 
 func (c *compiler) pairs(args []value) iteration {
-	table := c.require(c.at(args, 0), isObject, "pairs is given a view, a new table or no table")
-	c.noteRead(table, value{kinds: anyStored})
+	table := c.traversed(args)
 	return iteration{
 		start: c.none(),
 		advance: func(key value) (value, kernel.Value) {
-			key = value{kinds: anyStored, bits: c.tryCall(c.fresh(nextKey), "pairs is given no table", table.bits, c.word(key))}
+			key = c.keyAfter(table, key)
 			return key, c.Not(c.is(key, isNil))
 		},
 		values: func(key value) []value { return []value{c.only(key, ^isNil), c.only(c.rawGet(table, key), ^isNil)} },
 	}
+}
+
+func (c *compiler) traversed(args []value) value {
+	table := c.require(c.at(args, 0), isObject, "pairs or next is given a view, a new table or no table")
+	c.noteRead(table, value{kinds: anyStored})
+	return table
+}
+
+func (c *compiler) keyAfter(table, key value) value {
+	return value{kinds: anyStored, bits: c.tryCall(c.fresh(nextKey), "pairs or next is given no table", table.bits, c.word(key))}
+}
+
+func (c *compiler) next(args []value) []value {
+	table := c.traversed(args)
+	key := c.keyAfter(table, c.require(c.at(args, 1), anyStored, "a view or a new table is used as a key"))
+	return c.either(c.is(key, isNil), func() []value { return []value{c.none()} }, func() []value { return []value{key, c.rawGet(table, key)} })
 }
 
 var nextKey = perLane("next", kernel.Stable, func(w *worker, container, key uint64) (uint64, bool) {

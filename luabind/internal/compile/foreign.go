@@ -73,14 +73,11 @@ func (c *compiler) loader(component *sim.Component, field *sim.Field) *kernel.Fu
 		function := &kernel.Function{Purity: kernel.Stable, Run: func(call *kernel.Call) {
 			for _, lane := range call.Lanes {
 				location := call.Args[0][lane]
-				ok := location != 0
-				if ok {
-					call.Out[lane], ok = workerOf(call).storedForm(field, component.Stored.At(tableOf(location)).Get(field.Number, rowOf(location)))
-				}
-				if !ok {
+				if location == 0 {
 					call.Trap(lane)
 					return
 				}
+				call.Out[lane] = workerOf(call).load(component, field, location)
 			}
 		}}
 		if isNumeric(field) {
@@ -91,6 +88,17 @@ func (c *compiler) loader(component *sim.Component, field *sim.Field) *kernel.Fu
 		}
 		return function
 	})
+}
+
+func (w *worker) load(component *sim.Component, field *sim.Field, location uint64) uint64 {
+	store, row := component.Stored.At(tableOf(location)), rowOf(location)
+	if field.Kind != ecs.Any {
+		return w.storedForm(field, store.Get(field.Number, row))
+	}
+	w.run.copying.Lock()
+	defer w.run.copying.Unlock()
+	table, _ := sim.View{Component: component, Entity: store.Table().Entities()[row]}.Get(w.run.world, field) // the component is there
+	return w.words.Word(table)
 }
 
 // numberLoader is sound because a location's row is in its table.
@@ -141,8 +149,7 @@ func storer(component *sim.Component, field *sim.Field) *kernel.Function {
 			call.Trap(0)
 		default:
 			view := sim.View{Component: component, Entity: store.Table().Entities()[row]}
-			old, _ := w.storedForm(field, store.Get(field.Number, row))
-			w.remember(call, undo{view: view, field: field, old: old})
+			w.remember(call, undo{view: view, field: field, old: w.storedForm(field, store.Get(field.Number, row))})
 			w.run.fail(view.SetDatum(w.run.world, field, datumOf(w.words, field, stored)))
 		}
 	}}

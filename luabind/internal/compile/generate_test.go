@@ -22,7 +22,8 @@ local res = ncs.resource("res", { total = 0, other = 1, by = { a = 0, b = 0, c =
 local alias, up, flag, text = res, 0, false, "b"
 G = 2
 local ODD = { 0, 1, -1, 0.5, 2, 3, 7, -2.5, 1e308, 1e-320, 1 / 0, -1 / 0, 0 / 0, 2 ^ 31, 255, 256 }
-local STATS = { a = { speed = 1, list = { 1, 2 } }, b = { speed = 2.5, list = {} }, c = setmetatable({ list = { 9 } }, { __index = { speed = 7 } }) }
+local STATS = { a = { speed = 1, other = 0, list = { 1, 2 } }, b = { speed = 2.5, list = {} }, c = setmetatable({ list = { 9 } }, { __index = { speed = 7 } }) }
+local BY = { a = STATS.a, b = { other = 2 }, c = res }
 local KINDS, PREFABS = { "a", "b", "c" }, { a = ncs.prefab(A{ x = 5 }), b = ncs.prefab(A, B), c = ncs.prefab(Tag) }
 
 ncs.startup("fill", function()
@@ -43,7 +44,7 @@ end)
 ncs.system("watch", { changed = A }, function(e) res.seen.a = (res.seen.a or 0) + e % 1000 end)
 ncs.system("watch_b", { changed = B, every = 2 }, function(e) res.seen.b = (res.seen.b or 0) + e % 1000 end)
 ncs.shutdown("show", function()
-  print(up, flag, text, G, res.total, res.other)
+  print(up, flag, text, G, res.total, res.other, BY.a.other, BY.b.other, STATS.b.speed)
   for key, v in pairs(res.seen) do print(key, v) end
   for e in set:iter() do io.write(e % 9973, " ") end
 end)
@@ -75,9 +76,9 @@ type generator struct {
 	// immediate is set in an event or removed system.
 	immediate bool
 	// The names in scope, by what they hold.
-	numbers, anything, entities, views []string
-	names, loops, indent               int
-	out                                strings.Builder
+	numbers, anything, entities, views, tables []string
+	names, loops, indent                       int
+	out                                        strings.Builder
 }
 
 func generate(seed uint64) string {
@@ -147,6 +148,7 @@ func (g *generator) fresh() string {
 
 func (g *generator) block(depth, statements int) {
 	numbers, anything, entities, views := g.numbers, g.anything, g.entities, g.views
+	defer func(tables []string) { g.tables = tables }(g.tables)
 	g.indent++
 	for range statements {
 		g.statement(depth)
@@ -182,7 +184,16 @@ func (g *generator) statement(depth int) {
 
 func (g *generator) local() {
 	name, other := g.fresh(), g.fresh()
-	switch g.IntN(7) {
+	switch g.IntN(10) {
+	case 7:
+		g.line("local %s, %s = { k = %s }, { k = 1 }", name, other, g.number(1))
+		g.numbers, g.tables = append(g.numbers, name+".k", other+".k"), append(g.tables, name, other)
+	case 8:
+		g.line("local %s = {} for i = 1, a.n %% 4 do %[1]s[%s] = %s end", name, g.of("i", "#"+name+" + 1", "a.u % 14", "a.kind"), g.number(1))
+		g.anything = append(g.anything, name+"[1]", name+"[a.n]", name+".b")
+	case 9:
+		g.line("local %s, %s = %s", name, other, g.of("unpack(STATS[a.kind].list)", "next(STATS[a.kind].list)", "a.name:byte(a.n), a.kind:upper():sub(-a.n)"))
+		g.anything = append(g.anything, name, other)
 	case 0:
 		g.line("local %s = %s", name, g.any(2))
 		g.anything = append(g.anything, name)
@@ -215,6 +226,10 @@ func (g *generator) target() string {
 }
 
 func (g *generator) assign() {
+	if len(g.tables) > 0 && g.IntN(3) == 0 {
+		g.line("%s = %s", g.of(g.tables...), g.of(g.of(g.tables...), "{ k = "+g.number(1)+" }", "{ k = "+g.of(g.tables...)+".k + 1 }"))
+		return
+	}
 	switch g.IntN(14) {
 	case 0:
 		g.line("%s, %s = %s, %s", g.target(), g.target(), g.number(1), g.number(1))
@@ -231,8 +246,8 @@ func (g *generator) assign() {
 	case 6:
 		g.line("%s", g.of("bump(a, 0.5)", "ACT[a.kind](a, 1)", `a[a.on and "x" or "y"] = 4`))
 	case 7, 8:
-		sum := g.of("up", "G", "res.total", "alias.total", "res.by[a.kind]", "res.other")
-		g.line("%s = "+g.of("%[1]s + %s", "%[1]s - %s + 0.1", "math.max(%[1]s, %s)", "(%[1]s or 0) + %s", "%[1]s * %s"), sum, g.number(1))
+		sum := g.of("up", "G", "res.total", "alias.total", "res.by[a.kind]", "res.other", "BY[a.kind].other", "STATS[a.kind].speed")
+		g.line("%s = "+g.of("%[1]s + %s", "%[1]s - %s + 0.1", "math.max(%[1]s, %s)", "(%[1]s or 0) + %s", "%[1]s * %s", "a.y + %[1]s - %s", "math.min(%[1]s + 1, math.abs(%s))"), sum, g.number(1))
 	case 10:
 		g.line("%s, %s = %[1]s + %[3]s, %[2]s + 1", g.of("up", "res.total"), g.of("G", "alias.total", "res.by[a.kind]"), g.number(1))
 	case 9:
@@ -250,7 +265,7 @@ func (g *generator) change() {
 		"set:mark_inactive("+e+")", "set:register_active("+e+")", "others:register_active("+e+")", "ncs.despawn("+e+")",
 		"ncs.add("+e+", Tag)", "flag = "+g.of("ncs.despawn("+e+")", "ncs.remove("+e+", B)", "set:mark_inactive("+e+")"), "ncs.remove("+e+", "+g.of("Tag", "B, Tag")+")", "ncs.add("+e+", B{ y = "+g.number(1)+" }, Owned{ by = a.to })",
 		"ncs.spawn(PREFABS[a.kind], B{ x = "+g.number(1)+" })", "ncs.spawn(a.on and A{ kind = "+g.kind()+", to = false } or B{ x = a.on and 1 or nil })",
-		"Ping:emit{ who = "+e+", amount = "+g.number(1)+", kind = "+g.kind()+" }", "Ping:emit({ who = a.to }, { delay = 1 })",
+		"ncs.spawn_many(a.n % 3, { B{ y = "+g.number(1)+" } })", "Ping:emit{ who = "+e+", amount = "+g.number(1)+", kind = "+g.kind()+" }", "Ping:emit({ who = a.to }, { delay = 1 })",
 		"res.seen[a.n] = (res.seen[a.n] or 0) + 1", "flag = "+g.boolean(1), `res.seen[a.kind .. a.n] = `+g.of("a.x", "a.on or nil")))
 }
 

@@ -14,6 +14,9 @@ import (
 // maxSlots bounds a local table, each of whose slots costs a variable.
 const maxSlots = 64
 
+// shortList is how long a local list may grow by computed keys.
+const shortList = 12
+
 // A local is a table, closure or component value made inside the function, or
 // its event. It costs nothing at run time, and letting it reach the heap is a side exit.
 type local struct {
@@ -27,7 +30,7 @@ type local struct {
 	bundle  *bundle
 	record  *sim.Schema
 	// metatable is set once, straight after the table is made.
-	metatable *value
+	metatable *uniform
 	madeUnder kernel.Value
 }
 
@@ -38,10 +41,15 @@ type closure struct {
 	scope      *scope
 }
 
-func (c *compiler) newLocal(made *local) value {
+func (l *local) isTable() bool { return l.closure == nil && l.bundle == nil && l.record == nil }
+
+func (c *compiler) newLocalWord() uint64 {
 	c.locals++
-	made.word, made.born = heap.Local|uint64(c.locals), c.clock
-	made.madeUnder = c.now.mask
+	return heap.Local | uint64(c.locals)
+}
+
+func (c *compiler) newLocal(made *local) value {
+	made.word, made.born, made.madeUnder = c.newLocalWord(), c.clock, c.now.mask
 	return value{kinds: isLocal, bits: c.Bits(made.word), locals: []*local{made}}
 }
 
@@ -69,7 +77,7 @@ func (c *compiler) constructor(e *ast.TableExpr) value {
 }
 
 func (c *compiler) requireTable(made *local) {
-	if made.closure != nil || made.bundle != nil || made.record != nil {
+	if !made.isTable() {
 		c.exit("a value that is no table is used as one", "")
 	}
 }
@@ -116,6 +124,7 @@ func (c *compiler) writeLocal(table *local, key, v value) {
 	}
 	name := c.constant(key)
 	if name == nil {
+		c.expectKeys(table, key)
 		found := c.False
 		for i, name := range table.keys {
 			here := c.equal(key, c.literal(name))
@@ -125,21 +134,40 @@ func (c *compiler) writeLocal(table *local, key, v value) {
 		if found == c.False {
 			c.exit("a new table is filled by computed keys", "keep running totals in locals, or use a table made at the top level")
 		}
-		c.exitIf(c.Not(found), "a new table gets a new, computed key")
+		c.exitIf(c.Not(found), "a new table grows long, or gets a computed key that is no enum's name")
 		return
 	}
+	c.now.set(c.slot(table, name), v)
+}
+
+// expectKeys makes room for what a computed key is likely to be.
+func (c *compiler) expectKeys(table *local, key value) {
+	for i := 1; i <= shortList && key.kinds&isNumber != 0 && !key.entity; i++ {
+		c.slot(table, lua.LNumber(i))
+	}
+	if key.enum != nil {
+		for _, name := range key.enum.Names {
+			c.slot(table, lua.LString(name))
+		}
+	}
+}
+
+func (c *compiler) slot(table *local, name lua.LValue) *variable {
 	if !slices.Contains(table.keys, name) {
 		if len(table.keys) == maxSlots || kindOf(name) == isObject || !heap.CanSet(&lua.LTable{}, name) {
 			c.exit("a new table is too large, or has an unusual key", "make it once, at the top level")
 		}
 		table.keys, table.slots = append(table.keys, name), append(table.slots, c.newVariable(table.born, c.none))
 	}
-	c.now.set(table.slots[slices.Index(table.keys, name)], v)
+	return table.slots[slices.Index(table.keys, name)]
 }
 
 // localLength counts from 1, and exits on a hole, where the length is not defined.
 func (c *compiler) localLength(table *local) value {
 	c.requireTable(table)
+	if table.metatable != nil && c.metamethod(table, "__len").kinds != isNil {
+		c.exit("a new table has a __len metamethod", "")
+	}
 	length, filled := c.False, c.False
 	for i, key := range table.keys {
 		if n, ok := key.(lua.LNumber); ok && n >= 1 && float64(n) == float64(int64(n)) {

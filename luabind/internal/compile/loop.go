@@ -13,6 +13,7 @@ type loop struct {
 	entry   *state
 	carried []*variable
 	shapes  map[*variable]value
+	keepers map[keeperFor]*local
 	// targets are where lanes go when they leave: the loop itself for a break.
 	targets []any
 }
@@ -20,7 +21,7 @@ type loop struct {
 // repeatedly compiles a loop. Lanes stay in it until body sends them elsewhere.
 func (c *compiler) repeatedly(body func()) {
 	c.clock++
-	l := &loop{born: c.clock, entry: c.now, shapes: map[*variable]value{}}
+	l := &loop{born: c.clock, entry: c.now, shapes: map[*variable]value{}, keepers: map[keeperFor]*local{}}
 	active, outer := c.active, c.active.loop
 	active.loop = l
 	c.loopDepth++
@@ -68,7 +69,7 @@ func (c *compiler) compileLoop(l *loop, body func()) bool {
 	if staying != nil {
 		end, again = c.merge(staying.mask, staying, end), staying.mask
 	}
-	if c.learn(l, header, end, leaving) {
+	if c.keepTables(l, end); c.learn(l, header, end, leaving) {
 		return false
 	}
 
@@ -107,14 +108,15 @@ func (c *compiler) learn(l *loop, header, end *state, leaving []escape) bool {
 			l.targets, news = append(l.targets, e.target), true
 		}
 	}
-	for _, v := range c.variables[:len(end.values)] {
-		if v.born >= l.born || !end.has(v) {
+	for _, last := range end.assigned {
+		v := last.variable
+		if v.born >= l.born {
 			continue
 		}
-		before, after := header.get(v), end.get(v)
+		before, after := header.get(v), *last.value
 		_, carried := l.shapes[v]
 		shape := join(before, after)
-		// Each round makes its own table or closure, and the next cannot name it.
+		// Each round makes its own table or closure, and the next cannot name one without a keeper.
 		shape.locals = slices.DeleteFunc(slices.Clone(shape.locals), func(made *local) bool { return made.born >= l.born })
 		if carried && sameShape(shape, before) || !carried && before.bits == after.bits {
 			continue

@@ -19,12 +19,12 @@ func (c *compiler) setMetatable(args []value) []value {
 	// With a metatable of its own, a read of the metatable would not be raw.
 	shared := metatable.uniform
 	c.guard(func() bool { return heap.Metamethod(shared.value, "__index") == lua.LNil }, "the metatable inherits from another")
-	table.locals[0].metatable = &metatable
+	table.locals[0].metatable = shared
 	return []value{table}
 }
 
 func (c *compiler) metamethod(table *local, name string) value {
-	return c.index(*table.metatable, c.literal(lua.LString(name)))
+	return c.index(c.valueOf(table.metatable), c.literal(lua.LString(name)))
 }
 
 var metamethodNames = map[string]string{

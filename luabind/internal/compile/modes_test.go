@@ -174,3 +174,33 @@ func TestCompiledTrueIsEnforced(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestWhatAStartupSetsDoesNotLookInterpreted(t *testing.T) {
+	game, _ := open(t, `
+local P = ncs.component("P", { x = 0 })
+local res, move = ncs.resource("res", {})
+ncs.system("late", { P, compiled = true }, function(e, p) p.x = p.x + res.wind.x move(p) end)
+ncs.system("begin", function() res.wind, move = { x = 1 }, function(p) p.x = 0 end ncs.spawn(P) end)`, runtime.Options{})
+	defer game.Close()
+	if got := game.Explain()[0]; got.Mode != "vector" || len(got.Notes) != 2 {
+		t.Errorf("%s with %+v, want vector with a note for each nil", got.Mode, got.Notes)
+	}
+	for range 2 {
+		if err := game.Step(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := game.Report().Systems[0]; got.Mode != "vector" || got.Visits != 1 || got.SideExits != 0 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestALimitNamesTheLineThatMetIt(t *testing.T) {
+	for _, spec := range []string{"A", "event = Ping"} {
+		game, _ := open(t, system(spec, "", "ncs.spawn(B)"), runtime.Options{Set: []string{"max_entities=650"}})
+		if text := runtime.Describe(game.Step()); !strings.Contains(text, "max_entities") || !strings.Contains(text, "| ncs.spawn(B)") {
+			t.Errorf("%s: %s", spec, text)
+		}
+		game.Close()
+	}
+}

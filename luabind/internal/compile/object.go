@@ -8,6 +8,7 @@ import (
 	"github.com/ncsrun/ncs/luabind/internal/compile/heap"
 	"github.com/ncsrun/ncs/luabind/internal/kernel"
 	"github.com/ncsrun/ncs/luabind/internal/lua51/vm"
+	"github.com/ncsrun/ncs/luabind/internal/sim"
 )
 
 // readObject reads from a table, upvalue or userdata in the Lua heap.
@@ -29,19 +30,34 @@ func isCell(v lua.LValue) bool {
 
 // peek is a read that is not checked against the function's writes.
 func (c *compiler) peek(object, key value) value {
+	if object.uniform != nil && c.entity != 0 {
+		if record, ok := heldBy(object.uniform.value).(*sim.Record); ok {
+			return c.byField(record.Schema, key, func(field *sim.Field) value { return c.capturedField(object.uniform, field) })
+		}
+	}
 	if object.uniform != nil && key.uniform != nil {
 		name := pathName(object.uniform, key.uniform)
 		u := c.reach(route{source: indexed, parent: object.uniform, key: key.uniform}, name, nil)
 		if u == nil {
 			c.exit("reading "+name+" calls a metamethod or fails", "use a plain table, or a table as __index")
 		}
-		if !u.volatile {
+		if c.foreseen && u.value == lua.LNil {
+			c.noteUnset(name)
+		} else if !u.volatile {
 			return c.valueOf(u)
 		}
 	}
 	key = c.require(key, anyStored, "a view or a new table is used as a key")
 	bits := c.tryCall(c.fresh(lookup), "a lookup calls a metamethod, or is made in a value that is no table", object.bits, c.word(key))
 	return value{kinds: anyStored, bits: bits, samples: sampleEntries(object.samples, c.constant(key))}
+}
+
+// capturedField reads the event or old copy of a system that has started this pass.
+func (c *compiler) capturedField(record *uniform, field *sim.Field) value {
+	engine := c.Engine
+	return c.computedValue(record.name+"."+field.Name, [2]any{record, field}, func() lua.LValue {
+		return heldBy(record.value).(*sim.Record).Get(engine.world, field)
+	})
 }
 
 var lookup = perLane("lookup", kernel.Stable, func(w *worker, table, key uint64) (uint64, bool) {
@@ -93,8 +109,15 @@ func (c *compiler) dispatch(v value, suitable func(lua.LValue) bool, body func(k
 		return body(v)
 	}
 	i := slices.IndexFunc(v.samples, suitable)
+	if i < 0 && c.foreseen && len(c.unset) > 0 {
+		unknown := value{kinds: anyStored, bits: c.Call(lookup, c.now.mask, v.bits, v.bits)}
+		return []value{unknown, unknown}
+	}
 	if i < 0 {
-		c.fail("a function or object is used that was not there when the system was compiled")
+		exit := c.newExit("a function or object is used that was not there when the system was compiled", "", true)
+		c.exits[exit].stale = true
+		c.Trap(c.now.mask, exit)
+		panic(abandoned{})
 	}
 	known, rest := c.valueOf(c.pin(v.samples[i])), v
 	rest.samples = v.samples[i+1:]

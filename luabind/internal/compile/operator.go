@@ -141,10 +141,13 @@ var plainEquality = perLane("no_eq", kernel.Stable, func(w *worker, a, b uint64)
 })
 
 func (c *compiler) length(v value) value {
-	if len(v.locals) == 1 && v.kinds == isLocal {
-		c.exitIf(c.Not(c.isWord(v, v.locals[0].word)), "the length of a table that outlived a round of the loop that made it")
-		return c.localLength(v.locals[0])
+	if len(v.locals) > 0 {
+		return c.byContainer(v, c.outerLength, c.outerLength, c.localLength)
 	}
+	return c.outerLength(v)
+}
+
+func (c *compiler) outerLength(v value) value {
 	v = c.require(v, isString|isObject, "the length of a value that has none")
 	c.noteRead(v, value{kinds: isNumber})
 	return number(c.tryCall(c.fresh(lengthOf), "the length of a value that has none", v.bits), plainZero)
@@ -170,11 +173,7 @@ func (c *compiler) concatenate(a, b value) value {
 }
 
 var joined = perLane("..", kernel.Stable, func(w *worker, a, b uint64) (uint64, bool) {
-	text := w.text(a) + w.text(b)
-	if len(text) > maxJoined || w.words.Full() {
-		return 0, false
-	}
-	return w.words.Word(lua.LString(text)), true
+	return w.newString(w.text(a) + w.text(b))
 })
 
 // text converts a string or a number.

@@ -50,6 +50,15 @@ func (c *compiler) pend(e kernel.Value, parts ...any) {
 	}}, c.now.mask, e)
 }
 
+// pendIDs notes a recorded change that may take or free ids, and so decides the
+// next one. It affects counts and spaces, but no entity that the function can name.
+func (c *compiler) pendIDs() {
+	if c.entity == 0 {
+		c.now.set(c.unsettled, boolean(c.True))
+		c.now.set(c.unsettledIDs, boolean(c.True))
+	}
+}
+
 // cascadesFrom reports whether the end of e would be that of others too.
 func (w *worker) cascadesFrom(e ecs.Entity) bool {
 	for _, component := range w.run.world.Script().Components {

@@ -134,7 +134,10 @@ func (r *run) countExit() {
 	r.outcome.Visits++
 	r.outcome.SideExits++
 	if r.stop != kernel.NoTrap {
-		r.kernel.exits[r.stop].tally.taken++
+		exit := &r.kernel.exits[r.stop]
+		if exit.tally.taken++; exit.stale {
+			r.entry.outdate(r.kernel)
+		}
 	}
 }
 

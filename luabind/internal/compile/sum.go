@@ -14,6 +14,8 @@ import (
 type fold struct {
 	operator string
 	operand  ast.Expr
+	// more has the arguments of math.max or math.min, in place of operand.
+	more []ast.Expr
 }
 
 // accumulate compiles "x = x + a - b", "x = (x or 0) + a" or "x = math.max(x, a)",
@@ -42,14 +44,21 @@ func (c *compiler) accumulate(p place, target, source ast.Expr) (store func()) {
 	}
 	writes := len(c.writes)
 	args := []kernel.Value{p.container.bits, c.word(p.key), initial}
+	var operators []byte
 	for _, f := range folds {
-		args = append(args, c.operand(c.expression(f.operand)).bits)
+		operands := c.expressions(f.more)
+		if f.operand != nil {
+			operands = append(operands, c.expression(f.operand))
+		}
+		for _, operand := range operands {
+			args, operators = append(args, c.operand(operand).bits), append(operators, f.operator[len(f.operator)-1])
+		}
 	}
 	return func() {
 		between := slices.Clone(c.writes[writes:])
 		write := c.noteWrite(p.container, c.storable(p.container, p.key))
 		write.between, write.addsKey = between, start != nil
-		write.sum = &effect{name: "sum " + write.name(), apply: applyFolds(folds)}
+		write.sum = &effect{name: "sum " + write.name(), apply: applyFolds(operators)}
 		c.record(write.sum, args...)
 	}
 }
@@ -63,19 +72,19 @@ func (c *compiler) splitFolds(target, source ast.Expr) (folds []fold, start ast.
 		if e.Operator != "+" && e.Operator != "-" && e.Operator != "*" {
 			return nil, nil, false
 		}
-		inner, last = e.Lhs, fold{e.Operator, e.Rhs}
+		inner, last = e.Lhs, fold{operator: e.Operator, operand: e.Rhs}
+		if e.Operator != "-" && samePath(e.Rhs, target) && samePath(e.Lhs, e.Lhs) {
+			inner, last.operand = e.Rhs, e.Lhs
+		}
 	case *ast.FuncCallExpr:
-		if len(e.Args) != 2 || e.Func == nil || !samePath(e.Func, e.Func) || !samePath(e.Args[0], target) {
+		if len(e.Args) < 2 || e.Func == nil || !samePath(e.Func, e.Func) {
 			return nil, nil, false
 		}
-		if _, many := e.Args[1].(*ast.FuncCallExpr); many {
-			return nil, nil, false
-		}
-		if _, many := e.Args[1].(*ast.Comma3Expr); many {
+		if folds, start, ok = c.splitFolds(target, e.Args[0]); !ok {
 			return nil, nil, false
 		}
 		name := c.builtinName(c.expression(e.Func))
-		return []fold{{name, e.Args[1]}}, nil, name == "math.max" || name == "math.min"
+		return append(folds, fold{operator: name, more: e.Args[1:]}), start, name == "math.max" || name == "math.min"
 	case *ast.LogicalOpExpr:
 		_, isLiteral := e.Rhs.(*ast.NumberExpr)
 		return nil, e.Rhs, e.Operator == "or" && isLiteral && samePath(e.Lhs, target)
@@ -108,14 +117,10 @@ func samePath(a, b ast.Expr) bool {
 	return false
 }
 
-// applyFolds handles records of table, key, start and one operand for each fold.
+// applyFolds handles records of table, key, start and one operand for each operator.
 //
 //go:noinline
-func applyFolds(folds []fold) func(*run, []uint64) {
-	operators := make([]byte, len(folds))
-	for i, f := range folds {
-		operators[i] = f.operator[len(f.operator)-1]
-	}
+func applyFolds(operators []byte) func(*run, []uint64) {
 	return func(r *run, records []uint64) {
 		for len(records) > 0 {
 			table, key := records[0], records[1]

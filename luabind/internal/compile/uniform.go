@@ -66,6 +66,8 @@ func likenessOf(v lua.LValue) likeness {
 		switch held := v.Value.(type) {
 		case *sim.View:
 			return likeness{isView, held.Component}
+		case *sim.Record:
+			return likeness{isObject, held.Schema}
 		case *sim.Value, *sim.Prefab:
 			return likeness{isObject, reflect.TypeOf(held)}
 		}

@@ -108,7 +108,7 @@ func (c *compiler) readView(view, key value) value {
 		own := c.ownField(view, use)
 		if own == nil {
 			c.settledFor(view.bits, component)
-			problem := "a view is used whose component is gone, or a table field is read for the first time"
+			const problem = "a view is used whose component is gone"
 			return c.decode(field, c.settledRef(field, c.tryCall(c.loader(component, field), problem, c.claimed(view, field))))
 		}
 		stored := c.now.get(own).bits

@@ -17,6 +17,7 @@ func addWorld(table map[string]builtin) {
 	table["ncs.alive"] = single((*compiler).alive)
 	table["ncs.has"], table["ncs.get"] = (*compiler).has, (*compiler).get
 	table["ncs.spawn"], table["ncs.despawn"] = (*compiler).spawn, (*compiler).despawn
+	table["ncs.spawn_many"] = (*compiler).spawnMany
 	table["ncs.add"], table["ncs.remove"] = (*compiler).add, (*compiler).remove
 	table["ncs.count"] = single(func(c *compiler, _ []value) value {
 		return c.census("ncs.count()", nil, func(w *sim.World) lua.LValue { return lua.LNumber(w.Store.Len()) })
@@ -95,9 +96,12 @@ func (c *compiler) get(args []value) []value {
 
 // change records a structural change, which apply makes for one lane's words.
 func (c *compiler) change(name string, apply func(r *run, record []uint64), words ...kernel.Value) {
+	at := c.here()
 	c.record(&effect{name: name, apply: func(r *run, records []uint64) {
 		for ; len(records) > 0 && r.failure == nil; records = records[len(words):] {
-			apply(r, records)
+			if apply(r, records); r.failure != nil {
+				r.failure = r.placed(r.failure, at)
+			}
 		}
 	}}, words...)
 }
@@ -114,53 +118,11 @@ func (c *compiler) outcome(name string, foretell func() kernel.Value) []value {
 	return []value{boolean(foretell())}
 }
 
-func (c *compiler) spawn(args []value) []value {
-	return c.withValues(valueList{}, args, func(list valueList) []value {
-		e := c.False
-		if !c.discarded && c.entity != 0 {
-			c.usesSpawned = true
-			c.becauseOf(c.here(), "the new entity's id depends on how many were spawned before it",
-				"leave the result of ncs.spawn unused, and give it all its values in the call")
-		}
-		if !c.discarded || c.reservesAll {
-			c.settled()
-			e = c.tryCall(reserve, "the world cannot grow")
-		}
-		if e != c.False {
-			c.pend(e)
-		} else if c.entity == 0 {
-			// No entity that the function can name is affected, but counts and spaces are.
-			c.now.set(c.unsettled, boolean(c.True))
-		}
-		c.change("ncs.spawn", func(r *run, record []uint64) {
-			values := r.values.read(r, list, record[1:])
-			if record[0] != 0 {
-				r.fail(r.world.SpawnReserved(entityIn(record[0]), values))
-				return
-			}
-			_, err := r.world.Spawn(values)
-			r.fail(err)
-		}, append([]kernel.Value{e}, list.words...)...)
-		return []value{{kinds: isNumber, bits: e, entity: true}}
-	})
-}
-
-// reserve issues an id at once, for the serial backend.
-var reserve = &kernel.Function{Name: "reserve", Run: func(call *kernel.Call) {
-	w := workerOf(call)
-	e, err := w.run.store.Reserve()
-	if err != nil {
-		call.Trap(call.Lanes[0])
-		return
-	}
-	w.remember(call, undo{view: sim.View{Entity: e}})
-	call.Out[0] = entityWord(e)
-}}
-
 func (c *compiler) despawn(args []value) []value {
 	e := c.entityArgument(c.at(args, 0))
 	results := c.outcome("ncs.despawn", func() kernel.Value { return c.alive([]value{e}).bits })
 	c.pend(e.bits)
+	c.pendIDs()
 	c.change("ncs.despawn", func(r *run, record []uint64) { r.world.Despawn(entityIn(record[0])) }, e.bits)
 	return results
 }
@@ -174,6 +136,7 @@ func (c *compiler) add(args []value) []value {
 			c.pend(e.bits, parts...)
 		} else {
 			c.pend(c.False) // a cascading ref may tie it to any other entity's fate
+			c.pendIDs()
 		}
 		c.change("ncs.add", func(r *run, record []uint64) {
 			_, err := r.world.Add(entityIn(record[0]), r.values.read(r, list, record[1:]))

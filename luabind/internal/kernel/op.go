@@ -61,8 +61,6 @@ var ops = [...]struct {
 	opCall: {"call", 40}, opIf: {"if", 1}, opEnd: {"end", 0}, opLoop: {"loop", 200}, opRepeat: {"repeat", 1},
 }
 
-func (op Op) laneWise() bool { return op >= Copy && op <= Select }
-
 // straight reports whether op can run inside one fused loop over the lanes.
 func (op Op) straight() bool { return op >= Copy && op <= opSet }
 

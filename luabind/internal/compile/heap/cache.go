@@ -2,6 +2,7 @@ package heap
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -129,6 +130,17 @@ func (c *Cache) Get(table, key uint64) (uint64, bool) {
 		}
 	}
 	return Nil, false
+}
+
+// Inherits reports whether table is one of the listed, or has one as __index at any depth.
+func (c *Cache) Inherits(table uint64, listed []uint64) bool {
+	for depth := 0; depth < MaxChain && table&ClassBits == Object; depth++ {
+		if slices.Contains(listed, table) {
+			return true
+		}
+		table = c.find(table, Nil).next
+	}
+	return false
 }
 
 // Raw returns table[key] without looking at metatables.
