@@ -24,6 +24,10 @@ type activation struct {
 
 func (c *compiler) call(e *ast.FuncCallExpr, isStatement bool) []value {
 	callee, args := c.callee(e)
+	if c.builtinName(callee) == "table.insert" && len(e.Args) == 2 && c.namesLocal(e.Args[0]) {
+		c.appendLocal(c.expressions(e.Args))
+		return nil
+	}
 	c.refuseEarly(callee)
 	args = append(args, c.expressions(e.Args)...)
 	if e.Line() > 0 {

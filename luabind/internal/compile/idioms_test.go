@@ -27,6 +27,7 @@ func TestIdiomsCompileWithoutExits(t *testing.T) {
 		"another's table field":   {"vector", "", `local w = ncs.get(a.to, B) if w then a.y = w.list[2] end`},
 		"a table field's entry":   {"serial", "", `if b then b.list[a.kind] = math.floor((b.list[a.kind] or 0) / 2) + a.n end`},
 		"a list filled by a loop": {"vector", "", `local t = {} for i = 1, a.n do t[#t + 1] = i * a.y end for _, v in ipairs(t) do a.x = a.x + v end`},
+		"inserts into a new list": {"vector", "", `local t = {} table.insert(t, 5) for i = 1, a.n do table.insert(t, i * a.y) end a.y = t[math.random(#t)]`},
 		"counts by an enum":       {"vector", "", `local n = {} for _, _, _, w in space:near(a.n, 3, 2) do n[w.kind] = (n[w.kind] or 0) + 1 end a.y = n.a or 0`},
 		"a list of pairs":         {"vector", "", `for _, d in ipairs({ { 1, 0 }, { 0, a.n } }) do a.y = a.y + d[1] - d[2] end`},
 		"unpack":                  {"vector", "", `local p, q = unpack(STATS[a.kind].list) local r, s = unpack({ a.y, 2 }) a.y = (p or 0) + (q or 0) + r * s`},
@@ -55,12 +56,12 @@ func TestIdiomsCompileWithoutExits(t *testing.T) {
 
 func TestIdiomsOfEventsCompileWithoutExits(t *testing.T) {
 	for name, body := range map[string]string{
-		"two new entities":      `local p, q = ncs.spawn(A), ncs.spawn(B) ncs.add(p, Tag) ncs.add(q, A{ to = p })`,
-		"loot after a death":    `local a = ncs.get(ping.who, A) if a then local x = a.x ncs.despawn(ping.who) ncs.spawn(B{ x = x }) res.total = res.total + 1 end`,
-		"a status":              `if ncs.has(ping.who, B) then ncs.get(ping.who, B).x = 1 else ncs.add(ping.who, B) end local a = ncs.get(ping.who, A) a.y = a.y - 1`,
-		"splash":                `for o, _, _, w in space:near(ping.amount % 23, 3, 2) do w.y = w.y - 1 if w.y < -3 then ncs.despawn(o) end end`,
-		"an id after a cascade": `ncs.add(ncs.spawn(Owned{ by = ping.who }), Tag)`,
-		"sparks":                `for i = 1, 3 do ncs.spawn(A{ x = math.random(i) }) end ncs.spawn_many(2, { Tag })`,
+		"two new entities":          `local p, q = ncs.spawn(A), ncs.spawn(B) ncs.add(p, Tag) ncs.add(q, A{ to = p })`,
+		"loot after a death":        `local a = ncs.get(ping.who, A) if a then local x = a.x ncs.despawn(ping.who) ncs.spawn(B{ x = x }) res.total = res.total + 1 end`,
+		"a status":                  `if ncs.has(ping.who, B) then ncs.get(ping.who, B).x = 1 else ncs.add(ping.who, B) end local a = ncs.get(ping.who, A) a.y = a.y - 1`,
+		"splash":                    `for o, _, _, w in space:near(ping.amount % 23, 3, 2) do w.y = w.y - 1 if w.y < -3 then ncs.despawn(o) end end`,
+		"a component for a new one": `ncs.add(ncs.spawn(Owned{ by = ping.who }), Tag)`,
+		"sparks":                    `for i = 1, 3 do ncs.spawn(A{ x = math.random(i) }) end ncs.spawn_many(2, { Tag })`,
 	} {
 		if got := tested(agree(t, name, system("event = Ping", "ping", body))); got.Mode != "serial" || got.SideExits > got.Visits/20 || got.Visits < 60 {
 			t.Errorf("%s: %+v", name, got)
@@ -86,6 +87,7 @@ func TestOddConstructsAgree(t *testing.T) {
 		"a table out of nested loops":       {"", `local p for i = 1, a.n do for j = 1, i % 3 do local t = { v = i, w = p and p.v } if j == 1 then p = t end t.v = t.v + j end end a.y = p and p.v + (p.w or 9) * 10 or 0`},
 		"a table changed after it is kept":  {"", `local p, q for i = 1, a.n do if i % 2 == 1 then p = { v = i } q = p else q.v = q.v * 3 q.late = i end end a.y = p and p.v + (p.late or 0) or 0`},
 		"computed keys out of range":        {"", `local t = { [a.n] = 1, 5 } t[a.n * 5 - 1] = 2 t[a.y] = 3 a.y = (t[1] or 0) + (t[4] or 0)`},
+		"odd inserts":                       {"", `local t = { 1, 2 } table.insert(t, a.on and 3 or nil) if a.n == 1 then table.insert(t, both(1, 1)) elseif a.n == 2 then table.insert(t, 1, 9) end a.y = #t + t[1]`},
 		"holes":                             {"", `local t = {} t[a.n] = 1 t[1] = a.on or nil a.y = #t + select("#", unpack(t))`},
 		"results counted":                   {"", `a.y = select("#", maybe(a.n)) + #{ maybe(a.n) } + sum(1, maybe(a.n)) + math.max(0, maybe(a.n))`},
 		"a missing result as an argument":   {"", `if a.n == 1 then a.name = type(maybe(a.n)) else a.on = ncs.alive(select(2, maybe(a.n))) end`},
@@ -134,6 +136,15 @@ func TestFunctionsThatComeLaterAreCompiledToo(t *testing.T) {
 ncs.system("fill", function() if ncs.tick == 2 then LATE.b, LATE.c = function(v) return v + 1 end, function(v) return v * 2 end end end)`,
 		`local f = LATE[a.kind] if f then a.y = f(a.y, 1, 2) end`)
 	if got := tested(agree(t, "late", script)); got.Mode != "vector" || got.SideExits > 5 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestADispatchTableMadeEachTickStaysCompiled(t *testing.T) {
+	script := strings.Replace(declaring("local all = ncs.query{ A }", `local by = ncs.tick
+local STEP = { a = function(v) v.y = v.y + by end, b = function(v) v.y = v.y * by end, c = function() end }
+all:each(function(_, v) STEP[v.kind](v) end)`), "{ A, ncs.optional(B) }, function(e, a, b)", "function()", 1)
+	if got := tested(agree(t, "anew", script)); got.Mode != "vector" || got.SideExits > 1 {
 		t.Errorf("%+v", got)
 	}
 }

@@ -179,3 +179,22 @@ func (c *compiler) localLength(table *local) value {
 	c.exitIf(c.Op(kernel.Less, filled, length), "the length of a table with holes")
 	return number(length, plainZero)
 }
+
+// namesLocal reports whether an expression is a variable that may hold something made here.
+func (c *compiler) namesLocal(expression ast.Expr) bool {
+	name, ok := expression.(*ast.IdentExpr)
+	if !ok {
+		return false
+	}
+	s := c.scope.find(name.Value, false)
+	return s != nil && len(c.now.get(s.variable).locals) > 0
+}
+
+// appendLocal is table.insert(list, item) for a list made here.
+func (c *compiler) appendLocal(args []value) {
+	if len(args) != 2 || args[1].padded {
+		c.exit("table.insert is given a call with more or fewer results than one", "put the call in parentheses")
+	}
+	list := c.certainTable(args[0])
+	c.writeLocal(list, c.arithmetic("+", c.localLength(list), c.literal(lua.LNumber(1))), args[1])
+}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"iter"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -49,7 +50,7 @@ func (c *compiler) peek(object, key value) value {
 	}
 	key = c.require(key, anyStored, "a view or a new table is used as a key")
 	bits := c.tryCall(c.fresh(lookup), "a lookup calls a metamethod, or is made in a value that is no table", object.bits, c.word(key))
-	return value{kinds: anyStored, bits: bits, samples: sampleEntries(object.samples, c.constant(key))}
+	return value{kinds: anyStored, bits: bits, samples: sampleEntries(object.samples, c.constant(key)), from: object.uniform}
 }
 
 // capturedField reads the event or old copy of a system that has started this pass.
@@ -81,18 +82,29 @@ func sampleEntries(tables []lua.LValue, key lua.LValue) []lua.LValue {
 		}
 	}
 	for _, container := range tables {
-		table, ok := container.(*lua.LTable)
-		if key != nil || !ok {
+		if key != nil || container.Type() != lua.LTTable {
 			eachTable(container, orNil(key), add)
 			continue
 		}
-		next, v, _ := vm.Next(table, lua.LNil)
-		for seen := 0; next != lua.LNil && seen < 4*maxSamples; seen++ {
-			add(next, v)
-			next, v, _ = vm.Next(table, next)
+		for key, v := range firstEntries(container) {
+			add(key, v)
 		}
 	}
 	return samples
+}
+
+// firstEntries yields a bounded number of entries, or none if container is no table.
+func firstEntries(container lua.LValue) iter.Seq2[lua.LValue, lua.LValue] {
+	return func(yield func(key, v lua.LValue) bool) {
+		table, ok := container.(*lua.LTable)
+		if !ok {
+			return
+		}
+		key, v, _ := vm.Next(table, lua.LNil)
+		for seen := 0; key != lua.LNil && seen < 4*maxSamples && yield(key, v); seen++ {
+			key, v, _ = vm.Next(table, key)
+		}
+	}
 }
 
 func orNil(v lua.LValue) lua.LValue {
@@ -119,11 +131,28 @@ func (c *compiler) dispatch(v value, suitable func(lua.LValue) bool, body func(k
 		c.Trap(c.now.mask, exit)
 		panic(abandoned{})
 	}
-	known, rest := c.valueOf(c.pin(v.samples[i])), v
+	known, rest := c.valueOf(c.candidate(v.samples[i], v.from)), v
 	rest.samples = v.samples[i+1:]
 	return c.either(c.Op(kernel.Same, v.bits, known.bits),
 		func() []value { return body(known) },
 		func() []value { return c.dispatch(rest, suitable, body) })
+}
+
+// candidate is a uniform for one sample. If samples have gone stale before, it
+// goes by the sample's key, so that it follows a table that is made anew each tick.
+func (c *compiler) candidate(sample lua.LValue, from *uniform) *uniform {
+	if from == nil || c.entry.staleWait == 0 {
+		return c.pin(sample)
+	}
+	for key, v := range firstEntries(from.value) {
+		if v == sample && key.Type() == lua.LTString {
+			name := c.pin(key)
+			if u := c.reach(route{source: indexed, parent: from, key: name}, pathName(from, name), nil); !u.volatile {
+				return u
+			}
+		}
+	}
+	return c.pin(sample)
 }
 
 // storable exits unless container[key] takes a plain store, and returns the key.

@@ -50,8 +50,10 @@ type value struct {
 	// samples are objects that the value could be today. They guide dispatch, and
 	// are never trusted.
 	samples []lua.LValue
-	locals  []*local
-	view    *viewOf
+	// from, if set, is the table in which it was looked up.
+	from   *uniform
+	locals []*local
+	view   *viewOf
 	// enum is set on a string read from an enum field, with code as its number.
 	enum *sim.Field
 	code kernel.Value
