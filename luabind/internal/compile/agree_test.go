@@ -91,6 +91,7 @@ func firstDifference(got, want string) string {
 }
 
 func TestGeneratedSystemsAgreeInEveryMode(t *testing.T) {
+	t.Parallel()
 	visits, exits := map[string]uint64{}, map[string]uint64{}
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
 		for _, system := range agree(t, fmt.Sprint("seed-", seed), generate(seed)).Systems {

@@ -15,6 +15,7 @@ func declaring(top, body string) string {
 }
 
 func TestIdiomsCompileWithoutExits(t *testing.T) {
+	t.Parallel()
 	const teams = `local teams = { a = { score = 0 }, b = { score = 0 }, c = { score = 0 } } ncs.shutdown("teams", function() print(teams.a.score, teams.b[1], teams.c.a) end)`
 	for name, c := range map[string]struct{ mode, top, body string }{
 		"a keyed sum of a lookup": {"vector", "", `res.by[a.kind] = res.by[a.kind] + STATS[a.kind].speed`},
@@ -55,6 +56,7 @@ func TestIdiomsCompileWithoutExits(t *testing.T) {
 }
 
 func TestIdiomsOfEventsCompileWithoutExits(t *testing.T) {
+	t.Parallel()
 	for name, body := range map[string]string{
 		"two new entities":          `local p, q = ncs.spawn(A), ncs.spawn(B) ncs.add(p, Tag) ncs.add(q, A{ to = p })`,
 		"loot after a death":        `local a = ncs.get(ping.who, A) if a then local x = a.x ncs.despawn(ping.who) ncs.spawn(B{ x = x }) res.total = res.total + 1 end`,
@@ -70,6 +72,7 @@ func TestIdiomsOfEventsCompileWithoutExits(t *testing.T) {
 }
 
 func TestOddConstructsAgree(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string][2]string{
 		"a lookup that is the sum's table":  {`local T = { a = STATS.a, b = STATS.b, c = res.by }`, `res.by[a.kind] = res.by[a.kind] + 1 a.y = T[a.kind].a or 0`},
 		"a lookup that becomes that table":  {`local T = { a = {}, b = {}, c = {} } ncs.system("swap", function() if ncs.tick == 2 then T.b = res.by T.c = setmetatable({}, { __index = res.by }) end end)`, `res.by[a.kind] = res.by[a.kind] + 1 a.y = T[a.kind].a or 0`},

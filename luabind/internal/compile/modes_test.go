@@ -21,6 +21,7 @@ func perEntity(body string) string { return system("A, ncs.optional(B)", "e, a, 
 func tested(report runtime.Report) runtime.SystemReport { return report.Systems[len(report.Systems)-1] }
 
 func TestConstructsCompileWithoutExits(t *testing.T) {
+	t.Parallel()
 	for mode, bodies := range map[string]map[string]string{
 		"vector": {
 			"branches":            `if a.y > 2 and not a.on then return elseif a.kind == "b" then a.kind = "c" else a.on = a.n > 1 end a.f = -a.y ^ 2`,
