@@ -20,20 +20,9 @@ func (w *World) Reserve() (Entity, error) {
 	return w.reserve(), nil
 }
 
-// ReserveAll fills ids as that many calls of Reserve would, or reserves none.
-func (w *World) ReserveAll(ids []Entity) error {
-	if err := w.admit(len(ids)); err != nil {
-		return err
-	}
-	for i := range ids {
-		ids[i] = w.reserve()
-	}
-	return nil
-}
-
-// Peek returns the id that Reserve or Spawn would issue after skip others, if
+// peek returns the id that Reserve or Spawn would issue after skip others, if
 // nothing is despawned first. It changes nothing. O(1).
-func (w *World) Peek(skip int) Entity {
+func (w *World) peek(skip int) Entity {
 	if skip < len(w.free) {
 		index := w.free[len(w.free)-1-skip]
 		return newEntity(index, w.slots[index].generation())
@@ -79,7 +68,7 @@ func (w *World) reserve() Entity {
 
 // issue takes the next id, for which admit has made room. The caller fills its slot.
 func (w *World) issue() Entity {
-	e := w.Peek(0)
+	e := w.peek(0)
 	if last := len(w.free) - 1; last >= 0 {
 		w.free = w.free[:last]
 	} else {

@@ -36,16 +36,18 @@ func TestAReservedIDIsAliveOnlyOnceSpawned(t *testing.T) {
 	equal(t, w.Alive(e), true)
 }
 
-func TestPeekForetellsReserveAll(t *testing.T) {
+func TestPeekForetellsReserve(t *testing.T) {
 	w := NewWorld()
 	for _, e := range spawnMany(w, 5)[1:4] {
 		w.Despawn(e)
 	}
 	want, got := make([]Entity, 2*pageSize), make([]Entity, 2*pageSize)
 	for i := range want {
-		want[i] = w.Peek(i)
+		want[i] = w.peek(i)
 	}
-	noError(t, w.ReserveAll(got))
+	for i := range got {
+		got[i] = must(w.Reserve())
+	}
 	equalSlices(t, got, want)
 	equal(t, w.IndexLimit(), 2*pageSize+2)
 }

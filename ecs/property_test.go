@@ -113,7 +113,7 @@ func (m *machine) noteIssued(t *rapid.T, e Entity) {
 
 func (m *machine) Spawn(t *rapid.T) {
 	values, modelled := m.values(t)
-	e := m.world.Peek(0)
+	e := m.world.peek(0)
 	equal(t, m.world.Issued(e), false)
 	equal(t, must(m.world.Spawn(values...)), e)
 	m.noteIssued(t, e)
@@ -127,7 +127,7 @@ func (m *machine) SpawnMany(t *rapid.T) {
 		ids = ids[:min(len(ids), 9)]
 	}
 	for i := range ids {
-		ids[i] = m.world.Peek(i)
+		ids[i] = m.world.peek(i)
 	}
 	if span := must(m.world.SpawnMany(len(ids), values...)); span.Len() > 0 {
 		equalSlices(t, span.Entities(), ids)

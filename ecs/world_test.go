@@ -20,9 +20,9 @@ func TestTheGrowthCheckBoundsEntitiesExactly(t *testing.T) {
 	e := spawnMany(w, 2)[0]
 	equal(t, second(w.SpawnMany(2)), errLimit)
 	equal(t, second(w.SpawnMany(math.MaxInt)), errLimit)
-	equal(t, w.ReserveAll(make([]Entity, 2)), errLimit)
 	reserved := must(w.Reserve())
 	equal(t, second(w.Spawn()), errLimit)
+	equal(t, second(w.Reserve()), errLimit)
 	noError(t, w.SpawnReserved(reserved))
 	w.Despawn(e)
 	noError(t, second(w.Spawn()))

@@ -168,8 +168,11 @@ func (c *compiler) findDependences() (news bool) {
 	for _, use := range c.fields {
 		if use.writtenAt.Line != 0 && use.foreignAt.Line != 0 && !c.sharedFields[use.field] {
 			c.sharedFields[use.field], news = true, true
-			c.becauseOf(use.foreignAt, fmt.Sprintf("%s of another entity is used here, and the field is written at line %d", use.field, use.writtenAt.Line),
-				"write the result to another field or emit an event, and apply it in a later system")
+			reason := fmt.Sprintf("%s of another entity is used here, and the field is written at line %d", use.field, use.writtenAt.Line)
+			if use.foreignAt == use.writtenAt {
+				reason = fmt.Sprintf("%s of another entity is used on a line that writes the field", use.field)
+			}
+			c.becauseOf(use.foreignAt, reason, "write the result to another field or emit an event, and apply it in a later system")
 		}
 	}
 	if c.usesSpawned && !c.reservesAll {

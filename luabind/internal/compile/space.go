@@ -120,12 +120,20 @@ func hitColumn[T ecs.Entity | float64](name string, column func(*spatial.Hits) [
 // settleSpaces fixes the spaces whose positions the kernel is about to write, if
 // the interpreter may yet ask them in this pass.
 func (r *run) settleSpaces() {
-	if !r.world.InPass() || r.pass.Level == 0 && !r.kernel.canExit {
+	k := r.kernel
+	if !r.world.InPass() || r.pass.Level == 0 && !k.canExit {
 		return
 	}
-	for _, use := range r.kernel.fields {
-		// The serial backend writes shared fields as the interpreter does.
-		if use.writtenAt.Line != 0 && (!r.kernel.sharedFields[use.field] || r.kernel.speculative != nil) {
+	for _, f := range k.feeds {
+		for _, column := range f.columns {
+			if column.stores {
+				column.field.PreserveFor(r.world, f.component, r.pass.Segments)
+			}
+		}
+	}
+	// Without speculation, shared fields are written as the interpreter does it.
+	for _, use := range k.fields {
+		if k.sharedFields[use.field] && k.speculative != nil {
 			use.field.Preserve(r.world)
 		}
 	}

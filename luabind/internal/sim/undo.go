@@ -52,6 +52,27 @@ func (f *Field) Preserve(w *World) {
 	}
 }
 
+// PreserveFor is Preserve for a pass that may write the field of these entities
+// only. If they are few, it notes their coordinates and rebuilds nothing.
+func (f *Field) PreserveFor(w *World, component *Component, segments []Segment) {
+	const few = 256
+	count := 0
+	for _, segment := range segments {
+		count += len(segment.Entities)
+	}
+	if count > few || !f.Coordinate() {
+		f.Preserve(w)
+		return
+	}
+	for _, segment := range segments {
+		for _, e := range segment.Entities {
+			if store, row := component.Stored.Locate(e); store != nil {
+				w.willMove(e, f, store, row)
+			}
+		}
+	}
+}
+
 // willMove comes before each write through a view to a space's first component.
 func (w *World) willMove(e ecs.Entity, field *Field, store *ecs.Store, row int) {
 	if !field.Coordinate() {
