@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	goruntime "runtime"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
+	"github.com/ncsrun/ncs/runtime/internal/frames"
 	"github.com/ncsrun/ncs/runtime/internal/machine"
 	"github.com/ncsrun/ncs/runtime/internal/timing"
 )
@@ -84,9 +86,10 @@ func (v *version) memoryLimit() uint64 { return cmp.Or(v.config.MemoryLimit, mac
 
 // checkReadable tells a wrong path, which is the caller's mistake, from a wrong script.
 func checkReadable(fsys fs.FS, script string) error {
-	stat := os.Stat
+	stat, open := os.Stat, func(name string) (fs.File, error) { return os.Open(name) }
 	if fsys != nil {
 		stat = func(name string) (fs.FileInfo, error) { return fs.Stat(fsys, name) }
+		open = fsys.Open
 	}
 	info, err := stat(script)
 	switch failure := (*fs.PathError)(nil); {
@@ -94,9 +97,27 @@ func checkReadable(fsys fs.FS, script string) error {
 		err = failure.Err
 	case err == nil && info.IsDir():
 		err = errors.New("it is a folder; name a .lua file")
+	case err == nil && info.Mode().IsRegular(): // A look into a pipe would use it up.
+		err = checkNotSaved(open, script)
 	}
 	if err != nil {
 		return &InputError{Where: cmp.Or(script, `""`), Message: "cannot read the script: " + err.Error()}
+	}
+	return nil
+}
+
+// checkNotSaved leaves a failure to read to the loading that follows.
+func checkNotSaved(open func(string) (fs.File, error), script string) error {
+	var start []byte
+	if file, err := open(script); err == nil {
+		start, _ = io.ReadAll(io.LimitReader(file, 64))
+		file.Close()
+	}
+	switch {
+	case frames.Snapshot.Begins(start):
+		return errors.New("it is a snapshot; name a script, and give this file to --load")
+	case frames.Recording.Begins(start):
+		return errors.New("it is a recording; give it to --replay")
 	}
 	return nil
 }

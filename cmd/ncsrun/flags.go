@@ -67,6 +67,9 @@ func oneScript(command *cobra.Command, args []string) error {
 		return usagef("name a script, as in `%s game.lua`; see `%[1]s --help`", command.CommandPath())
 	}
 	if _, err := os.Stat(args[0]); err != nil && !command.HasParent() && !strings.ContainsAny(args[0], `./\`) {
+		if args[0] == "run" {
+			return usagef("there is no run command; write `ncsrun %s`", append(args, "game.lua")[1])
+		}
 		names := subcommandNames(command)
 		if _, err := os.Stat(args[0] + ".lua"); err == nil {
 			names = []string{args[0] + ".lua"}

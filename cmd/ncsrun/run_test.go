@@ -139,6 +139,7 @@ func TestBadInputExitsWithTwo(t *testing.T) {
 		"game":                              `did you mean "game.lua"`,
 		"game.lua units=5":                  "-p units=5",
 		"game.lua --ui 8080":                "--ui=8080",
+		"run game.lua":                      "write `ncsrun game.lua`",
 		"game.lua --tick 5":                 `did you mean "--ticks"`,
 		"game.lua --ticks -1":               "negative",
 		"game.lua --seed 1.5":               "fraction",

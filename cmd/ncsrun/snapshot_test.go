@@ -80,6 +80,8 @@ func TestLoadingUnderAnEditedScriptMigrates(t *testing.T) {
 func TestBadSnapshotsAreRefused(t *testing.T) {
 	p := newWalkers(t, "")
 	p.run("main.lua", "--ticks", "1", "--save", "world", "--record", "run").exits(0)
+	p.run("world").exits(2, "it is a snapshot", "--load")
+	p.run("run").exits(2, "it is a recording", "--replay")
 	good := p.read("world")
 	for want, content := range map[string]string{
 		"it is empty": "", "cut short": good[:len(good)/2], "fails its checksum": good[:50] + string([]byte{good[50] ^ 1}) + good[51:],

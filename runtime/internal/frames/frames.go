@@ -31,6 +31,11 @@ var (
 	Recording = Format{"recording", "\x89ncsplay\r\n\x1a\n", 1}
 )
 
+// Begins reports whether data starts as a file of this format does.
+func (f Format) Begins(data []byte) bool {
+	return len(data) >= signatureSize && string(data[:signatureSize]) == f.signature
+}
+
 // The errors of a [Reader] wrap these when the file is at fault.
 var (
 	ErrCut     = errors.New("it is cut short")
