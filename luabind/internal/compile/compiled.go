@@ -46,8 +46,10 @@ type compiled struct {
 	waiting, patience         int
 	canExit, loops, usesIndex bool
 
-	bound    []uint64
-	stations []*station
+	// keyUniform is the uniform that holds the pass's random key, or -1.
+	keyUniform int
+	bound      []uint64
+	stations   []*station
 }
 
 // finish ends the program with the stores of the visited entity's fields.

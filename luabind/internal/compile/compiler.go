@@ -83,7 +83,7 @@ func (e *Engine) compile(p *sim.Pass, entry *entry, foreseen bool) *compiled {
 		}
 		c := &compiler{
 			Builder: kernel.NewBuilder(), Engine: e, pass: p, function: p.Function,
-			compiled: &compiled{findings: found, entry: entry, start: positionOf(p.Function)},
+			compiled: &compiled{findings: found, entry: entry, keyUniform: -1, start: positionOf(p.Function)},
 			views:    map[*sim.Component]*viewOf{}, functions: map[string]*kernel.Function{},
 		}
 		c.body()

@@ -182,7 +182,7 @@ func (e *Engine) Run(p *sim.Pass) (sim.Outcome, error) {
 		e.runs = append(e.runs, e.newRun())
 	}
 	r := e.runs[p.Level]
-	r.pass, r.store, r.key, r.entry, r.kernel = p, p.World.Store, p.Key, en, k
+	r.pass, r.store, r.entry, r.kernel = p, p.World.Store, en, k
 	r.outcome, r.failure, r.stop, r.rest, r.resting = sim.Outcome{Mode: k.mode}, nil, kernel.NoTrap, 0, 0
 	var err error
 	if p.Kind == sim.Events || p.Kind == sim.Removals {
@@ -237,6 +237,9 @@ func (r *run) bind() bool {
 		if u.index >= 0 {
 			k.bound[u.index] = u.word(r.words)
 		}
+	}
+	if k.keyUniform >= 0 {
+		k.bound[k.keyUniform] = uint64(r.pass.Key)
 	}
 	k.markIndependentSums()
 	k.listApart(r.words)

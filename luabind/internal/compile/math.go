@@ -6,7 +6,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/luabind/internal/kernel"
-	"github.com/ncsrun/ncs/luabind/internal/keyed"
 	"github.com/ncsrun/ncs/luabind/internal/lua51"
 )
 
@@ -109,43 +108,3 @@ func (c *compiler) frexp(args []value) []value {
 	x := c.numberArgument(args, 0)
 	return []value{number(c.Call(mantissa, c.now.mask, x.bits), x.sign), number(c.Call(exponent, c.now.mask, x.bits), plainZero)}
 }
-
-func (c *compiler) random(args []value) value {
-	bounds := []kernel.Value{c.Number(1)}
-	for i := range args {
-		bounds = append(bounds, c.Op(kernel.Trunc, c.numberArgument(args, i).bits))
-	}
-	r := c.draw()
-	if len(args) == 0 {
-		return number(r, plainZero)
-	}
-	low, high := bounds[len(bounds)-2], bounds[len(bounds)-1]
-	size := c.Op(kernel.Add, c.Op(kernel.Sub, high, low), c.Number(1))
-	c.exitIf(c.Not(c.Op(kernel.LessEqual, low, high)), "math.random is given an empty interval")
-	// This is keyed.Between.
-	return number(c.Op(kernel.Add, c.Op(kernel.Floor, c.Op(kernel.Mul, r, size)), low), plainZero)
-}
-
-// draw takes the next number of the lane's own stream.
-func (c *compiler) draw() kernel.Value {
-	if c.entity == 0 {
-		return c.drawShared()
-	}
-	count := c.now.get(c.draws)
-	c.now.set(c.draws, c.arithmetic("+", count, c.literal(lua.LNumber(1))))
-	return c.Call(draw, c.now.mask, c.Call(entityStream, c.True, c.entity), count.bits)
-}
-
-var entityStream = &kernel.Function{Name: "stream", Purity: kernel.Stable, Run: func(call *kernel.Call) {
-	key, entities, out := workerOf(call).run.key, call.Args[0], call.Out
-	for _, lane := range call.Lanes {
-		out[lane] = uint64(key.With(entities[lane]))
-	}
-}}
-
-var draw = &kernel.Function{Name: "random", Purity: kernel.Pure, Run: func(call *kernel.Call) {
-	streams, counts, out := call.Args[0], call.Args[1], call.Out
-	for _, lane := range call.Lanes {
-		out[lane] = word(keyed.Key(streams[lane]).Float(uint64(int64(float(counts[lane])))))
-	}
-}}

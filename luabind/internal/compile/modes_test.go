@@ -205,3 +205,16 @@ func TestALimitNamesTheLineThatMetIt(t *testing.T) {
 		game.Close()
 	}
 }
+
+func TestStoresLeaveTablesAsTheInterpreterDoes(t *testing.T) {
+	for name, body := range map[string]string{
+		"holes after an exit": `res.seen[#res.seen + 1] = 1 if a.n == 2 then rawset(res.seen, #res.seen + 3, 1) end a.y = #res.seen
+			if a.n == 3 then res.seen[#res.seen - 1] = nil res.seen[#res.seen + 1] = 2 rawset(_G, "G", #res.seen) end a.x = G`,
+		"removed keys, in a vector": `for i = 1, 3 do res.seen[e + i * ncs.tick] = 1 res.seen[e + i * ncs.tick] = a.n == ncs.tick or nil end`,
+		"removed keys, in series":   `for i = 1, 3 do res.seen[e + i * ncs.tick] = 1 res.seen[e + i * ncs.tick] = a.n == ncs.tick and res.seen[e] or a.on or nil end`,
+	} {
+		if got := tested(agree(t, name, perEntity(body))); got.Mode == "interpreted" {
+			t.Errorf("%s was not compiled", name)
+		}
+	}
+}

@@ -180,7 +180,7 @@ func (c *compiler) writeObject(object, key, v value) {
 	key = c.storable(object, key)
 	write := c.noteWrite(object, key)
 	if c.serialHeap {
-		c.Call(setNow, c.now.mask, object.bits, c.word(key), c.word(v))
+		c.tryCall(setNow, "a table is due to forget its removed keys", object.bits, c.word(key), c.word(v))
 		return
 	}
 	c.record(&effect{name: "assign " + write.name(), apply: func(r *run, records []uint64) {
@@ -194,6 +194,11 @@ func (c *compiler) writeObject(object, key, v value) {
 var setNow = &kernel.Function{Name: "set", Run: func(call *kernel.Call) {
 	w := workerOf(call)
 	table, key := call.Args[0][0], call.Args[1][0]
-	w.remember(call, undo{table: table, key: key, old: w.cache.Raw(table, key)})
+	before, ok := w.cache.Before(table, key)
+	if !ok {
+		call.Trap(0)
+		return
+	}
+	w.remember(call, undo{entry: before})
 	w.cache.Set(table, key, call.Args[2][0])
 }}

@@ -3,7 +3,6 @@ package compile
 import (
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/luabind/internal/kernel"
-	"github.com/ncsrun/ncs/luabind/internal/keyed"
 	"github.com/ncsrun/ncs/luabind/internal/sim"
 )
 
@@ -22,7 +21,6 @@ type run struct {
 	*Engine
 	pass    *sim.Pass
 	store   *ecs.World
-	key     keyed.Key
 	entry   *entry
 	kernel  *compiled
 	outcome sim.Outcome

@@ -39,11 +39,11 @@ func workerOf(call *kernel.Call) *worker { return call.Frame.Local.(*worker) }
 // An undo is the old content of a cell, a view's field or a table's key, or else
 // a reserved entity.
 type undo struct {
-	cell       *uint64
-	view       sim.View
-	field      *sim.Field
-	table, key uint64
-	old        uint64
+	cell  *uint64
+	view  sim.View
+	field *sim.Field
+	entry heap.Before
+	old   uint64
 }
 
 func (w *worker) remember(call *kernel.Call, u undo) {
@@ -52,7 +52,7 @@ func (w *worker) remember(call *kernel.Call, u undo) {
 	}
 	// A loop that assigns one place again and again needs only the first.
 	for i := max(0, len(w.undos)-8); i < len(w.undos); i++ {
-		if e := &w.undos[i]; e.cell == u.cell && e.key == u.key && e.table == u.table && e.field == u.field && e.view == u.view {
+		if e := &w.undos[i]; e.cell == u.cell && e.entry.Key == u.entry.Key && e.entry.Table == u.entry.Table && e.field == u.field && e.view == u.view {
 			return
 		}
 	}
@@ -70,7 +70,7 @@ func (w *worker) rollBack(lane int) {
 		case u.view.Entity != 0:
 			w.run.store.Unreserve(u.view.Entity)
 		default:
-			w.cache.Set(u.table, u.key, u.old)
+			w.cache.Undo(u.entry)
 		}
 	}
 	w.undos = w.undos[:0]

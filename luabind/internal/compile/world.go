@@ -193,10 +193,3 @@ func (c *compiler) emit(event *sim.Event, args []value) []value {
 	}, append([]kernel.Value{delay}, fields.stored...)...)
 	return nil
 }
-
-// drawShared draws from the stream of an event or removed system, which runs on from item to item.
-func (c *compiler) drawShared() kernel.Value { return c.Call(sharedDraw, c.now.mask) }
-
-var sharedDraw = &kernel.Function{Name: "random", Run: func(call *kernel.Call) {
-	call.Out[0] = word(workerOf(call).run.world.Stream().Draw())
-}}

@@ -25,7 +25,7 @@ func at[T any](s []T) unsafe.Pointer { return unsafe.Pointer(&s[0]) }
 
 func sameWord(a, b uint64) bool { return a == b || math.IsNaN(float(a)) && math.IsNaN(float(b)) }
 
-var awkward = []float64{0, math.Copysign(0, -1), 1, -1, 0.5, -2.5, 1e-320, 1e308, 3e38, 4e38, 1 << 53, math.Inf(1), math.Inf(-1), math.NaN(), 0.1}
+var awkward = []float64{0, math.Copysign(0, -1), 1, -1, 0.5, -2.5, 1e-320, 1e308, 3e38, 4e38, 1 << 53, math.Inf(1), math.Inf(-1), math.NaN(), 0.1, float(11)}
 
 func TestEveryOperationMatchesItsDefinition(t *testing.T) {
 	var x, y, mask []uint64
@@ -34,6 +34,7 @@ func TestEveryOperationMatchesItsDefinition(t *testing.T) {
 			x, y, mask = append(x, word(p)), append(y, word(q)), append(mask, Mask((i+j)%3 == 0))
 		}
 	}
+	x = x[:Lanes-1] // so that some lanes are left over from the fours
 	for op := Copy; op <= Select; op++ {
 		inputs := [][]uint64{x, y, y}
 		arity := 2

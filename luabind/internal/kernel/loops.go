@@ -13,7 +13,9 @@ func applyLanes(op Op, out, a, b, c []uint64) {
 		logic(op, out[:done], a, b)
 	case Select:
 		choose(out[:done], a, b, c)
-	case Less, LessEqual, Equal, Same, Min, Max, Xor:
+	case Xor, AddBits, MulHalves, ShiftLeft, ShiftRight:
+		done = 0
+	case Less, LessEqual, Equal, Same, Min, Max:
 		compare(op, out, a, b)
 		return
 	default:
@@ -102,10 +104,6 @@ func compare(op Op, out, a, b []uint64) {
 	case Max:
 		for i := range out {
 			out[i] = blend(Mask(x[i] > y[i]), a[i], b[i])
-		}
-	case Xor:
-		for i := range out {
-			out[i] = a[i] ^ b[i]
 		}
 	}
 }

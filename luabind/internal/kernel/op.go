@@ -31,7 +31,11 @@ const (
 	And
 	Or
 	Xor
-	AndNot // a and not b
+	AndNot    // a and not b
+	AddBits   // as whole numbers
+	MulHalves // the product of the low 32 bits of each
+	ShiftLeft
+	ShiftRight
 	Select // b where mask a is on, else c
 
 	opLoad
@@ -56,6 +60,7 @@ var ops = [...]struct {
 	Narrow: {"narrow", 3}, Add: {"add", 1}, Sub: {"sub", 1}, Mul: {"mul", 1}, Div: {"div", 9},
 	Min: {"min", 1}, Max: {"max", 1}, Less: {"less", 1}, LessEqual: {"less_equal", 1},
 	Equal: {"equal", 1}, Same: {"same", 1}, And: {"and", 1}, Or: {"or", 1}, Xor: {"xor", 1},
+	AddBits: {"add_bits", 1}, MulHalves: {"mul_halves", 1}, ShiftLeft: {"shift_left", 1}, ShiftRight: {"shift_right", 1},
 	AndNot: {"and_not", 1}, Select: {"select", 1},
 	opLoad: {"load", 1}, opStore: {"store", 2}, opTrap: {"trap", 1}, opPhi: {"phi", 1}, opSet: {"set", 1},
 	opCall: {"call", 40}, opIf: {"if", 1}, opEnd: {"end", 0}, opLoop: {"loop", 200}, opRepeat: {"repeat", 1},
@@ -122,6 +127,14 @@ func evaluate(op Op, a, b, c uint64) uint64 {
 		return a ^ b
 	case AndNot:
 		return a &^ b
+	case AddBits:
+		return a + b
+	case MulHalves:
+		return uint64(uint32(a)) * uint64(uint32(b))
+	case ShiftLeft:
+		return a << b
+	case ShiftRight:
+		return a >> b
 	case Select:
 		return blend(a, b, c)
 	}

@@ -15,6 +15,9 @@ const (
 // An opcode is the VEX prefix (pp), opcode map and opcode byte of an instruction.
 type opcode struct{ prefix, table, code byte }
 
+// wide is the W bit, which shares the prefix's byte.
+const wide = 0x80
+
 var (
 	vload      = opcode{1, 1, 0x10}
 	vstore     = opcode{1, 1, 0x11}
@@ -45,6 +48,8 @@ var vectorOps = map[Op]struct {
 	Same: {opcode: opcode{1, 2, 0x29}},
 	And:  {opcode: opcode{1, 1, 0x54}}, AndNot: {opcode: opcode{1, 1, 0x55}},
 	Or: {opcode: opcode{1, 1, 0x56}}, Xor: {opcode: opcode{1, 1, 0x57}},
+	AddBits: {opcode: opcode{1, 1, 0xd4}}, MulHalves: {opcode: opcode{1, 1, 0xf4}},
+	ShiftLeft: {opcode: opcode{1 | wide, 2, 0x47}}, ShiftRight: {opcode: opcode{1 | wide, 2, 0x45}},
 	Copy: {opcode: vload}, opPhi: {opcode: vload},
 }
 

@@ -10,4 +10,6 @@ import (
 func (s *State) Serve(fields vm.Fields) { s.loop.Serve(fields) }
 
 // GuardStores calls check, which may raise an error, before each assignment to one table.
-func (s *State) GuardStores(table *lua.LTable, check func(key lua.LValue)) { s.loop.GuardStores(table, check) }
+func (s *State) GuardStores(table *lua.LTable, check func(key lua.LValue)) {
+	s.loop.GuardStores(table, check)
+}

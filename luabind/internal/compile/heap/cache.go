@@ -212,6 +212,34 @@ func (c *Cache) write(at slot, value uint64) {
 	case Cell:
 		container.SetValue(c.words.Value(value))
 	case *lua.LTable:
-		container.RawSet(c.words.Value(at.key), c.words.Value(value))
+		vm.Store(container, c.words.Value(at.key), c.words.Value(value))
+	}
+}
+
+// A Before is what a Set replaced.
+type Before struct {
+	Table, Key, value uint64
+	// length is that of the array's storage, if the Set may have grown it, and else -1.
+	length int
+}
+
+// Before returns what Undo needs to take back a Set of table[key]. It fails if
+// the Set would change the table in a way that cannot be taken back.
+func (c *Cache) Before(table, key uint64) (before Before, ok bool) {
+	before = Before{table, key, c.Raw(table, key), -1}
+	if before.value != Nil {
+		return before, true
+	}
+	t, isTable := c.Value(table).(*lua.LTable)
+	if isTable {
+		before.length = len(vm.Array(t))
+	}
+	return before, !isTable || !vm.WouldForget(t, c.words.Value(key))
+}
+
+// Undo takes back a Set, once all later ones have been.
+func (c *Cache) Undo(before Before) {
+	if c.Set(before.Table, before.Key, before.value); before.length >= 0 {
+		vm.Shorten(c.Value(before.Table).(*lua.LTable), before.length)
 	}
 }

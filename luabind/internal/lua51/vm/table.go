@@ -29,15 +29,11 @@ const fewRemovedKeys = 1024
 // once they are the majority. It acts only when the key being stored is new to
 // t, since Lua forbids that during a traversal. Amortised O(1).
 func forgetRemovedKeys(t *lua.LTable, stored lua.LValue) {
+	if !WouldForget(t, stored) {
+		return
+	}
 	storage := tableOf(t)
 	live := len(storage.dict) + len(storage.strdict)
-	if len(storage.keys) <= 2*live+fewRemovedKeys || interceptsStores(t) {
-		return
-	}
-	_, inArray := arrayIndex(stored)
-	if _, known := storage.k2i[stored]; known || inArray {
-		return
-	}
 	keys, positions := make([]lua.LValue, 0, live), make(map[lua.LValue]int, live)
 	for _, key := range storage.keys {
 		if t.RawGetH(key) != lua.LNil {
@@ -46,6 +42,29 @@ func forgetRemovedKeys(t *lua.LTable, stored lua.LValue) {
 	}
 	storage.keys, storage.k2i = keys, positions
 }
+
+// WouldForget reports whether storing a value under key would free removed keys.
+func WouldForget(t *lua.LTable, key lua.LValue) bool {
+	storage := tableOf(t)
+	if len(storage.keys) <= 2*(len(storage.dict)+len(storage.strdict))+fewRemovedKeys || interceptsStores(t) {
+		return false
+	}
+	_, inArray := arrayIndex(key)
+	_, known := storage.k2i[key]
+	return !known && !inArray
+}
+
+// Store leaves a table without __newindex exactly as t[key] = value does.
+func Store(t *lua.LTable, key, value lua.LValue) {
+	if value != lua.LNil {
+		forgetRemovedKeys(t, key)
+	}
+	t.RawSet(key, value)
+}
+
+// Shorten drops the nils past length from t's storage, whose extent decides
+// what # makes of holes.
+func Shorten(t *lua.LTable, length int) { tableOf(t).array = Array(t)[:length] }
 
 func interceptsStores(t *lua.LTable) bool {
 	metatable, ok := t.Metatable.(*lua.LTable)
