@@ -52,7 +52,7 @@ func play(t *testing.T, script string, options runtime.Options) (string, runtime
 			fmt.Fprintln(out, runtime.Describe(err))
 		}
 		fmt.Fprintln(out, game.Hash())
-		if game.World().Len() > 2000 {
+		if strings.Contains(script, "ncs.spawn(") && game.World().Len() > 2000 { // it may be growing without bound
 			break
 		}
 	}

@@ -42,9 +42,9 @@ type compiled struct {
 	cost    int
 	// speculative is a serial kernel planned as a vector, or nil. After a poor
 	// result it sits out some batches, and more each time.
-	speculative               *kernel.Plan
-	waiting, patience         int
-	canExit, loops, usesIndex bool
+	speculative                        *kernel.Plan
+	waiting, patience                  int
+	canExit, loops, usesIndex, streams bool
 
 	// keyUniform is the uniform that holds the pass's random key, or -1.
 	keyUniform int
@@ -83,6 +83,7 @@ func (c *compiler) finish() *compiled {
 		}
 	}
 	k.plan = kernel.Compile(k.program, backend)
+	k.streams = k.plan.Streams() && !k.usesIndex && !slices.ContainsFunc(k.feeds, func(f *feed) bool { return f.written >= 0 })
 	return k
 }
 

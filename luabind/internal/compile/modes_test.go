@@ -218,3 +218,14 @@ func TestStoresLeaveTablesAsTheInterpreterDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestLongTablesStream(t *testing.T) {
+	agree(t, "stream", `
+local P, Other = ncs.component("P", { x = 0, n = ncs.f32(0) }), ncs.component("Other")
+local seen = ncs.resource("seen", { count = 0 })
+ncs.startup("fill", function()
+  for _, values in ipairs{ { P }, { P, Other } } do ncs.spawn_many(9001, values, function(_, i, p) p.x = i end) end
+end)
+ncs.system("grow", { P }, function(e, p) p.x, p.n = p.x * 1.5 + e, p.x end)
+ncs.system("watch", { changed = P }, function() seen.count = seen.count + 1 end)`)
+}

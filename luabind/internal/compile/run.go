@@ -14,6 +14,8 @@ const (
 	// to have been worth starting.
 	shortRun = 2
 	maxRest  = 1024
+	// maxStream bounds the batch of a kernel that streams, since machine code cannot be preempted.
+	maxStream = 1 << 13
 )
 
 // A run is one pass under way.
@@ -150,6 +152,9 @@ func (r *run) runWave() error {
 		s := r.kernel.stations[0]
 		for end := r.next.before + size; r.next.before < end && r.stop == kernel.NoTrap && r.carryOn(); {
 			b := r.take(end - r.next.before)
+			if left := min(end-b.before, len(b.segment.Entities)-b.offset); r.kernel.streams && s.canSlide(b) && left > kernel.Lanes {
+				b.size = min(left, maxStream) &^ (kernel.Lanes - 1)
+			}
 			finished, exit := s.compute(b)
 			s.commit(finished)
 			r.pastBatch(s.passed(b, finished, exit), finished, exit)

@@ -76,7 +76,7 @@ func (w *worker) rollBack(lane int) {
 	w.undos = w.undos[:0]
 }
 
-// A batch is up to kernel.Lanes consecutive entities of one segment.
+// A batch is consecutive entities of one segment: up to kernel.Lanes, unless the kernel streams.
 type batch struct {
 	segment      *sim.Segment
 	offset, size int
@@ -140,7 +140,7 @@ func (s *station) buffer(column int) *kernel.Register {
 
 // compute runs a batch, and returns how many lanes finished and why the next exits.
 func (s *station) compute(b batch) (finished, exit int) {
-	if b.segment == s.follows.segment && b.offset == s.follows.offset {
+	if s.canSlide(b) {
 		s.slide(b)
 	} else {
 		s.connect(b)
@@ -187,6 +187,10 @@ func (s *station) connect(b batch) {
 			s.follows.segment = nil
 		}
 	}
+}
+
+func (s *station) canSlide(b batch) bool {
+	return b.segment == s.follows.segment && b.offset == s.follows.offset
 }
 
 // slide is connect for the rows straight after those of the last batch, all in place.

@@ -136,7 +136,7 @@ func (f *fuser) home(v Value) operand {
 	}
 	at := operand{inMemory: true, base: memoryAt, index: noIndex, offset: (headerSize + f.plan.register[v]*registerStride) * 8}
 	if !in.uniform {
-		at.index, at.scale = laneIndex, 3
+		at.index, at.scale, f.plan.spills = laneIndex, 3, true
 	}
 	return at
 }

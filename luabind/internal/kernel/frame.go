@@ -119,7 +119,7 @@ func (f *Frame) Bind(uniforms []uint64) {
 	f.bound = true
 }
 
-// Run computes a batch of n lanes, at most Lanes. It returns how many finished,
+// Run computes a batch of n lanes: at most Lanes, unless the plan streams. It returns how many finished,
 // and the reason why the next one trapped.
 func (f *Frame) Run(n int) (finished, reason int) {
 	f.cut(n, NoTrap)

@@ -31,6 +31,8 @@ type Plan struct {
 	// commit is the first step that waits for Frame.Commit.
 	commit int
 	native *nativeCode
+	// spills is set if the machine code keeps any lanes in a frame's registers.
+	spills bool
 }
 
 // A step is a run of straight instructions, or one that is not straight.
@@ -66,6 +68,12 @@ func Compile(program *Program, backend Backend) *Plan {
 		p.native = assemble(p)
 	}
 	return p
+}
+
+// Streams reports whether the plan is one loop of machine code that needs no
+// memory but its columns. A batch may then be any multiple of Lanes long.
+func (p *Plan) Streams() bool {
+	return p.native != nil && !p.spills && len(p.steps) == 1 && len(p.Traps()) == 0
 }
 
 func (p *Plan) inPlace(v Value) bool {
