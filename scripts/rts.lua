@@ -20,6 +20,7 @@ local Path = ncs.component("Path", {
 })
 
 local paths = ncs.arena("active_paths", { profile = "rts", sorted = true, requires = Path })
+local finished = ncs.arena("finished_paths", { requires = Path })
 local map = ncs.grid("valley", { file = "maps/valley.map" })
 local orders = ncs.resource("orders", { given = 0, arrived = 0, blocked = 0 })
 
@@ -61,11 +62,12 @@ end)
 
 ncs.system("follow_path", {
   Position, Velocity, Acceleration, Path, arena = paths, after = "process_path_requests",
-}, function(_, pos, vel, acc, path)
+}, function(e, pos, vel, acc, path)
   local dx, dy = map:direction(pos.x, pos.y, path.goal_x, path.goal_y)
   if not dx or (dx == 0 and dy == 0) then
     path.state = dx and "arrived" or "blocked"
     vel.x, vel.y, acc.x, acc.y = 0, 0, 0, 0
+    finished:register_active(e)
     return
   end
 
@@ -83,11 +85,11 @@ ncs.system("follow_path", {
   end
 end)
 
--- The arena compacts itself at the end of the tick.
-ncs.system("sweep_inactive_paths", { Path, arena = paths, after = "follow_path" }, function(e, path)
-  if path.state == "active" then return end
+-- Marking leaves a tombstone, and each arena compacts itself at the end of the tick.
+ncs.system("sweep_inactive_paths", { Path, arena = finished, after = "follow_path" }, function(e, path)
   orders[path.state] = orders[path.state] + 1
   paths:mark_inactive(e)
+  finished:mark_inactive(e)
 end)
 
 ncs.shutdown("summary", function()

@@ -44,7 +44,7 @@ type compiled struct {
 	// result it sits out some batches, and more each time.
 	speculative                        *kernel.Plan
 	waiting, patience                  int
-	canExit, loops, usesIndex, streams bool
+	canExit, hasEffects, loops, usesIndex, streams bool
 
 	// keyUniform is the uniform that holds the pass's random key, or -1.
 	keyUniform int

@@ -46,7 +46,7 @@ func (c *compiler) record(e *effect, args ...kernel.Value) {
 		}
 		log.add(e, call)
 	}}
-	e.inLoop = c.loopDepth > 0
+	c.hasEffects, e.inLoop = true, c.loopDepth > 0
 	if !e.inLoop {
 		c.Call(function, c.now.mask, args...)
 	} else {

@@ -95,6 +95,8 @@ func (f *feed) connect(s *station, p *placement, n int) {
 		s.frame.Columns[column.index] = cells
 		if column.loads || s.share != nil { // a crew keeps what it overwrites
 			f.transfer(column, p, cells, n, false)
+		} else if p.store != nil {
+			kernel.Touch(p.store.Base(column.field.Number), column.size, p.rows[:n])
 		}
 	}
 	if f.present >= 0 {
@@ -102,15 +104,6 @@ func (f *feed) connect(s *station, p *placement, n int) {
 		for lane := range n {
 			store, _ := p.at(f, lane)
 			present[lane] = kernel.Mask(store != nil)
-		}
-	}
-}
-
-// prefetch starts the cache misses of a gather, so that they overlap.
-func (f *feed) prefetch(p *placement, n int) {
-	if p.store != nil && !p.inPlace {
-		for i := range f.columns {
-			kernel.Touch(p.store.Base(f.columns[i].field.Number), f.columns[i].size, p.rows[:n])
 		}
 	}
 }

@@ -44,6 +44,10 @@ func journeysOf(call *kernel.Call) spatial.Journeys {
 	columns, n := &workerOf(call).journeys, len(call.Lanes)
 	for k, arg := range call.Args {
 		column := columns[k][:n]
+		if int(call.Lanes[n-1]) == n-1 {
+			copy(column, arg.Floats()[:])
+			continue
+		}
 		for i, lane := range call.Lanes {
 			column[i] = float(arg[lane])
 		}

@@ -145,7 +145,11 @@ func (r *run) countExit() {
 func (r *run) runWave() error {
 	defer r.flush()
 	r.stop = kernel.NoTrap
-	size := min(r.stride, r.all-r.next.before)
+	size := r.stride
+	if !r.kernel.canExit && !r.kernel.hasEffects {
+		size *= 8 // it keeps nothing, and threads lose time at the end of each wave
+	}
+	size = min(size, r.all-r.next.before)
 	if threads := r.threadsFor(size); threads > 1 {
 		r.runThreads(size, threads)
 	} else {

@@ -180,9 +180,6 @@ func (s *station) connect(b batch) {
 	}
 	for i, f := range s.kernel.feeds {
 		s.place(f, &s.placements[i], b)
-		f.prefetch(&s.placements[i], n)
-	}
-	for i, f := range s.kernel.feeds {
 		if f.connect(s, &s.placements[i], n); !s.placements[i].inPlace || f.present >= 0 {
 			s.follows.segment = nil
 		}

@@ -13,6 +13,9 @@ const Lanes = 256
 // Register holds one word for each lane.
 type Register [Lanes]uint64
 
+// Floats views the words as the float64s they hold. Both types are 8 plain bytes.
+func (r *Register) Floats() *[Lanes]float64 { return (*[Lanes]float64)(floats(r[:])) }
+
 // Value names the result of an instruction. The zero Value is "none".
 type Value int32
 
