@@ -64,8 +64,7 @@ ncs.system("follow_path", {
   Position, Velocity, Acceleration, Path, arena = paths, after = "process_path_requests",
 }, function(e, pos, vel, acc, path)
   local dx, dy = map:direction(pos.x, pos.y, path.goal_x, path.goal_y)
-  if not dx or (dx == 0 and dy == 0) then
-    path.state = dx and "arrived" or "blocked"
+  if not dx or (dx == 0 and dy == 0) then -- there is no way, or it has arrived
     vel.x, vel.y, acc.x, acc.y = 0, 0, 0, 0
     finished:register_active(e)
     return
@@ -86,7 +85,8 @@ ncs.system("follow_path", {
 end)
 
 -- Marking leaves a tombstone, and each arena compacts itself at the end of the tick.
-ncs.system("sweep_inactive_paths", { Path, arena = finished, after = "follow_path" }, function(e, path)
+ncs.system("sweep_inactive_paths", { Position, Path, arena = finished, after = "follow_path" }, function(e, pos, path)
+  path.state = floor(pos.x) == path.goal_x and floor(pos.y) == path.goal_y and "arrived" or "blocked"
   orders[path.state] = orders[path.state] + 1
   paths:mark_inactive(e)
   finished:mark_inactive(e)
