@@ -109,6 +109,7 @@ func (l *effectLog) replay(visit func(e *effect, records []uint64)) {
 	for _, e := range l.entries {
 		visit(e.effect, l.words[e.wordsAt:][:e.width])
 	}
+	clear(l.entries)
 	l.entries, l.words = l.entries[:0], l.words[:0]
 }
 

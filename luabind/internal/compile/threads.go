@@ -41,6 +41,10 @@ type share struct {
 	marks       []mark
 }
 
+// sharePool lets a reloaded script use the buffers of the last, which take longer
+// to fault in than its kernels take to compile.
+var sharePool = sync.Pool{New: func() any { return new(share) }}
+
 // A mark is a run of rows to be reported as changed.
 type mark struct {
 	store      *ecs.Store
@@ -68,10 +72,10 @@ func (r *run) runThreads(size, threads int) {
 	}
 	r.next, r.segment = next, segment
 	count := (len(c.batches) + shareSize - 1) / shareSize
-	for len(c.shares) < count {
-		c.shares = append(c.shares, &share{number: int64(len(c.shares))})
-	}
-	for i, sh := range c.shares[:count] {
+	c.shares = c.shares[:0]
+	for i := range count {
+		sh := sharePool.Get().(*share)
+		sh.number, c.shares = int64(i), append(c.shares, sh)
 		sh.batches = c.batches[i*shareSize : min((i+1)*shareSize, len(c.batches))]
 		sh.finished, sh.overwritten, sh.marks = sh.finished[:0], sh.overwritten[:0], sh.marks[:0]
 	}
@@ -83,12 +87,15 @@ func (r *run) runThreads(size, threads int) {
 	}
 	c.work(r.kernel.stations[0])
 	c.done.Wait()
-	for _, sh := range c.shares[:count] {
+	for _, sh := range c.shares {
 		if sh.number < c.end.Load() {
 			r.accept(sh)
 		} else {
 			r.kernel.stations[0].undo(sh)
 		}
+		sh.batches = nil
+		clear(sh.marks)
+		sharePool.Put(sh)
 	}
 }
 
