@@ -108,3 +108,22 @@ func TestGeneratedSystemsAgreeInEveryMode(t *testing.T) {
 		}
 	}
 }
+
+// The digest was recorded on amd64. Every processor must give it.
+func TestArithmeticGivesTheRecordedHash(t *testing.T) {
+	const script = `
+local P = ncs.component("P", { x = 0, y = 0, narrow = ncs.f32(0) })
+ncs.startup("fill", function()
+  ncs.spawn_many(1001, { P }, function(_, i, p) p.x, p.y = math.random() * 20 - 10, i / 7 end)
+end)
+ncs.system("mix", { P }, function(_, p)
+  local d = math.sqrt(p.x * p.x + p.y * p.y)
+  p.x, p.y = p.x * 0.1 + p.y / d - p.x % 0.3, p.y * p.x - math.floor(d) * 1.1 + math.random(-5, 5)
+  p.narrow = math.sin(d) * math.exp(-p.x) + math.atan2(p.y, p.x) + d ^ 1.5
+end)`
+	for _, way := range ways {
+		if out, _ := play(t, script, way.options); !strings.Contains(out, "1f64678d6e608d1b") {
+			t.Errorf("%s: %s", way.name, out)
+		}
+	}
+}
