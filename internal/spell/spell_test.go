@@ -5,7 +5,7 @@ import "testing"
 func TestNearest(t *testing.T) {
 	names := []string{"with", "without", "width", "hot_capacity", "sorted", "every"}
 	for word, want := range map[string]string{
-		"wiht": "with", "withot": "without", "SORTED": "sorted", "capacity": "hot_capacity", "hot": "hot_capacity",
+		"sroted": "sorted", "withot": "without", "SORTED": "sorted", "capacity": "hot_capacity", "hot": "hot_capacity",
 	} {
 		if got := Nearest(word, names); got != want {
 			t.Errorf("Nearest(%q) = %q, want %q", word, got, want)
