@@ -44,7 +44,7 @@ type compiled struct {
 	// result it sits out some batches, and more each time.
 	speculative                                    *kernel.Plan
 	waiting, patience                              int
-	canExit, hasEffects, loops, usesIndex, streams bool
+	canExit, hasEffects, usesIndex, streams bool
 
 	// keyUniform is the uniform that holds the pass's random key, or -1.
 	keyUniform int
@@ -67,7 +67,7 @@ func (c *compiler) finish() *compiled {
 	}
 	k.feeds = slices.DeleteFunc(k.feeds, func(f *feed) bool { return len(f.columns) == 0 && f.present < 0 && !f.writes })
 	k.usesIndex, _ = k.program.Uses(indexColumn)
-	k.cost, k.loops = k.program.Cost(), c.clock > 0
+	k.cost = k.program.Cost()
 	k.canExit = len(k.program.Traps()) > 0
 
 	k.lookaheads = slices.DeleteFunc(k.lookaheads, func(l *lookahead) bool {

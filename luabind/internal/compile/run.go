@@ -175,9 +175,7 @@ func (r *run) runWave() error {
 
 // carryOn gives each batch a call's time, and reports whether it may start.
 func (r *run) carryOn() bool {
-	if r.kernel.loops {
-		r.lua.Renew()
-	}
+	r.lua.Renew()
 	return r.failure == nil && !r.lua.Stopped()
 }
 
