@@ -42,8 +42,8 @@ type compiled struct {
 	cost    int
 	// speculative is a serial kernel planned as a vector, or nil. After a poor
 	// result it sits out some batches, and more each time.
-	speculative                                    *kernel.Plan
-	waiting, patience                              int
+	speculative                             *kernel.Plan
+	waiting, patience                       int
 	canExit, hasEffects, usesIndex, streams bool
 
 	// keyUniform is the uniform that holds the pass's random key, or -1.
