@@ -91,9 +91,6 @@ func firstDifference(got, want string) string {
 }
 
 func TestGeneratedSystemsAgreeInEveryMode(t *testing.T) {
-	if testing.Short() {
-		*programs = 30
-	}
 	t.Parallel()
 	visits, exits := map[string]uint64{}, map[string]uint64{}
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {

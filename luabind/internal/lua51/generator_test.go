@@ -158,9 +158,6 @@ func generateProgram(seed int) string {
 
 // A long batch: go test -run Generated -programs 100000 -timeout 0
 func TestGeneratedProgramsAgreeWithLua(t *testing.T) {
-	if testing.Short() {
-		*programCount = 50
-	}
 	const batch = 50
 	for first, end := *firstProgram, *firstProgram+*programCount; first < end; first += batch {
 		var programs []string
