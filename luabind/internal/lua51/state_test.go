@@ -11,6 +11,8 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 	"pgregory.net/rapid"
 
+	_ "github.com/ncsrun/ncs/internal/seeded"
+
 	"github.com/ncsrun/ncs/luabind/internal/lua51"
 )
 

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/ncsrun/ncs/internal/seeded"
 )
 
 // sample returns bytes that suit one method.

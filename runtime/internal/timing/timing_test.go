@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/ncsrun/ncs/internal/seeded"
 )
 
 func TestQuantilesAreCloseToTheSortedTruth(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/ncsrun/ncs/internal/seeded"
 )
 
 func TestForeignSyntaxGetsAdvice(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 	"pgregory.net/rapid"
+
+	_ "github.com/ncsrun/ncs/internal/seeded"
 )
 
 func TestAChangedLayoutIsNoticed(t *testing.T) {
