@@ -2,24 +2,15 @@ package arena
 
 import (
 	"bytes"
-	"flag"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/ncsrun/ncs/ecs"
+	_ "github.com/ncsrun/ncs/internal/seeded"
 )
-
-func TestMain(m *testing.M) {
-	// A default only: -rapid.seed on the command line still wins.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 // everyConfig is each valid combination of keys, at the given tier sizes.
 func everyConfig(hot, warm int) (configs []Config) {

@@ -2,22 +2,13 @@ package ecs
 
 import (
 	"bytes"
-	"errors"
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
-)
 
-func TestMain(m *testing.M) {
-	// A fixed seed unless -rapid.seed asks for another.
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	_ "github.com/ncsrun/ncs/internal/seeded"
+)
 
 // tester is what testing.T and rapid.T share.
 type tester interface {

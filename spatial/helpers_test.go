@@ -1,20 +1,11 @@
 package spatial
 
 import (
-	"flag"
 	"math"
 	"math/rand/v2"
-	"os"
-	"testing"
-)
 
-func TestMain(m *testing.M) {
-	// A default only: -rapid.seed on the command line still wins.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	_ "github.com/ncsrun/ncs/internal/seeded"
+)
 
 func must[T any](value T, err error) T {
 	if err != nil {
