@@ -5,16 +5,50 @@ linters:
   settings:
     depguard:
       rules:
+        # Imports point one way, from cmd down to ecs. Tests may import from above.
+        leaves:
+          files: ["**/internal/{hugepage,quantity,spell,textfile}/*.go", "!$test"]
+          deny: [{ pkg: github.com/ncsrun/ncs, desc: any layer may import these }]
+        ecs:
+          files: ["**/ecs/*.go", "!$test"]
+          allow: [$gostd, github.com/bits-and-blooms/bitset, github.com/ncsrun/ncs/internal/hugepage, github.com/ncsrun/ncs/internal/spell]
         libraries:
-          files: ["**/ecs/**", "**/arena/**", "**/spatial/**", "**/kernel/**"]
+          files: ["**/{arena,spatial}/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/bits-and-blooms/bitset
+            - github.com/zeebo/xxh3
+            - golang.org/x/sys/cpu
+            - github.com/ncsrun/ncs/ecs
+            - github.com/ncsrun/ncs/internal/spell
+            - github.com/ncsrun/ncs/internal/textfile
+        kernel:
+          files: ["**/luabind/kernel/*.go", "!$test"]
+          allow: [$gostd, golang.org/x/sys]
+        lua51:
+          files: ["**/luabind/lua51/**", "!$test"]
+          list-mode: lax
+          deny: [{ pkg: github.com/ncsrun/ncs, desc: the dialect knows no world }]
+          allow:
+            - github.com/ncsrun/ncs/internal/luabind/lua51
+            - github.com/ncsrun/ncs/internal/luabind/keyed
+            - github.com/ncsrun/ncs/internal/spell
+            - github.com/ncsrun/ncs/internal/textfile
+        sim:
+          files: ["**/luabind/sim/*.go", "!$test"]
           deny:
-            - { pkg: github.com/yuin/gopher-lua, desc: these packages know no Lua }
-            - { pkg: github.com/spf13/viper, desc: these packages know no config }
-            - { pkg: github.com/ncsrun/ncs/runtime, desc: imports point from cmd down to ecs }
+            - { pkg: github.com/ncsrun/ncs/internal/luabind/compile, desc: compile imports sim }
+            - { pkg: github.com/ncsrun/ncs/internal/luabind/kernel, desc: only compile runs kernels }
         luabind:
-          files: ["**/luabind/**", "!$test"]
+          files: ["**/internal/{luabind,scene}/**", "!$test"]
           deny:
-            - { pkg: github.com/ncsrun/ncs/runtime, desc: imports point from cmd down to ecs }
+            - { pkg: github.com/ncsrun/ncs/runtime, desc: runtime imports luabind }
+            - { pkg: github.com/spf13/viper, desc: config belongs to runtime }
+        hosts:
+          files: ["**/{cmd,runtime}/**", "!$test"]
+          deny:
+            - { pkg: github.com/ncsrun/ncs/internal/luabind/, desc: use package luabind itself }
+            - { pkg: github.com/yuin/gopher-lua, desc: Lua belongs to luabind }
   exclusions:
     presets: [std-error-handling]
 formatters:

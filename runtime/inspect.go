@@ -1,6 +1,6 @@
 package runtime
 
-import "github.com/ncsrun/ncs/luabind"
+import "github.com/ncsrun/ncs/internal/luabind"
 
 // Check reads the script's functions without running them. It finds misspelt
 // fields, undefined globals, and file-level variables that a reload would reset.
@@ -9,18 +9,33 @@ func (r *Runtime) Check() []*ScriptError { return r.live.script.Check() }
 // Explanation is how one system runs and what slows it.
 type Explanation struct {
 	System   string
-	Position luabind.Position // zero for a Go system
-	luabind.Explanation
+	Position Position // zero for a Go system
+	// Mode is as in [SystemReport].
+	Mode string
+	// Reads and Writes name fields, such as "Position.x".
+	Reads, Writes []string
+	Notes         []Note
+	// IR is the compiled form as text for a person. Its syntax may change.
+	IR string
 }
+
+// Note is a line that makes a system slower. Its fields are Position, Reason,
+// Advice, and Exits: the entities that the line has sent to the interpreter.
+type Note = luabind.Note
 
 // Explain describes each system, in running order.
 func (r *Runtime) Explain() []Explanation {
 	explanations := make([]Explanation, len(r.live.schedule))
 	for i, system := range r.live.schedule {
-		explanations[i] = Explanation{System: system.name, Explanation: luabind.Explanation{Mode: nativeMode}}
-		if system.script != nil {
-			explanations[i].Position, explanations[i].Explanation = system.script.Position, system.script.Explain()
-		}
+		explanations[i] = system.explain()
 	}
 	return explanations
+}
+
+func (s *slot) explain() Explanation {
+	if s.script == nil {
+		return Explanation{System: s.name, Mode: nativeMode}
+	}
+	found := s.script.Explain()
+	return Explanation{s.name, s.script.Position, string(found.Mode), found.Reads, found.Writes, found.Notes, found.IR}
 }

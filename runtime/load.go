@@ -9,7 +9,7 @@ import (
 	goruntime "runtime"
 	"slices"
 
-	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/frames"
 	"github.com/ncsrun/ncs/runtime/internal/machine"

@@ -6,12 +6,25 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 )
 
-// ScriptError is a fault in a script, with its file, line, system, entity and traceback.
+// ScriptError is a fault in a script. After an interrupt it matches [context.Canceled].
+// Its fields are:
+//
+//	Position   Position
+//	Message    string
+//	Source     string      the text of the line
+//	System     string      what was running, such as `system "move"`; "" at the top level
+//	Entity     ecs.Entity  the one being visited, or 0
+//	Traceback  string
+//	Warning    bool        marks a finding of Runtime.Check that need not be a fault
+//	ExitCode   *int        set if the script called os.exit, which needs Options.AllowIO
 type ScriptError = luabind.Error
+
+// Position is a line of a script. Its fields are File and Line.
+type Position = luabind.Position
 
 // InputError is a setting that cannot be used or a file that cannot be read.
 // Its field Where is the place, such as "config.yaml:3", and Message the fault.

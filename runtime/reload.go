@@ -29,7 +29,7 @@ func (r *Runtime) replace(next *version) ([]string, error) {
 	old, modes := r.live, map[string]string{}
 	for _, system := range old.schedule {
 		if system.script != nil && system.times.Count > 0 {
-			modes[system.name] = system.script.Stats().Mode
+			modes[system.name] = string(system.script.Stats().Mode)
 		}
 	}
 	changes, err := r.commit(next)

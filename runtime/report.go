@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/ncsrun/ncs/arena"
-	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/internal/luabind"
 )
 
 // Report is the state of a run in figures. As JSON it is what --report writes.
@@ -85,7 +85,7 @@ func (r *Runtime) Report() Report {
 		}
 		if system.script != nil {
 			stats := system.script.Stats()
-			row.Mode, row.Runs, row.Visits, row.SideExits = stats.Mode, stats.Runs, stats.Visits, stats.SideExits
+			row.Mode, row.Runs, row.Visits, row.SideExits = string(stats.Mode), stats.Runs, stats.Visits, stats.SideExits
 		}
 		report.Systems = append(report.Systems, row)
 	}

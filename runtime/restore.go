@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 	"github.com/ncsrun/ncs/runtime/internal/snapshot"
 )

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/snapshot"
 )

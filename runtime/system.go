@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/schedule"
 	"github.com/ncsrun/ncs/runtime/internal/timing"
 )
@@ -63,7 +63,7 @@ var modesBySpeed = []string{"vector", "serial", "interpreted"}
 
 // warnIfSlower is for the first run after a reload, which is when the new mode is known.
 func (s *slot) warnIfSlower(r *Runtime) {
-	former, mode := s.formerMode, s.script.Stats().Mode
+	former, mode := s.formerMode, string(s.script.Stats().Mode)
 	if s.formerMode = ""; slices.Index(modesBySpeed, mode) > slices.Index(modesBySpeed, former) {
 		r.log(Message{Kind: Warning, Text: fmt.Sprintf("%s: system %q has dropped from %s to the slower %s mode; `ncsrun explain` says why",
 			s.script.Position, s.name, former, mode)})

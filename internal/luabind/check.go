@@ -1,0 +1,57 @@
+package luabind
+
+import (
+	"fmt"
+
+	"github.com/ncsrun/ncs/internal/luabind/lint"
+	"github.com/ncsrun/ncs/internal/luabind/sim"
+)
+
+// Check reports likely mistakes without running anything: misspelt fields,
+// undefined globals and, once the script is in force, systems that must compile
+// and cannot. File-level variables that change at run time are warnings.
+func (s *Script) Check() (faults []*Error) {
+	report := func(findings []lint.Finding, warning bool) {
+		for _, finding := range findings {
+			faults = append(faults, s.withSource(&Error{Position: Position{File: finding.File, Line: finding.Line}, Message: finding.Message, Warning: warning}))
+		}
+	}
+	report(s.module.Mistakes(), false)
+	report(s.uncompiled(), false)
+	report(lint.ChangedVariables(s.module.State, s.module.RunTime()), true)
+	return faults
+}
+
+// refusePassless fails for a system that must compile and has nothing that could.
+func (s *Script) refusePassless() error {
+	if _, off := s.module.Executor.(sim.Interpret); off {
+		return nil
+	}
+	for _, system := range s.module.Systems {
+		if system.MustCompile && system.Pass(nil) == nil && !lint.MayUse(s.module.State, system.Function, "each", "spawn_many") {
+			return &Error{Position: system.Position, Message: fmt.Sprintf(
+				"system %q has compiled = true, but cannot be compiled: it has no query and starts no pass", system.Name)}
+		}
+	}
+	return nil
+}
+
+func (s *Script) uncompiled() (findings []lint.Finding) {
+	if _, off := s.module.Executor.(sim.Interpret); off || s.inForce() != nil {
+		return nil
+	}
+	for _, system := range s.systems {
+		if !system.declared.MustCompile || system.declared.Pass(nil) == nil {
+			continue
+		}
+		if explanation := system.Explain(); explanation.Mode == sim.Interpreted {
+			position, reason := system.Position, ""
+			if len(explanation.Notes) > 0 {
+				position, reason = explanation.Notes[0].Position, ": "+explanation.Notes[0].Reason
+			}
+			findings = append(findings, lint.Finding{File: position.File, Line: position.Line,
+				Message: fmt.Sprintf("system %q has compiled = true, but cannot be compiled%s", system.Name, reason)})
+		}
+	}
+	return findings
+}

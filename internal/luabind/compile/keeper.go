@@ -1,0 +1,75 @@
+package compile
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/luabind/kernel"
+)
+
+// The next round of a loop reuses the slots of the tables that this one made. So
+// a table that outlives its round, as in "best = { x = x }" or "sum = sum + v",
+// moves into a keeper: a local table that is older than the loop. Nobody can tell,
+// provided that just one variable holds the table, and no other holds the keeper.
+
+type keeperFor struct {
+	holder    *variable
+	metatable lua.LValue
+}
+
+// keepTables makes those moves at the end of a round.
+func (c *compiler) keepTables(l *loop, end *state) {
+	for _, a := range slices.Clone(end.assigned) {
+		for _, made := range a.value.locals {
+			if a.variable.born < l.born && made.born >= l.born && isFlat(made, end) && !l.shares(a.variable, made, end) {
+				c.keep(l, a.variable, made, end)
+			}
+		}
+	}
+}
+
+// isFlat reports whether made is a table that holds nothing else made in the function.
+func isFlat(made *local, s *state) bool {
+	return made.isTable() && !slices.ContainsFunc(made.slots, func(slot *variable) bool { return len(s.get(slot).locals) > 0 })
+}
+
+// shares reports whether a variable besides holder may take made into the next round.
+func (l *loop) shares(holder *variable, made *local, end *state) bool {
+	return slices.ContainsFunc(end.assigned, func(a assigned) bool {
+		return a.variable != holder && a.variable.born < l.born && slices.Contains(a.value.locals, made)
+	})
+}
+
+func (c *compiler) keep(l *loop, holder *variable, made *local, end *state) {
+	wanted := keeperFor{holder: holder}
+	if made.metatable != nil {
+		wanted.metatable = made.metatable.value
+	}
+	keeper := l.keepers[wanted]
+	if keeper == nil {
+		keeper = &local{word: c.newLocalWord(), born: l.born - 1, metatable: made.metatable}
+		l.keepers[wanted] = keeper
+	}
+	if one, other := keeper.metatable, made.metatable; one != other {
+		c.guards = append(c.guards, func() bool { return one.value == other.value })
+	}
+	if l.shares(holder, keeper, end) || len(union(keeper.keys, made.keys, maxSlots)) == maxSlots {
+		return
+	}
+	held := end.get(holder)
+	here := c.isWord(held, made.word)
+	for _, key := range made.keys {
+		c.slot(keeper, key)
+	}
+	for i, key := range keeper.keys {
+		moved := c.none()
+		if from := slices.Index(made.keys, key); from >= 0 {
+			moved = end.get(made.slots[from])
+		}
+		end.set(keeper.slots[i], c.choose(here, moved, end.get(keeper.slots[i])))
+	}
+	held.bits = c.Op(kernel.Select, here, c.Bits(keeper.word), held.bits)
+	held.locals = union(held.locals, []*local{keeper}, len(held.locals)+1)
+	end.set(holder, held)
+}

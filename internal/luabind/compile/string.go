@@ -1,0 +1,98 @@
+package compile
+
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/luabind/compile/heap"
+	"github.com/ncsrun/ncs/internal/luabind/kernel"
+)
+
+const oddString = "a string function is given odd arguments, or makes a long string"
+
+// addStrings adds what reading a map's rows or comparing names takes.
+func addStrings(table map[string]builtin) {
+	table["string.len"] = single(func(c *compiler, args []value) value { return c.length(c.textArgument(args)) })
+	table["string.sub"] = single(func(c *compiler, args []value) value {
+		return c.substring(args, c.positionArgument(c.at(args, 1), nil), c.positionArgument(c.at(args, 2), lua.LNumber(-1)))
+	})
+	table["string.byte"] = func(c *compiler, args []value) []value {
+		position := c.positionArgument(c.at(args, 1), lua.LNumber(1))
+		code := c.Call(firstByte, c.now.mask, c.substring(args, position, position).bits)
+		return []value{{kinds: isNumber | isNil, bits: code, padded: true}}
+	}
+	for name, first := range map[string]byte{"string.upper": 'a', "string.lower": 'A'} {
+		flip := perLane(name, kernel.Stable, func(w *worker, text, _ uint64) (uint64, bool) {
+			letters := []byte(w.text(text))
+			for i, letter := range letters {
+				if letter-first < 26 {
+					letters[i] ^= 'a' - 'A'
+				}
+			}
+			return w.newString(string(letters))
+		})
+		table[name] = single(func(c *compiler, args []value) value {
+			return value{kinds: isString, bits: c.tryCall(flip, oddString, c.textArgument(args).bits)}
+		})
+	}
+}
+
+// stringMethods is the table in which indexing a string looks.
+func (c *compiler) stringMethods() value {
+	metatable := c.valueOf(c.pin(c.lua.L.GetMetatable(lua.LString(""))))
+	methods := c.index(metatable, c.literal(lua.LString("__index")))
+	if methods.uniform == nil || methods.uniform.value.Type() != lua.LTTable {
+		c.exit("the metatable of strings has been changed", "")
+	}
+	return methods
+}
+
+func (c *compiler) textArgument(args []value) value {
+	return c.require(c.at(args, 0), isString, oddString)
+}
+
+func (c *compiler) positionArgument(v value, otherwise lua.LValue) kernel.Value {
+	if v.kinds == isNil && otherwise != nil {
+		v = c.literal(otherwise)
+	}
+	return c.encodeWhole(v, math.MinInt32+1, math.MaxInt32-1, oddString)
+}
+
+func (c *compiler) substring(args []value, first, last kernel.Value) value {
+	return value{kinds: isString, bits: c.tryCall(substring, oddString, c.textArgument(args).bits, first, last)}
+}
+
+var substring = &kernel.Function{Name: "sub", Purity: kernel.Stable, Run: func(call *kernel.Call) {
+	w := workerOf(call)
+	for _, lane := range call.Lanes {
+		text, ok := w.cache.Value(call.Args[0][lane]).String(), false
+		position := func(argument int) int {
+			n := int(float(call.Args[argument][lane]))
+			if n < 0 {
+				n += len(text) + 1
+			}
+			return max(n, 0)
+		}
+		last := min(position(2), len(text))
+		if call.Out[lane], ok = w.newString(text[min(max(position(1), 1)-1, last):last]); !ok {
+			call.Trap(lane)
+			return
+		}
+	}
+}}
+
+var firstByte = perLane("byte", kernel.Stable, func(w *worker, text, _ uint64) (uint64, bool) {
+	if letters := w.text(text); letters != "" {
+		return word(float64(letters[0])), true
+	}
+	return heap.Nil, true
+})
+
+// newString returns the word for a string that a kernel has made, or false to exit.
+func (w *worker) newString(text string) (uint64, bool) {
+	if len(text) > maxJoined || w.words.Full() {
+		return 0, false
+	}
+	return w.words.Word(lua.LString(text)), true
+}

@@ -1,0 +1,108 @@
+package module
+
+import (
+	"fmt"
+	"maps"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/luabind/sim"
+)
+
+func (m *Module) declareSystem(c call) int {
+	s := &sim.System{Declaration: m.declaration(c), Every: 1}
+	c.atMost(3, "(name, spec, fn)")
+	c = c.about(s.Declaration)
+	if c.Get(2).Type() == lua.LTFunction {
+		if c.Get(3) != lua.LNil {
+			c.fail("the spec comes before the function")
+		}
+		s.Function = c.function(c.Get(2), "the last argument")
+	} else {
+		if c.Get(2) != lua.LNil {
+			c.readSystemSpec(s, c.Get(2))
+		}
+		s.Function = c.function(c.Get(3), "the last argument")
+	}
+	m.claim("system", s.Declaration)
+	m.Systems = append(m.Systems, s)
+	return 0
+}
+
+func (c call) readSystemSpec(s *sim.System, spec lua.LValue) {
+	q, queryKey := &sim.Query{}, ""
+	known := c.queryOptions(q)
+	for key, option := range known {
+		known[key] = unlessFalse(func(key string, value lua.LValue) {
+			queryKey = key
+			option(key, value)
+		})
+	}
+	maps.Copy(known, options{
+		"event":    func(key string, value lua.LValue) { s.Event = object[*sim.Event](c, value, key, "an event") },
+		"removed":  func(key string, value lua.LValue) { s.Removed = c.onlyComponent(key, value) },
+		"before":   listOption(c, &s.Before, c.text),
+		"after":    listOption(c, &s.After, c.text),
+		"every":    func(key string, value lua.LValue) { s.Every = uint64(c.whole(value, key, 1)) },
+		"offset":   func(key string, value lua.LValue) { s.Offset = uint64(c.whole(value, key, 0)) },
+		"when":     unlessFalse(func(key string, value lua.LValue) { s.When = c.function(value, key) }),
+		"compiled": func(key string, value lua.LValue) { s.MustCompile = c.boolean(value, key) },
+	})
+	c.readSpec(spec, known, q)
+	if len(q.Views) > 0 {
+		queryKey = "listed components"
+	}
+	switch {
+	case s.Offset >= s.Every:
+		c.fail("offset (%d) must be below every (%d), or the system would never run", s.Offset, s.Every)
+	case s.Event != nil && s.Removed != nil:
+		c.fail("a system takes event or removed, not both")
+	case queryKey != "" && (s.Event != nil || s.Removed != nil):
+		c.fail("event and removed stand instead of a query, so they cannot go with %s", queryKey)
+	case queryKey != "":
+		s.Query = q
+	}
+}
+
+// onlyComponent takes one component, with or without braces.
+func (c call) onlyComponent(key string, value lua.LValue) *sim.Component {
+	var components []*sim.Component
+	if listOption(c, &components, c.component)(key, value); len(components) != 1 {
+		c.expected(key, "one component", value)
+	}
+	return components[0]
+}
+
+// Routine is a startup, shutdown or test.
+type Routine struct {
+	sim.Declaration
+	Kind     string
+	Function *lua.LFunction
+}
+
+func (m *Module) routineDeclarer(kind string, list *[]Routine) func(call) int {
+	return func(c call) int {
+		declaration := m.declaration(c)
+		c.atMost(2, "(name, fn)")
+		function := c.about(declaration).function(c.Get(2), "the last argument")
+		m.claim(kind, declaration)
+		*list = append(*list, Routine{declaration, kind, function})
+		return 0
+	}
+}
+
+func (r Routine) String() string { return fmt.Sprintf("%s %q", r.Kind, r.Name) }
+
+// Run calls a routine, with its own random stream.
+func (m *Module) Run(routine Routine) error {
+	scale := 30
+	if routine.Kind == "shutdown" {
+		scale = 1
+	}
+	defer func(outer string) { m.routine = outer }(m.routine)
+	m.routine = routine.Kind
+	return m.world.Within(routine.Kind+" "+routine.Name, func() error {
+		_, err := m.State.CallScaled(scale, routine.Function)
+		return err
+	})
+}

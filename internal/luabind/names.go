@@ -1,0 +1,14 @@
+package luabind
+
+import (
+	"github.com/ncsrun/ncs/internal/luabind/module"
+	"github.com/ncsrun/ncs/internal/luabind/sim"
+)
+
+// The types that callers name, so that they import this package alone.
+type (
+	Position    = sim.Position
+	Explanation = sim.Explanation
+	Note        = sim.Note
+	Tuning      = module.Tuning
+)
