@@ -220,7 +220,7 @@ func BenchmarkChanged(b *testing.B) {
 	}
 	b.Run("full-unwatched", full)
 	q := w.Query(Filter{With: []*Component{w.position.Component}, Changed: []*Component{w.velocity.Component}})
-	w.position.Watch()
+	w.position.watch()
 	b.Run("full-watched", full)
 	b.Run("100-changed", func(b *testing.B) {
 		random, store := rand.New(rand.NewPCG(1, 1)), w.velocity.In(span.Table)

@@ -7,7 +7,7 @@ import "slices"
 // It reports whether it did anything. The error is that of the growth check.
 // Amortized O(fields of e), or O(fields given) without a move.
 func (w *World) Add(e Entity, values ...Value) (bool, error) {
-	from, row := w.Locate(e)
+	from, row := w.locate(e)
 	if from == nil {
 		return false, nil
 	}
@@ -27,7 +27,7 @@ func (w *World) Add(e Entity, values ...Value) (bool, error) {
 // reports whether it had any of them. The error is that of the growth check,
 // since the archetype it moves to may have to grow. Amortized O(fields of e).
 func (w *World) Remove(e Entity, components ...*Component) (bool, error) {
-	from, fromRow := w.Locate(e)
+	from, fromRow := w.locate(e)
 	if from == nil {
 		return false, nil
 	}
@@ -86,7 +86,7 @@ func (w *World) Despawn(e Entity) bool {
 }
 
 func (w *World) destroy(e Entity) {
-	t, row := w.Locate(e)
+	t, row := w.locate(e)
 	inSets := w.membership.get(e.Index()) != 0
 	if w.removeHooks > 0 {
 		for _, c := range t.components {

@@ -33,8 +33,7 @@ const (
 // NewCommands returns an empty queue.
 func (w *World) NewCommands() *Commands { return &Commands{world: w} }
 
-// Empty tells whether nothing is queued.
-func (c *Commands) Empty() bool { return len(c.words) == 0 }
+func (c *Commands) empty() bool { return len(c.words) == 0 }
 
 // Spawn reserves an id and queues its spawn. The error is that of Reserve.
 func (c *Commands) Spawn(values ...Value) (Entity, error) {
@@ -111,7 +110,7 @@ func (c *Commands) pushValues(operation int, subject uint64, values []Value) {
 // rest still run, and the first such error is returned. After a panic, the
 // commands that had not begun are still queued.
 func (c *Commands) Apply() (first error) {
-	if c.applying || c.Empty() {
+	if c.applying || c.empty() {
 		return nil
 	}
 	if c.world.access.Load() != 0 {

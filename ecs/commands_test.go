@@ -20,7 +20,7 @@ func TestCallsRunInOrderWithChanges(t *testing.T) {
 	noError(t, commands.Apply())
 	equalSlices(t, alive, []bool{false, true, false})
 	equal(t, w.Len(), 4)
-	equal(t, commands.Empty(), true)
+	equal(t, commands.empty(), true)
 }
 
 func TestCommandsCopyTheirValues(t *testing.T) {

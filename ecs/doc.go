@@ -23,7 +23,16 @@
 //	bound and return memory  World.SetGrowthCheck, World.Shrink
 //	change definitions       World.Plan
 //	keep a world             World.Save, Load
-//	reach the raw columns    Component.Locate, Component.LocateAll, Store, Column
+//
+// # Components known only at run time
+//
+// A language binding or an editor has no struct to register. It works with
+// field numbers and [Datum] values, a layer that other programs can ignore:
+//
+//	read and write a row     Component.Locate, Store.Get, Store.Set
+//	work on whole columns    Component.LocateAll, Component.At, Column, Store.Base
+//	know when rows moved     World.Epoch
+//	issue ids ahead of time  World.Reserve, World.SpawnReserved, World.Release
 //
 // # Structural changes
 //

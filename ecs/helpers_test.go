@@ -145,7 +145,7 @@ func checkConsistent(t tester, w *World) {
 		tableBytes += cap(table.entities) * table.rowBytes()
 		equal(t, w.occupied.Test(uint(table.id)), table.archetype && table.Len() > 0)
 		for row, e := range table.entities {
-			if at, atRow := w.Locate(e); at == nil || table.archetype && (at != table || atRow != row) {
+			if at, atRow := w.locate(e); at == nil || table.archetype && (at != table || atRow != row) {
 				t.Fatalf("the index has lost entity %d", e)
 			}
 			for _, s := range table.stores {

@@ -47,8 +47,8 @@ func (w *World) Alive(e Entity) bool {
 	return i < uint64(len(w.slots)) && (w.slots[i].place^uint32(e)<<tableBits)-1 < maxTables-1
 }
 
-// Reserved tells whether e has been reserved and not yet spawned. O(1).
-func (w *World) Reserved(e Entity) bool {
+// isReserved tells whether e has been reserved and not yet spawned. O(1).
+func (w *World) isReserved(e Entity) bool {
 	s := w.find(e)
 	return s.table() == 0 && s.row == slotReserved
 }
@@ -83,9 +83,9 @@ func (w *World) EntityAt(index uint32) Entity {
 // IndexLimit is above the Index of every entity issued so far.
 func (w *World) IndexLimit() int { return len(w.slots) }
 
-// Locate returns the archetype table and row of e, or nil if it is not alive.
+// locate returns the archetype table and row of e, or nil if it is not alive.
 // They hold until the next structural change. O(1).
-func (w *World) Locate(e Entity) (*Table, int) {
+func (w *World) locate(e Entity) (*Table, int) {
 	s := w.find(e)
 	return w.tables[s.table()], int(s.row)
 }

@@ -17,7 +17,7 @@ func richWorld() *World {
 	w.SetAnyHandler(boxHandler{})
 	all, link := define(w, "all", false, everyKind...), define(w, "link", true, ownerField)
 	gone := define(w, "gone", false, float("x", 1))
-	all.Watch()
+	all.watch()
 	all.ReadRemovals()
 	entities := spawnMany(w, 4, all.Value(Assignment{8, box("given")}), gone.Value())
 	w.Advance()

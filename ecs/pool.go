@@ -33,7 +33,7 @@ func (w *World) peek(skip int) Entity {
 // Release gives up a reserved id, which is dead from then on, as if it had been
 // spawned and despawned. It does nothing for any other value.
 func (w *World) Release(e Entity) {
-	if w.Reserved(e) {
+	if w.isReserved(e) {
 		w.lock()
 		defer w.unlock()
 		w.reserved--
@@ -46,7 +46,7 @@ func (w *World) Release(e Entity) {
 // that e is the next id issued. No ref or command may still name e, and nothing
 // may have been spawned or despawned since. It does nothing unless e is reserved. O(1).
 func (w *World) Unreserve(e Entity) {
-	if !w.Reserved(e) {
+	if !w.isReserved(e) {
 		return
 	}
 	w.reserved--

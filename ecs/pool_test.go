@@ -24,7 +24,7 @@ func TestASlotRetiresWhenItsGenerationsRunOut(t *testing.T) {
 func TestAReservedIDIsAliveOnlyOnceSpawned(t *testing.T) {
 	w := NewWorld()
 	e := must(w.Reserve())
-	equal(t, [3]bool{w.Alive(e), w.Reserved(e), w.Issued(e)}, [3]bool{false, true, true})
+	equal(t, [3]bool{w.Alive(e), w.isReserved(e), w.Issued(e)}, [3]bool{false, true, true})
 	equal(t, w.Resolve(e), e)
 	equal(t, w.EntityAt(e.Index()), 0)
 	equal(t, w.Despawn(e), false)
@@ -57,8 +57,8 @@ func TestNumbersThatWereNeverEntities(t *testing.T) {
 		c := define(w, "c", sparse)
 		e := must(w.Spawn(c.Value()))
 		for _, never := range []Entity{0, 1, firstEntity - 1, e + 1, e + 1<<generationBits, e + 1<<46, math.MaxUint64} {
-			table, _ := w.Locate(never)
-			equal(t, w.Issued(never) || w.Alive(never) || w.Reserved(never) || c.Has(never) || table != nil, false)
+			table, _ := w.locate(never)
+			equal(t, w.Issued(never) || w.Alive(never) || w.isReserved(never) || c.Has(never) || table != nil, false)
 			equal(t, w.Despawn(never) || must(w.Add(never, c.Value())) || must(w.Remove(never, c)), false)
 			tables := []TableID{9}
 			equal(t, c.LocateAll([]Entity{never}, tables, []uint32{0}), 0)

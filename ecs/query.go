@@ -30,8 +30,8 @@ type Query struct {
 	cached bool
 }
 
-// Query compiles a filter, and calls Watch on the components of its change
-// filters.
+// Query compiles a filter. The components of its change filters keep two ticks
+// for each row from then on, so it must not run beside other goroutines.
 func (w *World) Query(filter Filter) *Query {
 	for _, list := range []*[]*Component{
 		&filter.With, &filter.Without, &filter.Any, &filter.Added, &filter.Changed, &filter.ChangedAny,
@@ -49,7 +49,7 @@ func (w *World) Query(filter Filter) *Query {
 		filter.Changed, filter.ChangedAny = append(filter.Changed, filter.ChangedAny...), nil
 	}
 	for _, c := range slices.Concat(filter.Added, filter.Changed, filter.ChangedAny) {
-		c.Watch()
+		c.watch()
 	}
 	return &Query{world: w, filter: filter, required: slices.Concat(filter.With, filter.Added, filter.Changed)}
 }
@@ -162,12 +162,12 @@ func (f *Filter) matches(e Entity, since Tick) bool {
 		}
 	}
 	for _, c := range f.Added {
-		if store, row := c.Locate(e); store == nil || !store.AddedSince(row, since) {
+		if store, row := c.Locate(e); store == nil || !store.addedSince(row, since) {
 			return false
 		}
 	}
 	for _, c := range f.Changed {
-		if store, row := c.Locate(e); store == nil || !store.ChangedSince(row, since) {
+		if store, row := c.Locate(e); store == nil || !store.changedSince(row, since) {
 			return false
 		}
 	}
@@ -176,7 +176,7 @@ func (f *Filter) matches(e Entity, since Tick) bool {
 
 func oneChanged(components []*Component, e Entity, since Tick) bool {
 	for _, c := range components {
-		if store, row := c.Locate(e); store != nil && store.ChangedSince(row, since) {
+		if store, row := c.Locate(e); store != nil && store.changedSince(row, since) {
 			return true
 		}
 	}

@@ -27,7 +27,7 @@ func TestTheSmallestSourceLeads(t *testing.T) {
 	spawnMany(w, 1000, common.Value(), many.Value())
 	spawnMany(w, 2, common.Value(), many.Value(), few.Value())
 	e := must(w.Spawn(common.Value(), many.Value(), few.Value(), rare.Value()))
-	rareTable, _ := w.Locate(e)
+	rareTable, _ := w.locate(e)
 	spans := func(with ...*Component) []Span { return w.Query(Filter{With: with}).Spans(0, nil) }
 	equalSlices(t, spans(common, many, few), []Span{{few.set, 0, 3}})
 	equalSlices(t, spans(many, rare), []Span{{rareTable, 0, 1}})

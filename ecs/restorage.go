@@ -15,7 +15,7 @@ func (c *Component) moveToSet() {
 		}
 		to.grow(len(entities))
 		for _, e := range entities {
-			_, row := w.Locate(e)
+			_, row := w.locate(e)
 			w.move(e, from, row, to, now)
 		}
 		from.shrink()
@@ -27,7 +27,7 @@ func (c *Component) moveToSet() {
 func (c *Component) moveToTables() {
 	w, now, set := c.world, c.world.now(), c.set
 	for setRow, e := range set.entities {
-		from, row := w.Locate(e)
+		from, row := w.locate(e)
 		to := from.with(c)
 		to.grow(1)
 		c.In(to).copyRow(w.move(e, from, row, to, now), set.stores[0], setRow)

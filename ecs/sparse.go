@@ -63,7 +63,7 @@ func (w *World) eachSet(e Entity, visit func(store *Store, row int)) {
 
 // ComponentsOf lists the components of e that are not dormant, oldest first.
 func (w *World) ComponentsOf(e Entity) []*Component {
-	t, _ := w.Locate(e)
+	t, _ := w.locate(e)
 	if t == nil {
 		return nil
 	}

@@ -26,7 +26,7 @@ func (w *World) Spawn(values ...Value) (Entity, error) {
 // SpawnReserved is Spawn for an id from Reserve. After an error from the growth
 // check the id is still reserved.
 func (w *World) SpawnReserved(e Entity, values ...Value) error {
-	if !w.Reserved(e) {
+	if !w.isReserved(e) {
 		return fmt.Errorf("cannot spawn %d: it is not a reserved id", e)
 	}
 	w.lock()

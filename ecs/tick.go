@@ -15,10 +15,10 @@ func (w *World) now() Tick { return Tick(w.clock.Load()) }
 // system and shows it the second. O(1).
 func (w *World) Advance() Tick { return Tick(w.clock.Add(1) - 1) }
 
-// Watch makes the component keep an added and a changed tick for each row from
+// watch makes the component keep an added and a changed tick for each row from
 // now on, at 16 bytes a row. A Query with a change filter calls it. It moves no
 // column, but must not run beside other goroutines. O(rows) the first time.
-func (c *Component) Watch() {
+func (c *Component) watch() {
 	if c.watched {
 		return
 	}
@@ -32,13 +32,14 @@ func (c *Component) Watch() {
 	}
 }
 
-// Watched tells whether rows have ticks. If not, one MarkChanged or MarkRun on
-// a store reports any number of writes to it.
+// Watched tells whether rows have ticks, as they do once a Query has named the
+// component in a change filter. If not, one MarkChanged or MarkRun on a store
+// reports any number of writes to it.
 func (c *Component) Watched() bool { return c.watched }
 
 // Version returns a number that differs from its last result if an entity has
 // gained or lost the component since, or a write to it has been marked. It
-// needs no Watch. O(1).
+// needs no ticks on rows. O(1).
 func (c *Component) Version() uint64 {
 	version := c.changedAt.Load()
 	c.world.clock.CompareAndSwap(version, version+1)
@@ -82,14 +83,14 @@ func (s *Store) touch(now Tick) {
 	}
 }
 
-// AddedSince tells whether the row gained its component strictly after since.
-// Only what happened after Watch is known. O(1).
-func (s *Store) AddedSince(row int, since Tick) bool {
+// addedSince tells whether the row gained its component strictly after since.
+// Only what happened after watch is known. O(1).
+func (s *Store) addedSince(row int, since Tick) bool {
 	return since == 0 || s.ticks != nil && s.ticks.added[row] > since
 }
 
-// ChangedSince is AddedSince for rows that were added or marked changed.
-func (s *Store) ChangedSince(row int, since Tick) bool {
+// changedSince is addedSince for rows that were added or marked changed.
+func (s *Store) changedSince(row int, since Tick) bool {
 	return since == 0 || s.ticks != nil && s.ticks.changedAt(row) > since
 }
 
@@ -105,7 +106,7 @@ type Activity struct {
 func (a Activity) Dirty() bool { return a.Added || a.Removed || a.Updated }
 
 // ActivitySince reports on the time strictly after since, a result of
-// World.Advance. It needs no Watch and clears nothing. O(components).
+// World.Advance. It needs no ticks on rows and clears nothing. O(components).
 func (t *Table) ActivitySince(since Tick) Activity {
 	activity := Activity{Added: t.addedAt > since, Removed: t.removedAt > since}
 	for _, s := range t.stores {

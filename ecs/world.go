@@ -72,9 +72,6 @@ func (w *World) ArchetypeMoves() uint64 { return w.moves }
 // stores, rows, column addresses and field numbers.
 func (w *World) Epoch() uint64 { return w.epoch }
 
-// Table returns the table with an id from LocateAll or Table.ID; nil for 0.
-func (w *World) Table(id TableID) *Table { return w.tables[id] }
-
 // Bytes is the memory allocated for columns and indexes. What strings and Any
 // values point to is not counted. O(sparse components + indexed ref fields).
 func (w *World) Bytes() int {

@@ -58,7 +58,7 @@ func TestImpossibleCountsAreErrors(t *testing.T) {
 func TestShrinkReturnsMemory(t *testing.T) {
 	inBothStorages(t, func(t *testing.T, w *World, sparse bool) {
 		c := define(w, "c", sparse, Field{Name: "x"}, ownerField)
-		c.Watch()
+		c.watch()
 		owner := must(w.Spawn(c.Value(given(0, 5))))
 		entities := spawnMany(w, 100_000, c.Value(refTo(1, owner)))
 		for _, e := range entities {
