@@ -41,12 +41,15 @@ func (w *bench) moving() *Query {
 
 func (w *bench) move(q *Query, since Tick) {
 	for span := range q.All(since) {
-		x := w.x.Write(span)
-		y, dx, dy := w.y.Write(span)[:len(x)], w.dx.Read(span)[:len(x)], w.dy.Read(span)[:len(x)]
-		for i := range x {
-			x[i] += dx[i]
-			y[i] += dy[i]
-		}
+		moveSlices(w.x.Write(span), w.y.Write(span), w.dx.Read(span), w.dy.Read(span))
+	}
+}
+
+func moveSlices(x, y, dx, dy []float64) {
+	y, dx, dy = y[:len(x)], dx[:len(x)], dy[:len(x)]
+	for i := range x {
+		x[i] += dx[i]
+		y[i] += dy[i]
 	}
 }
 
@@ -170,6 +173,36 @@ func BenchmarkRandomGet(b *testing.B) {
 			perEntity(b, smallWorld)
 		})
 	})
+}
+
+// BenchmarkPlainSlices is the floor on this machine for a random get and for
+// iteration: the same loops with no store around them.
+func BenchmarkPlainSlices(b *testing.B) {
+	var columns [4][]float64
+	for i := range columns {
+		columns[i] = make([]float64, smallWorld)
+	}
+	b.Run("get", func(b *testing.B) {
+		random := rand.New(rand.NewPCG(1, 1))
+		entities, rows := random.Perm(smallWorld), random.Perm(smallWorld)
+		for b.Loop() {
+			sink = sumRows(columns[0], rows, entities)
+		}
+		perEntity(b, smallWorld)
+	})
+	b.Run("iterate", func(b *testing.B) {
+		for b.Loop() {
+			moveSlices(columns[0], columns[1], columns[2], columns[3])
+		}
+		perEntity(b, smallWorld)
+	})
+}
+
+func sumRows(column []float64, rows, entities []int) (sum float64) {
+	for _, e := range entities {
+		sum += column[rows[e]]
+	}
+	return sum
 }
 
 func sumStructs(c *Typed[velocity], entities []Entity) (sum float64) {
