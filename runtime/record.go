@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/ncsrun/ncs/internal/textfile/atomicfile"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 )
 
@@ -62,7 +63,7 @@ func (r *Runtime) noted(action replay.Action, work func() error) error {
 }
 
 // noteCommand records something that has just been done to the world from
-// outside. In a replay, replayers[name] gets value as JSON and does it again.
+// outside. In a replay, replayCommand gets value as JSON and does it again.
 func (r *Runtime) noteCommand(name string, value any) {
 	if r.recorder.log == nil {
 		return
@@ -103,7 +104,7 @@ func (r *Runtime) noteFinalHash() {
 func (r *Runtime) abandonRecording(err error) {
 	r.recorder.err = err
 	r.closeRecording()
-	r.log(Message{Kind: Warning, Text: fmt.Sprintf("the recording stops at tick %d: %v", r.Tick(), withoutPath(err))})
+	r.log(Message{Kind: Warning, Text: fmt.Sprintf("the recording stops at tick %d: %v", r.Tick(), atomicfile.Cause(err))})
 }
 
 func (r *Runtime) closeRecording() {
@@ -126,30 +127,7 @@ func (r *Runtime) EndRecording() error {
 		}
 	}
 	if r.recorder.err != nil {
-		return fmt.Errorf("cannot write the recording: %w", withoutPath(r.recorder.err))
+		return fmt.Errorf("cannot write the recording: %w", atomicfile.Cause(r.recorder.err))
 	}
 	return nil
-}
-
-// An emission is an event that the host sent between ticks.
-type emission struct {
-	Event  string         `json:"event"`
-	Fields map[string]any `json:"fields"`
-}
-
-func (r *Runtime) emit(e emission) error {
-	err := r.world.Emit(e.Event, e.Fields, 0)
-	// What a Go system or function emits, it will emit again.
-	if err == nil && !r.busy {
-		r.noteCommand("emit", e)
-	}
-	return err
-}
-
-func replayEmit(r *Runtime, value json.RawMessage) error {
-	var e emission
-	if err := json.Unmarshal(value, &e); err != nil {
-		return err
-	}
-	return r.emit(e)
 }

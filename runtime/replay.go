@@ -13,11 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ncsrun/ncs/internal/textfile/atomicfile"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 )
-
-// replayers do again what noteCommand recorded under their names.
-var replayers = map[string]func(*Runtime, json.RawMessage) error{"emit": replayEmit}
 
 // A player is the reading of Options.Replay.
 type player struct {
@@ -49,7 +47,7 @@ func (e *DivergenceError) Error() string {
 func (r *Runtime) replaying() bool { return r.player != nil }
 
 func (p *player) refuse(err error) error {
-	return &InputError{Where: p.name, Message: "cannot replay the recording: " + withoutPath(err).Error()}
+	return &InputError{Where: p.name, Message: "cannot replay the recording: " + atomicfile.Cause(err).Error()}
 }
 
 func (r *Runtime) beginReplay() (err error) {
@@ -194,13 +192,21 @@ func (r *Runtime) perform(entry replay.Entry) error {
 	case replay.Reload:
 		return r.exclusively(func() error { return r.replayReload(p.sourceOf(entry)) })
 	case replay.Command:
-		if replayer := replayers[entry.Name]; replayer != nil {
-			return replayer(r, entry.Value)
-		}
-		return p.refuse(fmt.Errorf("this release does not know the command %q; use a newer ncsrun", entry.Name))
+		return r.replayCommand(entry.Name, entry.Value)
 	default:
 		return nil
 	}
+}
+
+// replayCommand does again what noteCommand recorded.
+func (r *Runtime) replayCommand(name string, value json.RawMessage) error {
+	switch name {
+	case emitCommand:
+		return r.replayEmit(value)
+	case inspectorCommand:
+		return r.replayInspectorCommand(value)
+	}
+	return r.player.refuse(fmt.Errorf("this release does not know the command %q; use a newer ncsrun", name))
 }
 
 func (r *Runtime) replayReload(source replay.Source) error {

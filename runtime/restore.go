@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
@@ -107,32 +105,4 @@ func (r *Runtime) enter(world *luabind.World, next *version) (changes []string, 
 	}
 	r.stopped, r.exitCode = false, 0
 	return changes, nil
-}
-
-// reconfigure reloads the running source with more settings, written as
-// Options.Set takes them. They beat all others, in later reloads too.
-func (r *Runtime) reconfigure(set ...string) (changes []string, err error) {
-	err = r.betweenTicks(func() error {
-		t := r.tapeOf(r.live.tape.source)
-		t.source.Edits = slices.Clone(t.source.Edits)
-		for _, assignment := range set {
-			key, _, _ := strings.Cut(assignment, "=")
-			replaced := func(earlier string) bool { return strings.HasPrefix(earlier, key+"=") }
-			t.source.Edits = append(slices.DeleteFunc(t.source.Edits, replaced), assignment)
-		}
-		next, _, err := r.loadFrom(t)
-		if err != nil {
-			return err
-		}
-		// An edit that has outlived its parameter is a warning, but a new one that names nothing is a mistake.
-		for _, warning := range next.warnings {
-			if !slices.Contains(r.live.warnings, warning) {
-				next.script.Close()
-				return errors.New(warning)
-			}
-		}
-		changes, err = r.replace(next)
-		return err
-	})
-	return changes, err
 }

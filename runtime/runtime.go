@@ -120,11 +120,6 @@ func (r *Runtime) Arena(name string) *arena.Arena {
 // Resource returns a copy of a resource, in the values that a [Function] takes.
 func (r *Runtime) Resource(name string) (any, error) { return r.world.Resource(name) }
 
-// Emit sends one of the script's events, as Event:emit(fields) does.
-func (r *Runtime) Emit(event string, fields map[string]any) error {
-	return r.emit(emission{event, fields})
-}
-
 // Stop ends [Runtime.Run] after the present tick, as ncs.stop does.
 func (r *Runtime) Stop(exitCode int) { r.stopped, r.exitCode = true, exitCode }
 

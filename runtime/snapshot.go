@@ -1,16 +1,15 @@
 package runtime
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/ncsrun/ncs/internal/luabind"
+	"github.com/ncsrun/ncs/internal/textfile/atomicfile"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/snapshot"
 )
@@ -30,29 +29,10 @@ func (r *Runtime) Save(out io.Writer) error { return r.save(out, false) }
 // SaveFile is [Runtime.Save] into a temporary file, which is synced and renamed
 // to path. After an error or a kill, what was at path is still whole.
 func (r *Runtime) SaveFile(path string) error {
-	return saveError(path, snapshot.WriteFile(path, r.Save))
-}
-
-// CheckSaveFile finds out before a long run, not after it, whether
-// [Runtime.SaveFile] has somewhere to write.
-func CheckSaveFile(path string) error { return saveError(path, snapshot.CheckFile(path)) }
-
-func saveError(path string, err error) error {
-	if err != nil {
-		return fmt.Errorf("cannot save %s: %w", path, withoutPath(err))
+	if err := atomicfile.Write(path, r.Save); err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, atomicfile.Cause(err))
 	}
 	return nil
-}
-
-// withoutPath drops the name of a system call and of a file, which may be a temporary one.
-func withoutPath(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	if failure, ok := errors.AsType[*os.LinkError](err); ok {
-		return failure.Err
-	}
-	return err
 }
 
 // save, if quiet, tells of neither progress nor what it leaves out.
@@ -67,19 +47,6 @@ func (r *Runtime) save(out io.Writer, quiet bool) error {
 		}
 		return snapshot.Write(out, header, r.world.Save, r.progress(true, int64(r.World().Bytes())))
 	})
-}
-
-// betweenTicks is exclusively for work that a closed standard output must not fail.
-func (r *Runtime) betweenTicks(work func() error) (err error) {
-	refusal := r.exclusively(func() error {
-		defer guard(&err)
-		err = work()
-		return nil
-	})
-	if refusal != nil && !errors.Is(refusal, ErrOutput) {
-		return refusal
-	}
-	return err
 }
 
 func (r *Runtime) progress(saving bool, total int64) func(done int64) {
@@ -105,7 +72,7 @@ func readSnapshot(in io.Reader, name string, settings *config.Config, progress f
 	defer guard(&err)
 	limits := snapshot.Limits{Memory: (&version{config: settings}).memoryLimit(), Entities: settings.MaxEntities}
 	if header, world, err = snapshot.Read(in, limits, progress); err != nil {
-		err = &InputError{Where: name, Message: "cannot load the snapshot: " + withoutPath(err).Error()}
+		err = &InputError{Where: name, Message: "cannot load the snapshot: " + atomicfile.Cause(err).Error()}
 	}
 	return header, world, err
 }

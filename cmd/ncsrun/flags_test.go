@@ -46,3 +46,21 @@ func TestSideExitsAreReported(t *testing.T) {
 		t.Errorf("%+v", rare)
 	}
 }
+
+func TestSwitchesTakeTheSpellingsOfTheConfig(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", chatty)
+	if run := p.run("game.lua", "--ticks", "1", "--watch=no", "--realtime=OFF", "--ui=off", "--quiet=Yes", "--allow-io=0").exits(0); run.stderr != "" {
+		t.Errorf("stderr %q", run.stderr)
+	}
+	p.run("game.lua", "--watch=maybe").exits(2, "--watch", "not true or false")
+	p.run("game.lua", "--watch", "no").exits(2, "--watch=no")
+}
+
+func TestAnotherCommandsFlagIsNotTakenForAMisspelling(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", chatty)
+	p.run("check", "game.lua", "--ticks", "1").exits(2, "--ticks; `ncsrun check --help` lists")
+	p.run("init", "-x").exits(2, "-x; `ncsrun init --help` lists")
+	p.run("explain", "game.lua", "-ticks", "1").exits(2, `did you mean "--ticks"`)
+}

@@ -24,11 +24,6 @@ type exitCode int
 
 func (code exitCode) Error() string { return fmt.Sprintf("exit code %d", int(code)) }
 
-// A usageError is a mistake on the command line.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 // app is what every command shares.
 type app struct {
 	console    *console.Console

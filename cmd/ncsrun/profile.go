@@ -1,8 +1,7 @@
 package main
 
 import (
-	"bytes"
-	"os"
+	"io"
 
 	"github.com/google/pprof/profile"
 
@@ -11,7 +10,7 @@ import (
 
 // writeProfile writes each system's time, visits and side exits for `go tool
 // pprof`. A system is a function, called by one named after its mode.
-func writeProfile(path string, game *runtime.Runtime) error {
+func writeProfile(out io.Writer, game *runtime.Runtime) error {
 	p := &profile.Profile{
 		SampleType:        []*profile.ValueType{{Type: "time", Unit: "nanoseconds"}, {Type: "visits", Unit: "count"}, {Type: "side_exits", Unit: "count"}},
 		DefaultSampleType: "time",
@@ -32,12 +31,5 @@ func writeProfile(path string, game *runtime.Runtime) error {
 			Value:    []int64{int64(spent.Total), int64(spent.Visits), int64(spent.SideExits)},
 		})
 	}
-	var encoded bytes.Buffer
-	if err := p.Write(&encoded); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path, encoded.Bytes(), 0o666); err != nil {
-		return usagef("--profile: %w", err)
-	}
-	return nil
+	return p.Write(out)
 }

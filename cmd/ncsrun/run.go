@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -55,22 +56,22 @@ func (a *app) runCommand() *cobra.Command {
 	flags.Var(&f.ticks, "ticks", "run `N` ticks as fast as possible, without watching, then exit")
 	flags.BoolVar(&f.realtime, "realtime", false, "keep to tick_rate (on unless --ticks is given)")
 	flags.BoolVar(&f.watch, "watch", false, "reload on save (on unless --ticks is given)")
-	flags.StringVar(&f.report, "report", "", "write the JSON report to `FILE` at the end; - for standard output")
-	flags.StringVar(&f.profile, "profile", "", "write the time of each system to `FILE`, for go tool pprof")
+	flags.Func("report", "write the JSON report to `FILE` at the end; - for standard output", fileName(&f.report))
+	flags.Func("profile", "write the time of each system to `FILE`, for go tool pprof", fileName(&f.profile))
 	f.view.addFlags(flags)
 	f.archive.addFlags(flags)
 	return a.scriptCommand(command)
 }
 
 func (a *app) run(script string, f runFlags) error {
-	if err := cmp.Or(checkOutputPath("--report", f.report), checkOutputPath("--profile", f.profile), checkOutputPath("--png", f.view.png)); err != nil {
+	options := a.options(script)
+	options.Watch = f.watch
+	if err := cmp.Or(f.archive.check(), checkOutputs(options, f)); err != nil {
 		return err
 	}
 	progress := a.showProgress(uint64(f.ticks))
 	defer progress.hide()
-	options := a.options(script)
-	options.Watch = f.watch
-	if err := f.archive.open(&options, f, progress); err != nil {
+	if err := f.archive.open(&options, progress); err != nil {
 		return err
 	}
 	game, err := runtime.Open(a.interrupts.firm, options)
@@ -86,35 +87,26 @@ func (a *app) run(script string, f runFlags) error {
 	err = a.excuse(outcome)
 	a.interrupts.heeded()
 	// Before the shutdowns, so that a loaded world goes on as if it had never stopped.
-	unsaved, undrawn := a.saveWorld(game, f.archive.save, outcome), writePicture(game, f.view.png)
+	unsaved, undrawn := a.saveWorld(game, f.archive.save, outcome), writeOutput("--png", f.view.png, game.WritePNG)
 	progress.hide()
 	if err == nil {
 		if err = game.Shutdown(); readerLeft(err) {
 			err = nil
 		}
 	}
-	report := game.Report()
-	if err == nil && !a.flags.quiet && len(report.Systems) > 0 {
+	if report := game.Report(); err == nil && !a.flags.quiet && len(report.Systems) > 0 {
 		a.console.Say(summary(a.console.Err, report))
 	}
 	code, _ := game.Stopped()
 	if err != nil {
 		code = a.fail(err)
 	}
-	for _, err := range []error{unsaved, undrawn, f.archive.close(game)} {
+	// A failed run's figures are written too: they show how far it came.
+	for _, err := range []error{
+		unsaved, undrawn, f.archive.close(game), a.writeReport(f.report, game),
+		writeOutput("--profile", f.profile, func(out io.Writer) error { return writeProfile(out, game) }),
+	} {
 		if err != nil {
-			code = cmp.Or(code, a.fail(err))
-		}
-	}
-	// A failed run's figures show how far it came.
-	if f.report != "" {
-		report.Hash = game.Hash()
-		if err := a.writeReport(f.report, report); err != nil {
-			code = cmp.Or(code, a.fail(err))
-		}
-	}
-	if f.profile != "" {
-		if err := writeProfile(f.profile, game); err != nil {
 			code = cmp.Or(code, a.fail(err))
 		}
 	}

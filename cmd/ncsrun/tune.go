@@ -96,7 +96,7 @@ func (a *app) configPath(options runtime.Options) (string, error) {
 		return "", err
 	}
 	defer game.Close()
-	return cmp.Or(game.ConfigFile(), filepath.Join(filepath.Dir(options.Script), "config.yaml")), nil
+	return cmp.Or(game.ConfigFile(), filepath.Join(filepath.Dir(options.Script), configName)), nil
 }
 
 func (a *app) measure(plan tune.Plan) ([]*tune.Arena, error) {

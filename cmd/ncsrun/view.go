@@ -1,10 +1,7 @@
 package main
 
 import (
-	"bytes"
-	"fmt"
 	"math"
-	"os"
 
 	"github.com/spf13/pflag"
 
@@ -23,8 +20,9 @@ type viewFlags struct {
 func (v *viewFlags) addFlags(flags *pflag.FlagSet) {
 	const anyPort = "127.0.0.1:0"
 	flags.Func("ui", "serve the inspector, and print where; --ui=`ADDRESS` picks the port or host", func(address string) error {
-		if v.ui, v.address = address != "false", address; address == "true" {
-			v.address = anyPort
+		v.ui, v.address = true, address
+		if on, err := quantity.ParseSwitch(address); err == nil {
+			v.ui, v.address = on, anyPort
 		}
 		return nil
 	})
@@ -35,7 +33,7 @@ func (v *viewFlags) addFlags(flags *pflag.FlagSet) {
 		v.rewindMemory = int(min(size, math.MaxInt))
 		return err
 	})
-	flags.StringVar(&v.png, "png", "", "draw the world into `FILE` at the end")
+	flags.Func("png", "draw the world into `FILE` at the end", fileName(&v.png))
 }
 
 func (a *app) serveInspector(game *runtime.Runtime, v viewFlags) error {
@@ -47,19 +45,4 @@ func (a *app) serveInspector(game *runtime.Runtime, v viewFlags) error {
 		a.say("inspector: "+url, "inspector:", console.Green)
 	}
 	return err
-}
-
-func writePicture(game *runtime.Runtime, path string) error {
-	if path == "" {
-		return nil
-	}
-	var picture bytes.Buffer
-	err := game.WritePNG(&picture)
-	if err == nil {
-		err = os.WriteFile(path, picture.Bytes(), 0o666)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the picture: %w", err)
-	}
-	return nil
 }

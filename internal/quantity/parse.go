@@ -1,5 +1,5 @@
-// Package quantity reads counts, sizes and times as people type them, and
-// writes them as people read them. A form that means different things in
+// Package quantity reads counts, sizes, times and switches as people type them,
+// and writes them as people read them. A form that means different things in
 // different countries, such as 1,000, is refused and never guessed at.
 package quantity
 
@@ -138,4 +138,15 @@ func ParseShare(text string) (float64, error) {
 	}
 	share, _ := number.Float64()
 	return share, nil
+}
+
+// ParseSwitch reads true, yes or on, or their opposites, in any letter case.
+func ParseSwitch(text string) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("%q is not true or false (or yes, no, on, off)", text)
 }

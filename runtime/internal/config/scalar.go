@@ -15,6 +15,7 @@ func untyped[T any](parse func(string) (T, error)) func(string) (any, error) {
 }
 
 var (
+	parseBool    = untyped(quantity.ParseSwitch)
 	parseNumber  = untyped(quantity.ParseNumber)
 	parseBytes   = untyped(quantity.ParseBytes)
 	parseTimeout = untyped(quantity.ParseDuration)
@@ -36,16 +37,6 @@ func parseCapacity(text string) (any, error) {
 		return 0, nil
 	}
 	return countBetween(0, arena.MaxCapacity)(text)
-}
-
-func parseBool(text string) (any, error) {
-	switch strings.ToLower(strings.TrimSpace(text)) {
-	case "true", "yes", "on":
-		return true, nil
-	case "false", "no", "off":
-		return false, nil
-	}
-	return nil, fmt.Errorf("%q is not true or false (or yes, no, on, off)", text)
 }
 
 // parseSweep returns "tick", "manual" or a share as a float64.

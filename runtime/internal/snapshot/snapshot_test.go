@@ -64,3 +64,17 @@ func TestSoundFramesWithWrongContentsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func text(content string) func(io.Writer) error {
+	return func(out io.Writer) error {
+		_, err := io.WriteString(out, content)
+		return err
+	}
+}

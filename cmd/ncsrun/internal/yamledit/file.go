@@ -3,13 +3,14 @@ package yamledit
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ncsrun/ncs/internal/textfile"
+	"github.com/ncsrun/ncs/internal/textfile/atomicfile"
 )
 
 // File is a document and the way it was saved.
@@ -21,9 +22,6 @@ type File struct {
 
 // Read reads a file. One that does not exist is empty.
 func Read(path string) (*File, error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
 	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -39,20 +37,10 @@ func (f *File) Write() error {
 	if err != nil {
 		return err
 	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(f.path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	temporary, err := os.CreateTemp(filepath.Dir(f.path), ".ncs-*")
-	if err != nil {
+	return atomicfile.Write(f.path, func(out io.Writer) error {
+		_, err := out.Write(data)
 		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(data)
-	if err := errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), f.path)
+	})
 }
 
 func (f *File) encode() ([]byte, error) {

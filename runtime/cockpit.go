@@ -3,7 +3,6 @@ package runtime
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"sync/atomic"
@@ -52,7 +51,7 @@ func (r *Runtime) Inspect(address string, rewindMemory int) (url string, err err
 	if c.inspector != nil {
 		return "", errors.New("the inspector is already being served")
 	}
-	c.inspector, err = inspector.Open(inspected{r}, inspector.Options{Address: address, RewindMemory: rewindMemory, Journal: &c.journal})
+	c.inspector, err = inspector.Open(inspectorGame{r}, inspector.Options{Address: address, RewindMemory: rewindMemory, Journal: &c.journal})
 	if err != nil {
 		return "", &InputError{Where: cmp.Or(address, "loopback"), Message: "cannot serve the inspector: " + err.Error()}
 	}
@@ -80,38 +79,4 @@ func (r *Runtime) WritePNG(out io.Writer) error {
 		}
 		return picture.WritePNG(out, layers)
 	})
-}
-
-const inspectorCommand = "inspector"
-
-func init() {
-	replayers[inspectorCommand] = func(r *Runtime, value json.RawMessage) error {
-		var command inspector.Command
-		err := json.Unmarshal(value, &command)
-		if err == nil {
-			_, _ = inspected{r}.Apply(command) // If it fails, so it did when it was recorded.
-		}
-		return err
-	}
-}
-
-func (g inspected) Controls() inspector.Controls {
-	return inspector.Controls{Input: g.cockpit.stage.Next, Off: g.cockpit.off}
-}
-
-func (g inspected) Apply(command inspector.Command) (results []string, err error) {
-	// One that fails halfway has still done the first half.
-	defer g.noteCommand(inspectorCommand, command)
-	if controls := command.Controls; controls != nil {
-		g.cockpit.stage.Next, g.cockpit.off = controls.Input, controls.Off
-		return nil, nil
-	}
-	err = g.betweenTicks(func() (err error) {
-		if command.Edit != nil {
-			return g.Lens().Edit(*command.Edit)
-		}
-		results, err = g.Lens().Evaluate(command.Console)
-		return err
-	})
-	return results, err
 }

@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/ncsrun/ncs/cmd/ncsrun/internal/console"
@@ -36,21 +33,8 @@ func (f *archive) addFlags(flags *pflag.FlagSet) {
 	flags.Var(&f.hashEvery, "hash-every", "with --record, log a hash every `N` ticks; 0 suits it to the size of the world")
 }
 
-// fileName refuses the empty name that an unset shell variable gives.
-func fileName(target *string) func(string) error {
-	return func(name string) error {
-		if *target = name; name == "" {
-			return errors.New("name a file")
-		}
-		return nil
-	}
-}
-
-// open checks the flags before a long run, not after it, and puts their files in options.
-func (f *archive) open(options *runtime.Options, run runFlags, progress *progress) (err error) {
-	if err := f.check(options, run); err != nil {
-		return err
-	}
+// open puts the flags' files in options.
+func (f *archive) open(options *runtime.Options, progress *progress) (err error) {
 	if f.load != "" {
 		f.input, err = openInput("--load", f.load)
 		options.Snapshot = f.input
@@ -73,48 +57,16 @@ func (f *archive) open(options *runtime.Options, run runFlags, progress *progres
 	return err
 }
 
-func (f *archive) check(options *runtime.Options, run runFlags) error {
+func (f *archive) check() error {
 	switch {
 	case f.replay != "" && f.load != "":
 		return usagef("--replay cannot go with --load: a recording holds the snapshot that it began with")
 	case f.replay != "" && f.record != "":
 		return usagef("--replay cannot go with --record")
-	case f.record == "-" || f.save == "-":
-		return usagef("standard output carries only what the script prints; name a file")
 	case f.hashEvery > 0 && f.record == "":
 		return usagef("--hash-every needs --record")
 	}
-	files := [][2]string{
-		{"--save", f.save}, {"--record", f.record}, {"--report", run.report}, {"--profile", run.profile},
-		{"the script", options.Script}, {"--config", options.Config}, {"--replay", f.replay}, {"--load", f.load},
-	}
-	for i, output := range files[:4] {
-		for _, other := range files[i+1:] {
-			if sameFile(output[1], other[1]) && (output[0] != "--save" || other[0] != "--load") {
-				return usagef("%s %s would overwrite the file of %s", output[0], output[1], other[0])
-			}
-		}
-	}
-	for _, output := range files[:2] {
-		if filepath.Ext(output[1]) == ".lua" {
-			return usagef("%s %s: that is the name of a script", output[0], output[1])
-		}
-	}
-	if f.save != "" {
-		if err := runtime.CheckSaveFile(f.save); err != nil {
-			return usagef("--save: %w", err)
-		}
-	}
-	return checkOutputPath("--record", f.record)
-}
-
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	if first != nil && second != nil {
-		return first.Mode().IsRegular() && os.SameFile(first, second)
-	}
-	return a != "" && b != "" && filepath.Clean(a) == filepath.Clean(b)
+	return nil
 }
 
 func openInput(what, path string) (*os.File, error) {
@@ -198,44 +150,4 @@ func (a *app) replay(game *runtime.Runtime, f runFlags, progress *progress) erro
 		a.say(fmt.Sprintf("replayed %s to tick %d, and found no difference", f.archive.replay, game.Tick()), "replayed", console.Green)
 	}
 	return err
-}
-
-func (a *app) dumpCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "dump SNAPSHOT",
-		Short:   "Print a snapshot as JSON",
-		Example: "  ncsrun dump world.ncs | jq .resources",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return usagef("name one snapshot, as in `ncsrun dump world.ncs`")
-			}
-			return nil
-		},
-		RunE: func(_ *cobra.Command, args []string) error {
-			file, err := openInput("cannot read", args[0])
-			if err != nil {
-				return err
-			}
-			defer file.Close()
-			switch err := runtime.Dump(untilInterrupted{a.interrupts.polite, a.console}, file); {
-			case errors.Is(err, context.Canceled):
-				return exitCode(exitInterrupted)
-			case !readerLeft(err):
-				return err
-			}
-			return nil
-		},
-	}
-}
-
-type untilInterrupted struct {
-	ctx context.Context
-	out io.Writer
-}
-
-func (w untilInterrupted) Write(text []byte) (int, error) {
-	if err := w.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return w.out.Write(text)
 }

@@ -1,4 +1,5 @@
-package snapshot
+// Package atomicfile replaces a file whole or not at all, whatever stops the writing.
+package atomicfile
 
 import (
 	"crypto/rand"
@@ -9,10 +10,10 @@ import (
 	"path/filepath"
 )
 
-// WriteFile replaces a file with what write writes, or leaves it whole: it fills
+// Write replaces a file with what write writes, or leaves it whole: it fills
 // a temporary file beside it, syncs that and renames it. A link is followed and
 // permissions are kept. A pipe or a device is simply written to.
-func WriteFile(path string, write func(io.Writer) error) error {
+func Write(path string, write func(io.Writer) error) error {
 	if isStream(path) {
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
@@ -41,8 +42,8 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	return nil
 }
 
-// CheckFile finds out whether WriteFile could begin, and leaves no trace.
-func CheckFile(path string) error {
+// Check finds out whether Write could begin, and leaves no trace.
+func Check(path string) error {
 	if isStream(path) {
 		return nil
 	}
@@ -122,4 +123,15 @@ func (f *eagerFile) Write(data []byte) (int, error) {
 		f.started = f.written
 	}
 	return size, err
+}
+
+// Cause drops the name of a system call and of a file, which may be a temporary one.
+func Cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	if failure, ok := errors.AsType[*os.LinkError](err); ok {
+		return failure.Err
+	}
+	return err
 }

@@ -1,4 +1,4 @@
-package snapshot
+package atomicfile
 
 import (
 	"errors"
@@ -34,9 +34,9 @@ func holds(t *testing.T, path, want string) {
 func TestTheOldFileStaysWholeUntilTheNewOneIs(t *testing.T) {
 	folder := t.TempDir()
 	path, large := filepath.Join(folder, "world"), strings.Repeat("new", 4<<20)
-	must(t, WriteFile(path, text("old")))
+	must(t, Write(path, text("old")))
 	errFull := errors.New("no space left")
-	err := WriteFile(path, func(out io.Writer) error {
+	err := Write(path, func(out io.Writer) error {
 		must(t, text(large)(out))
 		holds(t, path, "old")
 		return errFull
@@ -45,8 +45,8 @@ func TestTheOldFileStaysWholeUntilTheNewOneIs(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	holds(t, path, "old")
-	must(t, CheckFile(path))
-	must(t, WriteFile(path, text(large)))
+	must(t, Check(path))
+	must(t, Write(path, text(large)))
 	holds(t, path, large)
 	if left, _ := os.ReadDir(folder); len(left) != 1 {
 		t.Errorf("the folder holds %v", left)
@@ -60,9 +60,9 @@ func TestLinksAndPermissionsAreKept(t *testing.T) {
 	folder := t.TempDir()
 	link, target := filepath.Join(folder, "link"), filepath.Join(folder, "target")
 	must(t, os.Symlink("target", link))
-	must(t, WriteFile(link, text("first")))
+	must(t, Write(link, text("first")))
 	must(t, os.Chmod(target, 0o600))
-	must(t, WriteFile(link, text("second")))
+	must(t, Write(link, text("second")))
 	holds(t, target, "second")
 	if info, _ := os.Stat(target); info.Mode().Perm() != 0o600 {
 		t.Errorf("the mode is %v", info.Mode())
@@ -74,7 +74,7 @@ func TestPathsThatCannotBeWrittenAreRefused(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(folder, "kept"), nil, 0o444))
 	for name, want := range map[string]string{".": "it is a folder", "absent/world": "there is no folder", "kept": "read-only"} {
 		path := filepath.Join(folder, name)
-		for _, err := range []error{CheckFile(path), WriteFile(path, text("new"))} {
+		for _, err := range []error{Check(path), Write(path, text("new"))} {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v, want %q", name, err, want)
 			}

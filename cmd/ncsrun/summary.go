@@ -1,50 +1,13 @@
 package main
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"time"
 
 	"github.com/ncsrun/ncs/cmd/ncsrun/internal/console"
 	"github.com/ncsrun/ncs/internal/quantity"
 	"github.com/ncsrun/ncs/runtime"
 )
-
-// checkOutputPath finds out before a long run, not after it, that a flag's file
-// cannot be written. It leaves the file as it was.
-func checkOutputPath(flag, path string) error {
-	info, err := os.Stat(path)
-	if path == "" || path == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir() {
-		return nil
-	}
-	_, absent := os.Lstat(path)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err != nil {
-		return usagef("%s: %w", flag, err)
-	}
-	file.Close()
-	if errors.Is(absent, fs.ErrNotExist) {
-		return os.Remove(path)
-	}
-	return nil
-}
-
-func (a *app) writeReport(path string, report runtime.Report) error {
-	text, err := json.MarshalIndent(report, "", "  ")
-	if err != nil {
-		return err
-	}
-	if path == "-" {
-		return a.print(string(text))
-	}
-	if err := os.WriteFile(path, append(text, '\n'), 0o666); err != nil {
-		return usagef("--report: %w", err)
-	}
-	return nil
-}
 
 // summary is the table shown at the end of a run.
 func summary(palette console.Palette, report runtime.Report) string {
