@@ -2,10 +2,6 @@ package runtime
 
 import "github.com/ncsrun/ncs/internal/luabind"
 
-// Check reads the script's functions without running them. It finds misspelt
-// fields, undefined globals, and file-level variables that a reload would reset.
-func (r *Runtime) Check() []*ScriptError { return r.live.script.Check() }
-
 // Explanation is how one system runs and what slows it.
 type Explanation struct {
 	System   string

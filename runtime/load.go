@@ -64,6 +64,9 @@ func (r *Runtime) loadFrom(t *tape) (v *version, files []string, err error) {
 		script.Close()
 		return nil, files, err
 	}
+	if options.Watch {
+		v.warnings = append(v.warnings, v.mistakes()...)
+	}
 	return v, files, nil
 }
 

@@ -32,8 +32,9 @@ type Options struct {
 	NoCompile, NoSIMD bool
 	// Watch reloads between ticks when the script, a file that it read or the
 	// config is saved. A Lua system that fails is then suspended until the next
-	// reload, and does not fail the tick. The top level of each new version runs
-	// on another goroutine, so Functions that it calls must be safe for that.
+	// reload, and does not fail the tick, and Log is warned of the mistakes that
+	// [Runtime.Check] can find quickly. The top level of each new version runs on
+	// another goroutine, so Functions that it calls must be safe for that.
 	Watch bool
 
 	// Setup prepares the new world before the script meets it. A component that

@@ -126,3 +126,22 @@ func TestATickAllocatesNothingOfItsOwn(t *testing.T) {
 		t.Errorf("%v allocations a tick", allocations)
 	}
 }
+
+func TestOnlyWhoAsksPaysForTheHash(t *testing.T) {
+	game := open(t, runtime.Options{FS: files("")})
+	must(t, game.Step())
+	if report := game.Report(); report.Hash != "" || game.Hash() == "" {
+		t.Errorf("the report's hash is %q, and the world's %q", report.Hash, game.Hash())
+	}
+}
+
+func TestALargeScriptIsNotCheckedAtEachLoad(t *testing.T) {
+	const mistake = `ncs.system("a", function() print(nowhere) end) --`
+	for padding, want := range map[int]int{0: 1, 1e6: 0} {
+		warnings := 0
+		game := open(t, runtime.Options{FS: files(mistake + strings.Repeat("-", padding)), Watch: true, Log: func(runtime.Message) { warnings++ }})
+		if warnings != want || len(game.Check()) != 1 {
+			t.Errorf("with %d more bytes: %d warnings, and Check finds %v", padding, warnings, game.Check())
+		}
+	}
+}

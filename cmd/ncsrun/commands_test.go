@@ -41,6 +41,30 @@ func TestExplain(t *testing.T) {
 	contains(t, p.run("explain", "game.lua", "--ticks", "4", "--ir").exits(0).stdout, "4 times, 100 visits")
 }
 
+func TestExplainNamesFieldsAndSlowLines(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", movers+`local Unit = ncs.component("Unit", { hp = 1, loud = false })
+ncs.system("heal", { Unit }, function(e, unit)
+  unit.hp = 2
+  if unit.loud then print("ow") end
+end)`)
+	shown := p.run("explain", "game.lua").exits(0).stdout
+	contains(t, shown, "heal: vector  game.lua:14\n  reads   Unit.loud\n  writes  Unit.hp\n")
+	if reasonThenAdvice := regexp.MustCompile(`game.lua:16: side exit: .*print.*\n    \w`); !reasonThenAdvice.MatchString(shown) || strings.Contains(shown, "--ticks") {
+		t.Error(shown)
+	}
+}
+
+func TestExplainSaysWhenAModeNeedsARun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", movers+`local all = ncs.query{ Position }
+ncs.system("drift", function() all:each(function(e, pos) pos.x = 1 end) end)`)
+	contains(t, p.run("explain", "game.lua").exits(0).stdout, "query:each", "add --ticks 1")
+	if shown := p.run("explain", "game.lua", "--ticks", "1").exits(0).stdout; !strings.Contains(shown, "drift: vector") || strings.Contains(shown, "--ticks") {
+		t.Error(shown)
+	}
+}
+
 func TestTest(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "games/game.lua", "print('top')\n"+movers+`

@@ -30,13 +30,18 @@ func (a *app) explainCommand() *cobra.Command {
 			}
 			var sections []string
 			figures := game.Report().Systems
+			unsure := false
 			for i, system := range game.Explain() {
 				sections = append(sections, explain(a.console.Out, system, figures[i], showIR))
+				unsure = unsure || system.Mode == "interpreted"
+			}
+			if unsure && ticks == 0 && !a.flags.noCompile {
+				sections = append(sections, "Nothing was run. A system that calls query:each shows its real mode only after it has run: add --ticks 1.")
 			}
 			return cmp.Or(err, a.print(cmp.Or(strings.Join(sections, "\n\n"), args[0]+" declares no systems")))
 		},
 	}
-	command.Flags().Var(&ticks, "ticks", "run `N` ticks first, to count visits and side exits")
+	command.Flags().Var(&ticks, "ticks", "run `N` ticks first, to count visits and side exits, and to compile what query:each runs")
 	command.Flags().BoolVar(&showIR, "ir", false, "print each kernel's IR")
 	return a.scriptCommand(command)
 }

@@ -64,3 +64,37 @@ func TestAnotherCommandsFlagIsNotTakenForAMisspelling(t *testing.T) {
 	p.run("init", "-x").exits(2, "-x; `ncsrun init --help` lists")
 	p.run("explain", "game.lua", "-ticks", "1").exits(2, `did you mean "--ticks"`)
 }
+
+func TestTheReportShowsTheModeAndKernelsInUse(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", movers+`local state = ncs.resource("state", { last = 0 })
+		ncs.system("chain", { Position }, function(e, pos) pos.x, state.last = state.last, pos.x end)`)
+	modes := func(flags ...string) string {
+		report := p.report(append(flags, "game.lua", "--ticks", "1")...)
+		return report.Systems[0].Mode + " " + report.Systems[1].Mode + " " + report.SIMD
+	}
+	for flag, want := range map[string]string{"--no-simd": "vector serial none", "--no-compile": "interpreted interpreted none"} {
+		if got := modes(flag); got != want {
+			t.Errorf("%s gives %q, want %q", flag, got, want)
+		}
+	}
+}
+
+func TestFilesAreClosedToAScriptWithoutAllowIO(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", `io.write(io.open("note"):read("*a"))`, "note", "hello")
+	p.run("game.lua").exits(1, "--allow-io").prints("")
+	p.run("game.lua", "--allow-io").exits(0).prints("hello")
+}
+
+func TestFlagsBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game/main.lua", "print(1 / ncs.dt)", "config.yaml", "tick_rate: 2", "other.yaml", "tick_rate: 8")
+	p.run("game/main.lua").exits(0).prints("2\n")
+	p.write("game/config.yaml", "tick_rate: 4")
+	p.run("game/main.lua").exits(0).prints("4\n")
+	p.run("game/main.lua", "--config", "other.yaml").exits(0).prints("8\n")
+	p.environ = []string{"NCS_TICK_RATE=16"}
+	p.run("game/main.lua", "--config", "other.yaml").exits(0).prints("16\n")
+	p.run("game/main.lua", "--set", "tick_rate=32").exits(0).prints("32\n")
+}

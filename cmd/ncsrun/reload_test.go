@@ -198,6 +198,37 @@ func TestReloadWarnsOfTheVariablesThatItResets(t *testing.T) {
 	s.next("reloaded")
 }
 
+func TestWatchingWarnsOnceOfMistakesThatNoEntityReaches(t *testing.T) {
+	rare := func(label, body string) string {
+		return live(label) + "ncs.system('rare', { Unit }, function(e, unit) if unit.age < 0 then " + body + " end end)"
+	}
+	s := startLive(t, rare(`"a"`, "unit.age = bonus"))
+	s.next("warning: game.lua:14", `undefined global "bonus"`)
+	s.write("game.lua", rare(`"b"`, "unit.aeg = 1"))
+	s.next("warning: game.lua:14", `no field "aeg" (did you mean "age"?)`)
+	s.next("reloaded")
+	s.write("game.lua", rare(`"c"`, "unit.aeg = 1"))
+	s.next("reloaded")
+	s.shows("c")
+}
+
+func TestWatchingCanBeSetByHand(t *testing.T) {
+	t.Parallel()
+	// The script edits itself, and then leaves a watcher a second in which to see it.
+	const selfEditing = `local last = ncs.param("last", 0)
+ncs.system("edit", function()
+  if ncs.tick == 1 then
+    local file = io.open("game.lua", "w")
+    file:write("ncs.system('new', function() ncs.stop(7) end)")
+    file:close()
+  end
+  if ncs.tick == last then ncs.stop() end
+end)`
+	newProject(t, "game.lua", selfEditing).run("game.lua", "--allow-io", "--ticks", "1G", "--realtime", "--watch").exits(7, "reloaded")
+	newProject(t, "game.lua", selfEditing).run("game.lua", "--allow-io", "--ticks", "60", "--realtime").exits(0, "60 ticks")
+	newProject(t, "game.lua", selfEditing).run("game.lua", "--allow-io", "--watch=false", "-p", "last=60").exits(0, "60 ticks")
+}
+
 func TestReloadWarnsOfASlowerMode(t *testing.T) {
 	system := func(body string) string {
 		return live(`"on"`) + "ncs.system('work', { Unit }, function(e, unit) " + body + " end)"
@@ -233,6 +264,10 @@ local state = ncs.resource("state", { kept = 1, reset = 1 })
 	s.shows("sad 5 5 false 7")
 
 	s.write("game.lua", game(edited, "unit.health, unit.armour"))
+	// The startup has run, but would now fail in a new world.
+	s.next("warning: game.lua:7", `no field "hp"`)
+	s.next("warning: game.lua:7", `undefined global "Spare"`)
+	s.next("warning: game.lua:8", `undefined global "spare"`)
 	s.next("reloaded game.lua", "Unit", "Spare")
 	s.shows("sad 5 2 false 7 2")
 

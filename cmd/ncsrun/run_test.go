@@ -40,6 +40,13 @@ func TestTicksAndStandardOutput(t *testing.T) {
 	}
 }
 
+func TestTheSummaryListsSystemsAndArenas(t *testing.T) {
+	t.Parallel()
+	run := newProject(t, "game.lua", movers).run("game.lua", "--ticks", "2").exits(0)
+	run.prints("")
+	contains(t, runsOfSpaces.ReplaceAllString(run.stderr, " "), "2 ticks, 100 entities", "\nmove vector 2 50 0 ", "\nmoving 25 10 0 15 25 ")
+}
+
 func TestScriptWithoutSystemsRunsItsStartupsAndExits(t *testing.T) {
 	t.Parallel()
 	newProject(t, "my gäme/a b.lua", `ncs.startup("s", function() print(ncs.tick) end)`).run("my gäme/a b.lua").exits(0).prints("0\n")
@@ -80,7 +87,7 @@ func TestReport(t *testing.T) {
 	p := newProject(t, "game.lua", movers)
 	report := p.report("game.lua", "--ticks", "3", "-p", "units=1K", "--threads", "3")
 	system, arena := report.Systems[0], report.Arenas[0]
-	if report.Ticks != 3 || report.Entities != 1000 || report.Threads != 3 || report.ArchetypeMoves != 0 || report.TickTimes.P50 <= 0 ||
+	if report.Format != 1 || report.Ticks != 3 || report.Entities != 1000 || report.Threads != 3 || report.ArchetypeMoves != 0 || report.TickTimes.P50 <= 0 ||
 		system.Runs != 3 || system.Visits != 750 || system.Total <= 0 || arena.Hot != 10 || arena.Fallback != 240 || arena.Config["hot_capacity"] != 10.0 {
 		t.Errorf("%+v", report)
 	}
@@ -122,7 +129,7 @@ func TestScriptErrorShowsItsPlace(t *testing.T) {
 ncs.system("bad", { Position }, function(e, pos) io.write(e) local _ = broken(pos) end)
 ncs.shutdown("bye", function() print("bye") end)`, "syntax.lua", "\nlocal x = = 1")
 	failed := p.run("game.lua", "--ticks", "5", "--report", "report.json")
-	failed.exits(1, "game.lua:13:", "13 | local function broken(pos)", `system "bad", entity `+failed.stdout+"\n", "game.lua:14")
+	failed.exits(1, "game.lua:13:", "13 | local function broken(pos)", `system "bad", entity `+failed.stdout+"\n", "stack traceback:", "game.lua:14")
 	contains(t, p.read("report.json"), `"ticks": 1,`)
 	p.run("game.lua", "--watch=false").exits(1, `system "bad"`)
 	p.run("syntax.lua").exits(1, "syntax.lua:2:", "local x = = 1")
