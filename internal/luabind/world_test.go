@@ -134,3 +134,29 @@ func TestAnEmptiedResourceGivesItsMemoryBack(t *testing.T) {
 	}
 	runtime.KeepAlive(g)
 }
+
+func TestSearchesThatBreakEarlyShareOneListOfMatches(t *testing.T) {
+	g := play(t, `local C, a = ncs.component("C"), ncs.arena("a")
+		local q = ncs.query{ C, arena = a }
+		ncs.startup("s", function() ncs.spawn_many(20000, { C }, function(e) a:register_active(e) end) end)
+		ncs.system("search", function() for _ = 1, 100 do for _ in q:iter() do break end end end)`)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	g.step(1)
+	runtime.ReadMemStats(&after)
+	if lists := (after.TotalAlloc - before.TotalAlloc) / (20000 * 8); lists > 5 {
+		t.Errorf("the searches allocated as much as %d lists", lists)
+	}
+}
+
+func TestALoopSeesWhatGoDidToAnArena(t *testing.T) {
+	g := newGame(t)
+	join := func(index uint32) { g.world.Arenas()[0].Arena.Register(g.world.Store().EntityAt(index)) }
+	g.options.Functions = map[string]Function{"join": func(...any) (any, error) { join(0); return nil, nil }}
+	g.reload(`local q = ncs.query{ arena = ncs.arena("a") }
+		local function count() local n = 0 for _ in q:iter() do n = n + 1 end print(n) end
+		ncs.startup("s", function() ncs.spawn_many(2, {}) count() ncs.host.join() count() end)
+		ncs.system("s", count)`).printed("0 1")
+	join(1)
+	g.step(1).printed("2")
+}

@@ -103,6 +103,9 @@ func (m *Module) hostFunctions() *lua.LTable {
 				c.check(err)
 			}
 			result, err := callHost(function, arguments)
+			if m.world != nil {
+				m.world.ArenasMayHaveChanged()
+			}
 			c.check(err)
 			return c.fromGo(result)
 		}

@@ -47,10 +47,11 @@ func (a *Arena) Change(w *World, change ArenaChange, e ecs.Entity) bool {
 		w.commands.Call(a.state.queued, e, uint64(change))
 		return false
 	}
-	return a.state.change(change, e)
+	return a.state.change(w, change, e)
 }
 
-func (s *arenaState) change(change ArenaChange, e ecs.Entity) bool {
+func (s *arenaState) change(w *World, change ArenaChange, e ecs.Entity) bool {
+	w.arenaChanges++
 	switch change {
 	case Register:
 		return s.members.Register(e)
@@ -68,7 +69,7 @@ func (w *World) addArena(name string, config arena.Config) *arenaState {
 	// Only a config that is not valid can fail, and Prepare has checked it.
 	members, _ := arena.Attach(w.Store, config, nil)
 	state := &arenaState{members: members}
-	state.queued = func(e ecs.Entity, change uint64) { state.change(ArenaChange(change), e) }
+	state.queued = func(e ecs.Entity, change uint64) { state.change(w, ArenaChange(change), e) }
 	members.OnNextRefusal(func() {
 		w.script.Warn(fmt.Sprintf("arena %q is full and refused an entity: raise its hot_capacity (now %d), or set enable_fallback",
 			name, members.Config().HotCapacity))

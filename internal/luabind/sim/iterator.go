@@ -6,30 +6,64 @@ import "github.com/ncsrun/ncs/ecs"
 type Iterator struct {
 	query *Query
 	since ecs.Tick
-	// run is what is left of the entities at hand. They are either of list, which
-	// is a copy, or of a table that is held, with the later tables in held.
-	run, list []ecs.Entity
-	held      [][]ecs.Entity
-	releases  []func()
+	// run is what is left of the entities at hand. They are either of list, or of
+	// a table that is held, with the later tables in held.
+	run      []ecs.Entity
+	list     *matchList
+	held     [][]ecs.Entity
+	releases []func()
 }
 
-// Iterate starts an Iterator and moves the query's position. Long runs of rows
-// are read in place, so with table components alone it is O(tables), and
+// matchList is a copy of a query's matches. Loops share it until the world
+// changes, so a search that breaks early does not pay for the rest each time.
+type matchList struct {
+	entities []ecs.Entity
+	at       revision
+	readers  int // a loop that broke off counts for good
+}
+
+// revision differs from an earlier one if structure or arenas may have changed.
+type revision struct{ store, arenas uint64 }
+
+func (w *World) revision() revision { return revision{w.Store.Epoch(), w.arenaChanges} }
+
+// ArenasMayHaveChanged follows any Go code that could have used an arena directly.
+func (w *World) ArenasMayHaveChanged() { w.arenaChanges++ }
+
+// Iterate starts an Iterator and moves the query's position. It is O(tables)
+// with table components alone, O(1) if its last list of matches still holds, and
 // otherwise O(matches).
 func (q *Query) Iterate(w *World) Iterator {
 	it := Iterator{query: q, since: q.since}
-	if q.Arena != nil || q.Sampled {
-		it.list, q.spare = q.listNow(w, q.spare), nil
-	} else {
+	switch {
+	case q.listed != nil && q.listed.at == w.revision() && !q.Watches() && !q.Sampled:
+		it.list = q.listed
+	case q.Arena != nil || q.Sampled:
+		it.list = q.emptyList(w)
+		it.list.entities = q.listNow(w, it.list.entities)
+	default:
 		it.takeSpans(w)
 	}
-	it.run = it.list
+	if it.list != nil {
+		it.run = it.list.entities
+		it.list.readers++
+	}
 	if q.Watches() {
 		q.since = w.Store.Advance()
 	}
 	return it
 }
 
+// emptyList reuses the memory of the last list, unless a loop may still read it.
+func (q *Query) emptyList(w *World) *matchList {
+	if q.listed == nil || q.listed.readers > 0 {
+		q.listed = &matchList{}
+	}
+	q.listed.entities, q.listed.at = q.listed.entities[:0], w.revision()
+	return q.listed
+}
+
+// takeSpans reads long runs of rows in place, and copies short ones.
 func (it *Iterator) takeSpans(w *World) {
 	const longRun = 64
 	q, total := it.query, 0
@@ -38,9 +72,9 @@ func (it *Iterator) takeSpans(w *World) {
 		total += span.Len()
 	}
 	if total < longRun*len(w.spans) {
-		it.list, q.spare = q.spare, nil
+		it.list = q.emptyList(w)
 		for _, span := range w.spans {
-			it.list = append(it.list, span.Entities()...)
+			it.list.entities = append(it.list.entities, span.Entities()...)
 		}
 		return
 	}
@@ -68,7 +102,7 @@ func (it *Iterator) Next() ecs.Entity {
 		release()
 	}
 	if it.list != nil {
-		q.spare = it.list[:0]
+		it.list.readers--
 	}
 	*it = Iterator{query: q}
 	return 0

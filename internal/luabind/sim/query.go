@@ -22,7 +22,7 @@ type Query struct {
 
 	compiled *ecs.Query
 	since    ecs.Tick
-	spare    []ecs.Entity // the list of an iterator that has ended
+	listed   *matchList // the latest that an Iterator made
 }
 
 // Describe names it in messages.

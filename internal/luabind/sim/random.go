@@ -68,6 +68,7 @@ func (w *World) Reseed(seed uint64) error {
 
 // beginCall returns the call that it interrupts, which the caller puts back.
 func (w *World) beginCall(name string) call {
+	w.ArenasMayHaveChanged()
 	outer := w.call
 	w.call = call{name: name, stream: Stream{Key: keyed.ForCall(w.Seed, w.Tick, name)}}
 	return outer

@@ -49,6 +49,8 @@ type World struct {
 	script *Declarations
 	tables *tableHandler
 	epoch  uint64 // the store's, when this tick began
+	// arenaChanges grows whenever an arena's members or their order may have changed.
+	arenaChanges uint64
 
 	commands *ecs.Commands
 	emitted  emitQueue
@@ -113,6 +115,7 @@ func (w *World) EndTick() {
 	for _, a := range w.script.Arenas {
 		a.Members.EndTick()
 	}
+	w.arenaChanges++
 	for _, event := range w.script.Events {
 		event.log.trim()
 	}

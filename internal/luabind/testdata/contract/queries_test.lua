@@ -142,3 +142,14 @@ ncs.test("iter over long runs keeps its matches through any change", function()
     equal(visited, all)
   end
 end)
+
+ncs.test("a loop after one that broke off sees every change in between", function()
+  local q, a, b = ncs.query{ A, arena = active }, ncs.spawn(A), ncs.spawn()
+  active:register_active_batch{ a, b }
+  local earlier = q:iter()
+  ncs.add(b, A)
+  equal(expect.list(q:iter()), { a, b })
+  active:mark_inactive(a)
+  active:register_active(a)
+  equal({ expect.list(q:iter()), expect.list(earlier) }, { { b, a }, { a } })
+end)
