@@ -120,11 +120,11 @@ func (q *Query) collect(w *World, since ecs.Tick, key keyed.Key, list []ecs.Enti
 	return query.Entities(since, list)
 }
 
-// listNow is collect outside a pass of the query's own. A sample spends one draw.
+// listNow is collect outside a pass of the query's own.
 func (q *Query) listNow(w *World, list []ecs.Entity) []ecs.Entity {
 	var key keyed.Key
 	if q.Sampled {
-		key = w.call.stream.drawKey()
+		key = w.call.stream.nextSample()
 	}
 	return q.collect(w, q.since, key, list)
 }

@@ -10,9 +10,10 @@ import (
 
 // Stream is the draws of one call, or of one entity in a pass.
 type Stream struct {
-	Key    keyed.Key
-	Draws  uint64
-	passes uint64
+	Key   keyed.Key
+	Draws uint64
+	// passes and samples are counted apart, so that neither shifts a draw.
+	passes, samples uint64
 }
 
 // Draw returns the next number in [0, 1).
@@ -28,10 +29,10 @@ func (s *Stream) nextPass() keyed.Key {
 	return s.Key.With(s.passes)
 }
 
-// drawKey spends one draw on a key.
-func (s *Stream) drawKey() keyed.Key {
-	s.Draws++
-	return keyed.Key(s.Key.Bits(s.Draws - 1))
+// nextSample is the key of a sample that is taken without a pass. No pass is number 0.
+func (s *Stream) nextSample() keyed.Key {
+	s.samples++
+	return s.Key.With(0).With(s.samples)
 }
 
 // SeedOf maps the argument of math.randomseed to a seed. A whole number means
