@@ -94,6 +94,16 @@ func TestADormantArenaStillLosesTheDespawned(t *testing.T) {
 	})
 }
 
+func TestADormantArenaStillLosesThoseWithoutWhatItRequires(t *testing.T) {
+	const component = `local C = ncs.component("C") `
+	bothWays(t, func(t *testing.T, edit func(*game, string) *game) {
+		g := play(t, component+`local a = ncs.arena("a", { requires = C })
+			ncs.startup("fill", function() ncs.spawn_many(2, { C }, function(e) a:register_active(e) end) end)`)
+		g = edit(edit(g, ""), component+`ncs.startup("thin", function() local e = ncs.query{ C }:first() ncs.remove(e, C) ncs.add(e, C) end)`)
+		edit(g, component+`local a = ncs.arena("a", { requires = C }) ncs.startup("ask", function() print(a:count()) end)`).printed("1")
+	})
+}
+
 func TestResourcesKeepLiveValuesButForChangedDefaults(t *testing.T) {
 	bothWays(t, func(t *testing.T, edit func(*game, string) *game) {
 		g := play(t, `local r = ncs.resource("r", { same = 1, edited = 1, deleted = 1, dropped = 1, list = { 1 }, tuning = { a = 1 } })

@@ -36,6 +36,8 @@ const (
 type arenaState struct {
 	members  *arena.Arena
 	declared bool
+	// requires names the component that members must have, which may be dormant.
+	requires string
 	// queued is change as Commands calls it, made once.
 	queued func(ecs.Entity, uint64)
 }
@@ -105,7 +107,15 @@ func (p *Plan) prepareArena(a *Arena) error {
 
 func (a *Arena) bind(state *arenaState) {
 	a.state, a.Members, state.declared = state, state.members, true
-	if a.Requires != nil {
-		a.Members.Require(a.Requires.Stored)
+	if state.requires = ""; a.Requires != nil {
+		state.requires = a.Requires.Name
+	}
+}
+
+// enforce makes members leave when they lose the required component. While that
+// is dormant the store does not find it, and nothing can lose it either.
+func (s *arenaState) enforce(store *ecs.World) {
+	if component := store.Component(s.requires); component != nil {
+		s.members.Require(component)
 	}
 }

@@ -65,10 +65,8 @@ func (w *World) readTable(in *wire.Reader) *lua.LTable {
 
 func (w *World) readArena(in *wire.Reader, name string) *arenaState {
 	state := w.addArena(name, arena.DefaultConfig())
-	state.declared = in.Bool()
-	// A dormant component is not found, but nothing can lose it before an arena
-	// is declared with it again.
-	state.members.Require(w.Store.Component(in.Text()))
+	state.declared, state.requires = in.Bool(), in.Text()
+	state.enforce(w.Store)
 	if in.Err() == nil {
 		in.Fail(state.members.Load(in.Reader))
 	}

@@ -143,6 +143,9 @@ func (p *Plan) Commit() []string {
 	for _, step := range p.steps {
 		step()
 	}
+	for _, name := range sortedKeys(w.arenas) {
+		w.arenas[name].enforce(w.Store)
+	}
 	for _, space := range script.Spaces {
 		space.bind()
 	}

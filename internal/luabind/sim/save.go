@@ -33,11 +33,7 @@ func (w *World) Save(destination io.Writer, warn func(string)) error {
 	err := w.Store.Save(out)
 	writeByName(out, w.arenas, func(_ string, state *arenaState) {
 		out.Bool(state.declared)
-		if requires := state.members.Requires(); requires != nil {
-			out.Text(requires.Name())
-		} else {
-			out.Text("")
-		}
+		out.Text(state.requires)
 		if err == nil {
 			err = state.members.Save(out)
 		}
