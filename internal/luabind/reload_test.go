@@ -145,6 +145,22 @@ func TestWhatIsNotPlainIsLeftOutWithAWarning(t *testing.T) {
 	})
 }
 
+func TestAReloadNamesStartupsResourcesAndGrids(t *testing.T) {
+	const first = `ncs.startup("a", function() print(1) end) ncs.resource("r") ncs.grid("g", { width = 1, height = 1 })`
+	g := play(t, first).printed("1")
+	for _, edit := range []struct{ source, changes, printed string }{
+		{first, "", ""},
+		{`ncs.startup("a", function() print(2) end) ncs.startup("b", function() print(3) end) ncs.resource("s")`,
+			"resource s is new; grid g is dormant; resource r is dormant; startup a is edited, but has run already; startup b will run", "3"},
+		{``, "resource s is dormant", ""},
+		{first, "grid g is back; resource r is back", ""},
+	} {
+		if changes := strings.Join(g.reload(edit.source).printed(edit.printed).changes, "; "); changes != edit.changes {
+			t.Errorf("got %q, want %q", changes, edit.changes)
+		}
+	}
+}
+
 func TestReadersKeepTheirPlaceByName(t *testing.T) {
 	script := func(fields string, extra string) string {
 		return `local C, E = ncs.component("C", ` + fields + `), ncs.event("E", ` + fields + `)

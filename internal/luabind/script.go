@@ -74,11 +74,27 @@ func (s *Script) Prepare(w *World) (*Plan, error) {
 func (p *Plan) Commit() (changes []string) {
 	if old := p.world.script; old != nil {
 		p.warnOfReset(old.module.ChangedVariables())
+		changes = p.startupChanges(old.module.Startups)
 		defer old.Close()
 	}
-	changes = p.plan.Commit()
+	changes = append(p.plan.Commit(), changes...)
 	p.script.world, p.world.script = p.world, p.script
 	p.script.module.Bind(p.world.world)
+	return changes
+}
+
+// startupChanges also names an edit that will do nothing, which is easy to wait for in vain.
+func (p *Plan) startupChanges(before []module.Routine) (changes []string) {
+	for _, startup := range p.script.module.Startups {
+		edits := func(old module.Routine) bool {
+			return old.Name == startup.Name && !sim.SameCode(old.Function, startup.Function)
+		}
+		if !p.world.world.Started(startup.Name) {
+			changes = append(changes, fmt.Sprintf("startup %s will run", startup.Name))
+		} else if slices.ContainsFunc(before, edits) {
+			changes = append(changes, fmt.Sprintf("startup %s is edited, but has run already", startup.Name))
+		}
+	}
 	return changes
 }
 

@@ -1,7 +1,6 @@
 package module
 
 import (
-	"fmt"
 	"maps"
 
 	lua "github.com/yuin/gopher-lua"
@@ -71,38 +70,4 @@ func (c call) onlyComponent(key string, value lua.LValue) *sim.Component {
 		c.expected(key, "one component", value)
 	}
 	return components[0]
-}
-
-// Routine is a startup, shutdown or test.
-type Routine struct {
-	sim.Declaration
-	Kind     string
-	Function *lua.LFunction
-}
-
-func (m *Module) routineDeclarer(kind string, list *[]Routine) func(call) int {
-	return func(c call) int {
-		declaration := m.declaration(c)
-		c.atMost(2, "(name, fn)")
-		function := c.about(declaration).function(c.Get(2), "the last argument")
-		m.claim(kind, declaration)
-		*list = append(*list, Routine{declaration, kind, function})
-		return 0
-	}
-}
-
-func (r Routine) String() string { return fmt.Sprintf("%s %q", r.Kind, r.Name) }
-
-// Run calls a routine, with its own random stream.
-func (m *Module) Run(routine Routine) error {
-	scale := 30
-	if routine.Kind == "shutdown" {
-		scale = 1
-	}
-	defer func(outer string) { m.routine = outer }(m.routine)
-	m.routine = routine.Kind
-	return m.world.Within(routine.Kind+" "+routine.Name, func() error {
-		_, err := m.State.CallScaled(scale, routine.Function)
-		return err
-	})
 }

@@ -72,7 +72,8 @@ func (g *Grid) edit(_ ecs.Entity, edit uint64) {
 
 func (p *Plan) prepareGrid(g *Grid) error {
 	cells, source := g.Cells, g.Cells.Source()
-	switch state := p.world.grids[g.Name]; {
+	state := p.world.grids[g.Name]
+	switch {
 	case state == nil:
 		p.note("grid %s is new", g.Name)
 	case state.source != source.Digest():
@@ -84,6 +85,9 @@ func (p *Plan) prepareGrid(g *Grid) error {
 		if err := cells.Apply(state.edits); err != nil {
 			return err
 		}
+	}
+	if state != nil && !state.declared {
+		p.note("grid %s is back", g.Name)
 	}
 	p.steps = append(p.steps, func() {
 		g.Cells, g.queued = cells, g.edit

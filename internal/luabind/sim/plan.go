@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/ncsrun/ncs/ecs"
 )
 
@@ -175,6 +173,11 @@ func (w *World) declaredNames() (names []string) {
 			names = append(names, "resource "+name)
 		}
 	}
+	for name, state := range w.grids {
+		if state.declared {
+			names = append(names, "grid "+name)
+		}
+	}
 	slices.Sort(names)
 	return names
 }
@@ -205,17 +208,5 @@ func (p *Plan) commitSystems() {
 
 // edits reports whether s takes the place of old with other code in its own function.
 func (s *System) edits(old *System) bool {
-	return s.Name == old.Name && !sameCode(s.Function.Proto, old.Function.Proto)
-}
-
-func sameCode(a, b *lua.FunctionProto) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	// Constants that are not literals are the helpers of one Lua state.
-	sameConstant := func(x, y lua.LValue) bool {
-		return x == y || x.Type() == y.Type() && x.Type() != lua.LTNumber && x.Type() != lua.LTString
-	}
-	return slices.Equal(a.Code, b.Code) && slices.EqualFunc(a.Constants, b.Constants, sameConstant) &&
-		slices.EqualFunc(a.FunctionPrototypes, b.FunctionPrototypes, sameCode)
+	return s.Name == old.Name && !SameCode(s.Function, old.Function)
 }

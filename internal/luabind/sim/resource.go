@@ -81,14 +81,20 @@ func (p *Plan) commitResources() {
 	h := handover{moved: map[*lua.LTable]*lua.LTable{}, taken: map[*lua.LTable]bool{}}
 	reset := map[*lua.LTable]map[lua.LValue]bool{}
 	for _, resource := range p.script.Resources {
-		if state := w.resources[resource.Name]; state != nil {
-			reset[resource.Table] = map[lua.LValue]bool{}
-			for _, key := range state.adoptDefaults(plain.Clone(resource.Table)) {
-				reset[resource.Table][key] = true
-				p.note("resource %s takes the new default of %s", resource.Name, Show(key))
-			}
-			h.pair(state.table, resource.Table)
+		state := w.resources[resource.Name]
+		if state == nil {
+			p.note("resource %s is new", resource.Name)
+			continue
 		}
+		if !state.declared {
+			p.note("resource %s is back", resource.Name)
+		}
+		reset[resource.Table] = map[lua.LValue]bool{}
+		for _, key := range state.adoptDefaults(plain.Clone(resource.Table)) {
+			reset[resource.Table][key] = true
+			p.note("resource %s takes the new default of %s", resource.Name, Show(key))
+		}
+		h.pair(state.table, resource.Table)
 	}
 	h.move(reset)
 	w.compactMask = 0 // the tables that the compactor watches have moved
