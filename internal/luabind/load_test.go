@@ -23,8 +23,11 @@ func TestBadTopLevelsNameTheLineAndCause(t *testing.T) {
 
 		`ncs.component("P")`:     `component "P" is declared twice: at game.lua:1 and at game.lua:2`,
 		`ncs.system("m", print)`: "twice", `ncs.arena("a")`: "twice", `ncs.event("E")`: "twice",
-		`ncs.param("n", 2)`: "1 at game.lua:1 and 2 at game.lua:2",
-		`ncs.param("k")`:    "the default must be",
+		`ncs.param("n", 2)`:                    "1 at game.lua:1 and 2 at game.lua:2",
+		`ncs.arena("b", {}, { requires = P })`: "too many arguments", `ncs.resource("r", {}, {})`: "too many arguments",
+		`ncs.system("x", { event = { E, E } }, print)`: "event must be one event",
+		`for e in a do end`:                            "arena:iter()", `for e in ncs.query{ P } do end`: "query:iter()",
+		`ncs.param("k")`: "the default must be",
 
 		`ncs.compnent("Q")`:                                     `did you mean "component"`,
 		`ncs.speed = 1`:                                         `ncs has no "speed"`,
@@ -68,6 +71,19 @@ func TestBadTopLevelsNameTheLineAndCause(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestATwinFromAHelperGivesTheLinesThatCalledIt(t *testing.T) {
+	err := newGame(t).commit("local function tag(name) return ncs.component(name) end\ntag('A')\ntag('A')")
+	wantError(t, err, "at game.lua:2 and at game.lua:3")
+}
+
+func TestStorageAmongTheFieldsWarns(t *testing.T) {
+	g := play(t, `ncs.component("Tag", { storage = "sparse" }) ncs.component("Silo", { storage = "grain" })`)
+	if len(g.warnings) != 1 {
+		t.Fatal(g.warnings)
+	}
+	wantText(t, g.warnings[0], "game.lua:1:", `ncs.component("Tag", {}, { storage = "sparse" })`)
 }
 
 func TestFilesAreListedEvenWhenMissing(t *testing.T) {

@@ -322,7 +322,7 @@ function Arena:stats() end
 local Grid = {}
 
 ---@param name string
----@param source { file: string }|{ rows: string[] }|{ width: integer, height: integer }
+---@param source { file: string }|{ rows: string[]|string }|{ width: integer, height: integer }
 ---@return ncs.Grid
 function ncs.grid(name, source) end
 

@@ -10,16 +10,16 @@ import (
 )
 
 func (m *Module) declareArena(c call) int {
-	a := &sim.Arena{Declaration: m.declaration(c)}
+	a := &sim.Arena{Declaration: m.declaration(c, 2, "(name, options)")}
 	tuning := Tuning{Declaration: a.Declaration, Keys: map[string]any{}}
 	c = c.about(a.Declaration)
 	known := c.tuningOptions(tuning.Keys)
 	maps.Copy(known, options{
 		"profile":  func(key string, value lua.LValue) { tuning.Profile = c.text(value, key) },
-		"requires": unlessFalse(func(key string, value lua.LValue) { a.Requires = c.onlyComponent(key, value) }),
+		"requires": unlessFalse(func(key string, value lua.LValue) { a.Requires = onlyOne[*sim.Component](c, value, key, "component") }),
 	})
 	c.readOptions(c.Get(2), known, nil)
-	m.claim("arena", a.Declaration)
+	m.claim(c, "arena", a.Declaration)
 	m.Arenas, m.Tunings = append(m.Arenas, a), append(m.Tunings, tuning)
 	return c.result(userdata(a, m.metatables.arena))
 }
@@ -55,7 +55,7 @@ func (m *Module) openArenas() {
 		}),
 		"count": method(func(c call, w *sim.World, a *sim.Arena) int { return c.result(w.Number(float64(a.Members.Count()))) }),
 		"iter":  method(iterateArena), "stats": method(arenaStats),
-	}), nil)
+	}), functions{"__call": refuseCall("an arena", "for e in arena:iter() do")})
 }
 
 // changeBatch checks the whole list first, so a bad item changes nothing.

@@ -201,29 +201,3 @@ func (c call) position() sim.Position {
 	file, line := lua51.Where(c.LState)
 	return sim.Position{File: file, Line: line}
 }
-
-// declaration checks that the call is at the top level, and takes its name.
-func (m *Module) declaration(c call) sim.Declaration {
-	if !m.loading {
-		c.fail("declarations belong at the top level of the script, not in a function that runs later")
-	}
-	name := c.text(c.Get(1), "the name")
-	if name == "" {
-		c.fail("the name must not be empty")
-	}
-	return sim.Declaration{Name: name, Position: c.position()}
-}
-
-// claim comes last in a declaration, so one that failed under pcall leaves no trace.
-func (m *Module) claim(kind string, declaration sim.Declaration) {
-	key := [2]string{kind, declaration.Name}
-	if first, taken := m.declared[key]; taken {
-		raise("%s %q is declared twice: at %s and at %s", kind, declaration.Name, first, declaration.Position)
-	}
-	m.declared[key] = declaration.Position
-}
-
-// about makes later messages name the thing being declared.
-func (c call) about(declaration sim.Declaration) call {
-	return call{c.LState, fmt.Sprintf("%s(%q)", c.name, declaration.Name)}
-}

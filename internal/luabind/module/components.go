@@ -1,6 +1,8 @@
 package module
 
 import (
+	"fmt"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/luabind/plain"
@@ -22,8 +24,7 @@ func (m *Module) openComponents() {
 }
 
 func (m *Module) declareComponent(c call) int {
-	component := &sim.Component{Schema: sim.Schema{Declaration: m.declaration(c)}}
-	c.atMost(3, "(name, fields, options)")
+	component := &sim.Component{Schema: sim.Schema{Declaration: m.declaration(c, 3, "(name, fields, options)")}}
 	c = c.about(component.Declaration)
 	m.readFields(c, &component.Schema, c.Get(2))
 	c.readOptions(c.Get(3), options{
@@ -43,7 +44,11 @@ func (m *Module) declareComponent(c call) int {
 			}
 		},
 	}, nil)
-	m.claim("component", component.Declaration)
+	if field := component.Find("storage"); field != nil && field.Default.Text == "sparse" && c.Get(3) == lua.LNil {
+		m.doubts = append(m.doubts, fmt.Sprintf(`%s: %s has a field named storage; the option goes third, as in ncs.component(%[2]q, {}, { storage = "sparse" })`,
+			component.Position, component.Name))
+	}
+	m.claim(c, "component", component.Declaration)
 	m.Components = append(m.Components, component)
 	return c.result(userdata(component, m.metatables.component))
 }

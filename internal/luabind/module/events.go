@@ -7,8 +7,7 @@ import (
 )
 
 func (m *Module) declareEvent(c call) int {
-	event := &sim.Event{Schema: sim.Schema{Declaration: m.declaration(c)}}
-	c.atMost(2, "(name, fields)")
+	event := &sim.Event{Schema: sim.Schema{Declaration: m.declaration(c, 2, "(name, fields)")}}
 	c = c.about(event.Declaration)
 	m.readFields(c, &event.Schema, c.Get(2))
 	for _, field := range event.Fields {
@@ -16,7 +15,7 @@ func (m *Module) declareEvent(c call) int {
 			c.fail("field %q cannot cascade: an event is not an entity", field.Name)
 		}
 	}
-	m.claim("event", event.Declaration)
+	m.claim(c, "event", event.Declaration)
 	m.Events = append(m.Events, event)
 	return c.result(userdata(event, m.metatables.event))
 }
@@ -29,6 +28,7 @@ func (m *Module) openEvents() {
 
 func (m *Module) emit(c call) int {
 	event, w := self[*sim.Event](c), m.live(c)
+	c.atMost(3, "(fields, { delay = n })")
 	m.fields = m.fields[:0]
 	if fields := c.Get(2); fields != lua.LNil {
 		var err error

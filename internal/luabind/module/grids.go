@@ -1,6 +1,8 @@
 package module
 
 import (
+	"strings"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/luabind/plain"
@@ -9,12 +11,12 @@ import (
 )
 
 func (m *Module) declareGrid(c call) int {
-	grid := &sim.Grid{Declaration: m.declaration(c)}
+	grid := &sim.Grid{Declaration: m.declaration(c, 2, "(name, source)")}
 	c = c.about(grid.Declaration)
 	source, err := m.gridSource(c)
 	c.check(err)
 	grid.Cells = spatial.NewGrid(source)
-	m.claim("grid", grid.Declaration)
+	m.claim(c, "grid", grid.Declaration)
 	m.Grids = append(m.Grids, grid)
 
 	members := plain.NewTable(0, 8)
@@ -44,6 +46,10 @@ func (m *Module) gridSource(c call) (*spatial.Source, error) {
 		}
 		return spatial.ParseMap(*file, data)
 	case file == nil && rows != nil && !sized:
+		// A long string holds several rows, and ends in a line break before its ]].
+		if len(rows) == 1 {
+			rows = strings.Split(strings.TrimSuffix(rows[0], "\n"), "\n")
+		}
 		return spatial.FromRows(rows)
 	case file != nil || rows != nil || width == 0 || height == 0:
 		c.fail(`give exactly one of { file = "level.map" }, { rows = { "..#", ... } } and { width = w, height = h }`)

@@ -37,8 +37,7 @@ func (f fieldOf) stored() scene.Field {
 var wallColor = color.NRGBA{0x46, 0x52, 0x68, 0xff}
 
 func (m *Module) declareLayer(c call) int {
-	declaration := m.declaration(c)
-	c.atMost(2, "(name, spec)")
+	declaration := m.declaration(c, 2, "(name, spec)")
 	c = c.about(declaration)
 	l := &layer{look: scene.Layer{Name: declaration.Name, Size: 1, Shape: scene.Shapes[0], Color: scene.Palette(uint64(len(m.layers)))}}
 	if spec, isTable := c.Get(2).(*lua.LTable); isTable && spec.RawGetString("grid") != lua.LNil {
@@ -51,7 +50,7 @@ func (m *Module) declareLayer(c call) int {
 		c.readSpec(c.Get(2), c.layerOptions(l), &l.query)
 		c.findPosition(l)
 	}
-	m.claim("layer", declaration)
+	m.claim(c, "layer", declaration)
 	m.layers = append(m.layers, l)
 	return 0
 }

@@ -55,9 +55,11 @@ type Module struct {
 
 	ncs      *lua.LTable
 	names    map[*lua.LFunction]string
-	declared map[[2]string]sim.Position // by kind and name
+	declared map[[2]string][]sim.Position // the callers, by kind and name
 	// settingsError is a failure of Options.Param, which pcall must not hide.
 	settingsError error
+	// doubts are warnings that wait for Bind, since the top level may run on another goroutine.
+	doubts []string
 
 	metatables metatables
 	frames     []*frame
@@ -84,7 +86,7 @@ type metatables struct {
 func New(options Options) *Module {
 	m := &Module{
 		options: options, stream: sim.Stream{Key: keyed.ForCall(options.Seed, 0, "")},
-		names: map[*lua.LFunction]string{}, declared: map[[2]string]sim.Position{}, escapes: map[*lua.FunctionProto]uint64{},
+		names: map[*lua.LFunction]string{}, declared: map[[2]string][]sim.Position{}, escapes: map[*lua.FunctionProto]uint64{},
 	}
 	options.Lua.Random = random{m}
 	m.State = lua51.New(options.Lua)
@@ -146,6 +148,9 @@ func (m *Module) Load(name string, source []byte) error {
 func (m *Module) Bind(world *sim.World) {
 	m.world = world
 	m.SetClock()
+	for _, doubt := range m.doubts {
+		m.Warn(doubt)
+	}
 }
 
 // SetClock brings ncs.tick and ncs.time up to date. They and ncs.dt are plain

@@ -84,3 +84,13 @@ func unlessFalse(option func(string, lua.LValue)) func(string, lua.LValue) {
 		}
 	}
 }
+
+// onlyOne is for an option that takes one object, with or without braces.
+func onlyOne[T any](c call, value lua.LValue, key, noun string) T {
+	if value.Type() == lua.LTTable {
+		if list := c.list(value, key); list.MaxN() == 1 {
+			value = list.RawGetInt(1)
+		}
+	}
+	return object[T](c, value, key, "one "+noun)
+}

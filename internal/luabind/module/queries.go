@@ -77,7 +77,12 @@ func (m *Module) openQueries() {
 			return m.pushMatch(c.LState, q.First(m.live(c)), q)
 		},
 		"count": func(c call) int { return c.result(lua.LNumber(self[*sim.Query](c).Count(m.live(c)))) },
-	}), nil)
+	}), functions{"__call": refuseCall("a query", "for e, ... in query:iter() do")})
+}
+
+// refuseCall is the __call of what a for loop might be given in place of its iterator.
+func refuseCall(what, loop string) func(call) int {
+	return func(call) int { return raise("%s is not a function; to loop over it, write %s", what, loop) }
 }
 
 func (c call) iterator(next lua.LGFunction) int { return c.result(c.NewFunction(next)) }

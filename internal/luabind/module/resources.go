@@ -10,14 +10,14 @@ import (
 )
 
 func (m *Module) declareResource(c call) int {
-	resource := &sim.Resource{Declaration: m.declaration(c), Table: plain.NewTable(0, 0)}
+	resource := &sim.Resource{Declaration: m.declaration(c, 2, "(name, defaults)"), Table: plain.NewTable(0, 0)}
 	c = c.about(resource.Declaration)
 	if defaults := c.Get(2); defaults != lua.LNil {
 		var err error
 		resource.Table, err = plain.Copy(c.table(defaults, "the defaults"), resource.Name)
 		c.check(err)
 	}
-	m.claim("resource", resource.Declaration)
+	m.claim(c, "resource", resource.Declaration)
 	m.Resources = append(m.Resources, resource)
 	return c.result(resource.Table)
 }
@@ -29,7 +29,7 @@ type Param struct {
 }
 
 func (m *Module) declareParam(c call) int {
-	param := Param{Declaration: m.declaration(c)}
+	param := Param{Declaration: m.declaration(c, 2, "(name, default)")}
 	c = c.about(param.Declaration)
 	given := c.Get(2)
 	if kind := given.Type(); kind != lua.LTNumber && kind != lua.LTBool && kind != lua.LTString {

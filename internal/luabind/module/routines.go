@@ -17,10 +17,9 @@ type Routine struct {
 
 func (m *Module) routineDeclarer(kind string, list *[]Routine) func(call) int {
 	return func(c call) int {
-		declaration := m.declaration(c)
-		c.atMost(2, "(name, fn)")
+		declaration := m.declaration(c, 2, "(name, fn)")
 		function := c.about(declaration).function(c.Get(2), "the last argument")
-		m.claim(kind, declaration)
+		m.claim(c, kind, declaration)
 		*list = append(*list, Routine{declaration, kind, function})
 		return 0
 	}

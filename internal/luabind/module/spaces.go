@@ -13,7 +13,7 @@ type hits = spatial.Hits
 const defaultCell = 8
 
 func (m *Module) declareSpace(c call) int {
-	space, cell := &sim.Space{Declaration: m.declaration(c), Query: &sim.Query{}}, float64(defaultCell)
+	space, cell := &sim.Space{Declaration: m.declaration(c, 2, "(name, spec)"), Query: &sim.Query{}}, float64(defaultCell)
 	c = c.about(space.Declaration)
 	known := c.filterOptions(space.Query)
 	known["cell"] = func(key string, value lua.LValue) { cell = c.number(value, key) }
@@ -25,7 +25,7 @@ func (m *Module) declareSpace(c call) int {
 	var err error
 	space.Points, err = spatial.NewSpace(cell)
 	c.check(err)
-	m.claim("space", space.Declaration)
+	m.claim(c, "space", space.Declaration)
 	m.Spaces = append(m.Spaces, space)
 	return c.result(userdata(space, m.metatables.space))
 }

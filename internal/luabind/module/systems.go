@@ -9,8 +9,7 @@ import (
 )
 
 func (m *Module) declareSystem(c call) int {
-	s := &sim.System{Declaration: m.declaration(c), Every: 1}
-	c.atMost(3, "(name, spec, fn)")
+	s := &sim.System{Declaration: m.declaration(c, 3, "(name, spec, fn)"), Every: 1}
 	c = c.about(s.Declaration)
 	if c.Get(2).Type() == lua.LTFunction {
 		if c.Get(3) != lua.LNil {
@@ -23,7 +22,7 @@ func (m *Module) declareSystem(c call) int {
 		}
 		s.Function = c.function(c.Get(3), "the last argument")
 	}
-	m.claim("system", s.Declaration)
+	m.claim(c, "system", s.Declaration)
 	m.Systems = append(m.Systems, s)
 	return 0
 }
@@ -38,8 +37,8 @@ func (c call) readSystemSpec(s *sim.System, spec lua.LValue) {
 		})
 	}
 	maps.Copy(known, options{
-		"event":    func(key string, value lua.LValue) { s.Event = object[*sim.Event](c, value, key, "an event") },
-		"removed":  func(key string, value lua.LValue) { s.Removed = c.onlyComponent(key, value) },
+		"event":    func(key string, value lua.LValue) { s.Event = onlyOne[*sim.Event](c, value, key, "event") },
+		"removed":  func(key string, value lua.LValue) { s.Removed = onlyOne[*sim.Component](c, value, key, "component") },
 		"before":   listOption(c, &s.Before, c.text),
 		"after":    listOption(c, &s.After, c.text),
 		"every":    func(key string, value lua.LValue) { s.Every = uint64(c.whole(value, key, 1)) },
@@ -61,13 +60,4 @@ func (c call) readSystemSpec(s *sim.System, spec lua.LValue) {
 	case queryKey != "":
 		s.Query = q
 	}
-}
-
-// onlyComponent takes one component, with or without braces.
-func (c call) onlyComponent(key string, value lua.LValue) *sim.Component {
-	var components []*sim.Component
-	if listOption(c, &components, c.component)(key, value); len(components) != 1 {
-		c.expected(key, "one component", value)
-	}
-	return components[0]
 }

@@ -71,10 +71,10 @@ func (c call) sweepPolicy(value lua.LValue) any {
 }
 
 func (m *Module) declareProfile(c call) int {
-	tuning := Tuning{Declaration: m.declaration(c), Keys: map[string]any{}}
+	tuning := Tuning{Declaration: m.declaration(c, 2, "(name, options)"), Keys: map[string]any{}}
 	c = c.about(tuning.Declaration)
 	c.readOptions(c.Get(2), c.tuningOptions(tuning.Keys), nil)
-	m.claim("profile", tuning.Declaration)
+	m.claim(c, "profile", tuning.Declaration)
 	m.Profiles = append(m.Profiles, tuning)
 	return c.result(lua.LString(tuning.Name))
 }

@@ -23,7 +23,7 @@ ncs.system("keep", { event = Hit }, function(hit)
   kept[#kept + 1] = hit
   if on_hit then on_hit(hit) end
 end)
-ncs.system("pings", { event = Ping }, function() pings = pings + 1 end)
+ncs.system("pings", { event = { Ping } }, function() pings = pings + 1 end)
 ncs.system("lost", { removed = Health }, function(e, old, despawned)
   lost[#lost + 1] = { e, old, despawned }
   if on_lost then on_lost(e, old) end
@@ -56,6 +56,7 @@ ncs.test("emit checks its fields and options", function()
   fails("holds a number", Hit.emit, Hit, { amount = "1" })
   fails('did you mean "delay"', Hit.emit, Hit, {}, { dealy = 1 })
   fails("whole number", Hit.emit, Hit, {}, { delay = -1 })
+  fails("too many arguments", Hit.emit, Hit, {}, {}, { delay = 1 })
   fails("colon", Hit.emit, {})
   ncs.step()
   equal(early, {})

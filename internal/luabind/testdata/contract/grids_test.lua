@@ -4,10 +4,15 @@ local equal, fails = expect.equal, expect.fails
 local g = ncs.grid("rows", { rows = { "..#.", "..#.", "...." } })
 local file = ncs.grid("file", { file = "small.map" })
 local open = ncs.grid("open", { width = 5, height = 3 })
+local long = ncs.grid("long", { rows = [[
+.#
+..
+]] })
 local at_top = g:distance(0, 0, 3, 0)
 
 ncs.test("a grid comes from rows, a file or a size", function()
   equal({ g.width, g.height, file.width, file.height, open.width, open.height }, { 4, 3, 3, 2, 5, 3 })
+  equal({ long.width, long.height, long:char(1, 0), long:char(1, 1) }, { 2, 2, "#", "." })
   equal({ file:char(1, 0), file:walkable(1, 0), file:walkable(0, 1), file:walkable(2, 1) }, { "T", false, true, true })
 end)
 
