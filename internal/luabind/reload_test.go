@@ -203,12 +203,12 @@ func TestAReloadRestartsQueriesAndShowsTheTopLevelTheGridsSource(t *testing.T) {
 func TestATopLevelSeedCountsOnlyWhenItIsEdited(t *testing.T) {
 	bothWays(t, func(t *testing.T, edit func(*game, string) *game) {
 		const startup = ` ncs.startup("s", function() math.randomseed(7) end)`
-		if seed := play(t, `math.randomseed(3)`).world.Seed(); seed != 3 {
+		if seed := play(t, `math.randomseed(3)`).world.world.Seed; seed != 3 {
 			t.Error(seed)
 		}
 		g := edit(play(t, `math.randomseed(3)`+startup), `math.randomseed(3)`+startup)
-		if kept := g.world.Seed(); kept != 7 || edit(g, `math.randomseed(4)`+startup).world.Seed() != 4 {
-			t.Error(kept, g.world.Seed())
+		if kept := g.world.world.Seed; kept != 7 || edit(g, `math.randomseed(4)`+startup).world.world.Seed != 4 {
+			t.Error(kept, g.world.world.Seed)
 		}
 	})
 }

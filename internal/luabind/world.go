@@ -51,9 +51,6 @@ func (w *World) Store() *ecs.World { return w.world.Store }
 // Tick is 0 until the first tick, and then the number of the latest.
 func (w *World) Tick() uint64 { return w.world.Tick }
 
-// Seed is the seed of math.random.
-func (w *World) Seed() uint64 { return w.world.Seed }
-
 // SetSeed replaces the seed of math.random.
 func (w *World) SetSeed(seed uint64) { w.world.Seed = seed }
 

@@ -5,7 +5,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/ncsrun/ncs/internal/luabind/plain"
 	"github.com/ncsrun/ncs/internal/luabind/sim"
 )
 
@@ -90,10 +89,8 @@ func iterateArena(c call, w *sim.World, a *sim.Arena) int {
 
 func arenaStats(c call, _ *sim.World, a *sim.Arena) int {
 	s := a.Members.Stats()
-	table, err := plain.FromGo(map[string]int{
+	return c.fromGo(map[string]int{
 		"count": s.Count, "hot": s.Hot, "warm": s.Warm, "fallback": s.Fallback, "tombstones": s.Tombstones,
 		"peak": s.Peak, "overflows": s.Overflows, "rejected": s.Rejected, "bytes": s.Bytes,
 	})
-	c.check(err)
-	return c.result(table)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/luabind/lua51"
+	"github.com/ncsrun/ncs/internal/luabind/plain"
 	"github.com/ncsrun/ncs/internal/luabind/sim"
 )
 
@@ -56,6 +57,12 @@ func (c call) result(values ...lua.LValue) int {
 		c.Push(value)
 	}
 	return len(values)
+}
+
+func (c call) fromGo(value any) int {
+	result, err := plain.FromGo(value)
+	c.check(err)
+	return c.result(result)
 }
 
 // outcome returns whether a change did anything, or nothing if it was queued.

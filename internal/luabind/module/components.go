@@ -17,10 +17,10 @@ func (m *Module) openComponents() {
 	m.metatables.value, m.metatables.prefab = opaque("value", nil), opaque("prefab", nil)
 	m.metatables.fieldType, m.metatables.optional = opaque("field type", nil), opaque("optional", nil)
 	m.metatables.component = opaque("component", functions{"__call": m.makeValue})
-	m.metatables.component.RawSetString("__index", m.library("component", functions{"__index": func(c call) int {
+	m.metatables.component.RawSetString("__index", m.function("component", "__index", func(c call) int {
 		name := self[*sim.Component](c).Name
 		return raise("%s is a component, not one entity's data: read %s from a view, such as ncs.get(e, %s)", name, sim.Show(c.Get(2)), name)
-	}}).RawGetString("__index"))
+	}))
 }
 
 func (m *Module) declareComponent(c call) int {

@@ -8,6 +8,7 @@ package module
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -168,24 +169,25 @@ func (m *Module) SetClock() {
 // under __index in its metatable, as are a grid's width and height. O(1).
 func (m *Module) Name(function *lua.LFunction) string { return m.names[function] }
 
-// Names lists all that Name can return.
-func (m *Module) Names() []string { return slices.Compact(slices.Sorted(maps.Values(m.names))) }
-
 type functions map[string]func(call) int
 
 // library makes a table of functions, in an order that is always the same.
 func (m *Module) library(owner string, members functions) *lua.LTable {
 	table := plain.NewTable(0, len(members))
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		body, shown := members[name], owner+":"+name
-		if owner == "ncs" || owner == "ncs.host" || owner == "ncs.input" {
-			shown = owner + "." + name
-		}
-		function := m.State.L.NewFunction(func(l *lua.LState) int { return body(call{l, shown}) })
-		m.names[function] = owner + "." + name
-		table.RawSetString(name, function)
+		table.RawSetString(name, m.function(owner, name, members[name]))
 	}
 	return table
+}
+
+func (m *Module) function(owner, name string, body func(call) int) *lua.LFunction {
+	shown := owner + ":" + name
+	if strings.HasPrefix(owner, "ncs") {
+		shown = owner + "." + name
+	}
+	function := m.State.L.NewFunction(func(l *lua.LState) int { return body(call{l, shown}) })
+	m.names[function] = owner + "." + name
+	return function
 }
 
 // metatable is hidden from scripts, so its metamethods can trust their first argument.

@@ -48,9 +48,7 @@ func (m *Module) declareParam(c call) int {
 		raise("parameter %q is declared with two defaults: %s at %s and %s at %s",
 			param.Name, sim.Show(was), first.Position, sim.Show(given), param.Position)
 	}
-	value, err := plain.FromGo(param.Value)
-	c.check(err)
-	return c.result(value)
+	return c.fromGo(param.Value)
 }
 
 func (m *Module) paramValue(param Param) (any, error) {

@@ -40,3 +40,9 @@ func (m *Module) Run(routine Routine) error {
 		return err
 	})
 }
+
+func (m *Module) requireTest(c call) {
+	if m.routine != "test" {
+		c.fail("only the function of an ncs.test can call this")
+	}
+}

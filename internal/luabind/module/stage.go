@@ -75,9 +75,7 @@ func (m *Module) key(c call) scene.Key {
 
 // scriptedInput lets a test stand in for the player, from the next tick on.
 func (m *Module) scriptedInput(c call) *scene.Input {
-	if m.routine != "test" {
-		c.fail("only the function of an ncs.test can call this")
-	}
+	m.requireTest(c)
 	return &m.stage.Next
 }
 

@@ -2,22 +2,16 @@ package module
 
 import (
 	"encoding/json"
-	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/luabind/lint"
-	"github.com/ncsrun/ncs/internal/luabind/plain"
-	"github.com/ncsrun/ncs/internal/luabind/sim"
-	"github.com/ncsrun/ncs/internal/spell"
 	"github.com/ncsrun/ncs/internal/textfile"
 )
 
 // drive lets a test run startups or ticks, which may not do so in their turn.
 func (m *Module) drive(c call, work func() error) int {
-	if m.routine != "test" {
-		c.fail("only the function of an ncs.test can call this")
-	}
+	m.requireTest(c)
 	if m.world.InPass() {
 		c.fail("this cannot be called inside a pass")
 	}
@@ -75,12 +69,6 @@ func (m *Module) stats(c call) int {
 	return c.fromGo(report)
 }
 
-func (c call) fromGo(value any) int {
-	result, err := plain.FromGo(value)
-	c.check(err)
-	return c.result(result)
-}
-
 func (m *Module) read(c call) int {
 	name := c.text(c.Get(1), "the path")
 	data, err := m.State.ReadFile(name)
@@ -89,39 +77,4 @@ func (m *Module) read(c call) int {
 		c.fail("%s: %v", name, err)
 	}
 	return c.result(lua.LString(data))
-}
-
-// hostFunctions makes ncs.host.
-func (m *Module) hostFunctions() *lua.LTable {
-	members := functions{}
-	for name, function := range m.options.Functions {
-		members[name] = func(c call) int {
-			arguments := make([]any, c.GetTop())
-			for i := range arguments {
-				var err error
-				arguments[i], err = plain.ToGo(c.Get(i + 1))
-				c.check(err)
-			}
-			result, err := callHost(function, arguments)
-			if m.world != nil {
-				m.world.ArenasMayHaveChanged()
-			}
-			c.check(err)
-			return c.fromGo(result)
-		}
-	}
-	table := m.library("ncs.host", members)
-	table.Metatable = m.metatable("ncs.host", functions{"__index": func(c call) int {
-		return raise("the host program has no function %s%s", sim.Show(c.Get(2)), spell.Hint(c.Get(2).String(), keysOf(table)))
-	}})
-	return table
-}
-
-func callHost(function func(...any) (any, error), arguments []any) (result any, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the Go function panicked: %v", cause)
-		}
-	}()
-	return function(arguments...)
 }
