@@ -31,6 +31,8 @@ func TestFieldsMigrate(t *testing.T) {
 		"renamed":         {`{ a = 1 }`, `C{ a = 5 }`, `{ b = 1 }, { renamed = { b = "a" } }`, `C{ b = 5 } C{ b = 1 }`},
 		"storage":         {`{ a = 1 }`, `C{ a = 5 }`, `{ a = 1 }, { storage = "sparse" }`, `C{ a = 5 } C{ a = 1 }`},
 		"reordered enum":  {`{ a = ncs.enum("x", "y") }`, `C{}`, `{ a = ncs.enum("y", "x") }`, `C{ a = "x" } C{ a = "y" }`},
+		"f32 rounds":      {`{ a = 1 }`, `C{ a = 2^24 + 1 }`, `{ a = ncs.f32(1) }`, `C{ a = 16777216 } C{ a = 1 }`},
+		"string to enum":  {`{ a = "" }`, `C{ a = 'y' }`, `{ a = ncs.enum("x", "y") }`, `C{ a = "y" } C{ a = "x" }`},
 		"another type":    {`{ a = 1 }`, `C{ a = 5 }`, `{ a = ncs.u8(1) }`, `C{ a = 5 } C{ a = 1 }`},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -55,7 +57,7 @@ const fullScript = `
 
 func TestARefusedReloadTouchesNothing(t *testing.T) {
 	for source, want := range map[string]string{
-		`ncs.component("C", { n = ncs.i32(0) })`:                        "C.n cannot become type int32",
+		`ncs.component("C", { n = ncs.i32(0) })`:                        "C.n cannot become type int32: entity 134217728 holds 1.5",
 		`ncs.arena("a", { hot_capacity = 1, enable_fallback = false })`: `arena "a"`,
 		`ncs.event("E", { n = "" })`:                                    "E.n holds a string, not 0.5",
 		`error("boom")`:                                                 "boom",
@@ -198,6 +200,28 @@ func TestAReloadRestartsQueriesAndShowsTheTopLevelTheGridsSource(t *testing.T) {
 		ncs.startup("s", function() ncs.spawn(C) g:set_walkable(0, 0, false) end)
 		ncs.system("s", function() print(added:count(), atTopLevel, g:walkable(0, 0)) added:each(function() end) end)`
 	play(t, source).step(2).printed("1 true false 0 true false").reload(source).step(1).printed("1 true false")
+}
+
+func TestVariablesStartAfreshAndTheTickGoesOn(t *testing.T) {
+	const source = `local n = 0 ncs.system("s", function() n, Global = n + 1, (Global or 0) + 1 print(n, Global, ncs.tick) end)`
+	bothWays(t, func(t *testing.T, edit func(*game, string) *game) {
+		edit(play(t, source).step(2).printed("1 1 1 2 2 2"), source).step(1).printed("1 1 3")
+	})
+}
+
+func TestChangesWaitThroughAChangeOfStorage(t *testing.T) {
+	script := func(storage string) string {
+		return `local C = ncs.component("C", { n = 0 }, { storage = "` + storage + `" })
+			ncs.startup("s", function() ncs.spawn_many(2, { C }) end)
+			ncs.system("added", { C, added = C }, function(e, c) print("added", c.n) end)
+			ncs.system("changed", { C, changed = C }, function(e, c) print("changed", c.n) end)
+			ncs.system("write", function() select(2, ncs.query{ C }:first()).n = ncs.tick end)`
+	}
+	bothWays(t, func(t *testing.T, edit func(*game, string) *game) {
+		g := play(t, script("table")).step(1).printed("added 0 added 0 changed 0 changed 0")
+		g = edit(g, script("sparse")).step(1).printed("changed 1")
+		edit(g, script("table")).step(1).printed("changed 2")
+	})
 }
 
 func TestATopLevelSeedCountsOnlyWhenItIsEdited(t *testing.T) {

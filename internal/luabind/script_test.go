@@ -3,6 +3,7 @@ package luabind
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 )
@@ -86,5 +87,29 @@ func TestASuspendedSystemPassesOverItsBacklog(t *testing.T) {
 	g.step(1).printed("2")
 	if stats := g.script.Systems()[0].Stats(); stats.Runs != 1 || stats.Visits != 1 {
 		t.Error(stats)
+	}
+}
+
+func TestASuspendedSystemKeepsCountingChanges(t *testing.T) {
+	g := play(t, `local C = ncs.component("C")
+		ncs.system("read", { added = C }, function() print("seen") end)
+		ncs.system("spawn", function() ncs.spawn(C) end)`).step(1)
+	g.script.Systems()[0].Skip()
+	g.step(1).printed("seen")
+}
+
+func TestDrawsFollowTheSeedAndTheNameAlone(t *testing.T) {
+	const draws = `ncs.system("a", function() print(math.random()) end)`
+	output := func(seed uint64, source string) string {
+		g := newGame(t)
+		g.world = NewWorld(seed)
+		return g.reload(source).step(2).output.String()
+	}
+	want := output(1, draws)
+	if output(1, `math.random() ncs.startup("a", math.random) ncs.system("b", math.random) `+draws) != want {
+		t.Error("the draws of others changed a system's")
+	}
+	if output(2, draws) == want || output(1, strings.Replace(draws, `"a"`, `"b"`, 1)) == want {
+		t.Error("another seed or name gave the same draws")
 	}
 }

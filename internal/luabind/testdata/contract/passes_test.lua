@@ -147,3 +147,30 @@ ncs.test("taking a sample shifts no draw, and each is picked afresh", function()
   math.randomseed(1)
   equal(one:first(), first)
 end)
+
+ncs.test("no queued change returns anything", function()
+  populate(1)
+  local function count(...) return select("#", ...) end
+  numbers:each(function(e)
+    equal({ count(ncs.remove(e, Number)), count(active:mark_inactive(e)), count(active:register_active_batch{ e }) }, { 0, 0, 0 })
+  end)
+  equal({ numbers:count(), active:count() }, { 0, 1 })
+end)
+
+ncs.test("math.random takes Lua's arguments in a pass", function()
+  populate(200)
+  local seen = {}
+  numbers:each(function(_, number) number.n = math.random(2) * 10 + math.random(-1, 0) + math.floor(math.random()) end)
+  for _, number in numbers:iter() do seen[number.n] = true end
+  equal(seen, { [9] = true, [10] = true, [19] = true, [20] = true })
+end)
+
+ncs.test("a query first used in mid-pass sees the writes after that", function()
+  populate(600)
+  local changed = ncs.query{ changed = Number }
+  numbers:each(function(_, number)
+    if number.n == 300 then changed:iter() end
+    number.n = 0
+  end)
+  equal(changed:count(), 301)
+end)

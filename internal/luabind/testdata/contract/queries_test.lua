@@ -153,3 +153,9 @@ ncs.test("a loop after one that broke off sees every change in between", functio
   active:register_active(a)
   equal({ expect.list(q:iter()), expect.list(earlier) }, { { b, a }, { a } })
 end)
+
+ncs.test("only listed components are passed, and an empty list filters nothing", function()
+  local e = ncs.spawn(A, B, S)
+  equal(select("#", ncs.query{ A, with = B, any = S, added = B, changed = S, changed_any = B }:first()), 2)
+  equal(matches{ with = {}, without = {}, any = {}, changed_any = {} }, { e })
+end)

@@ -7,6 +7,7 @@ local Team = ncs.component("Team", { id = 0 })
 local Hidden = ncs.component("Hidden", nil, { storage = "sparse" })
 local s = ncs.space("units", { Position, Team, cell = 4, without = Hidden })
 local cells = ncs.space("cells", { Cell })
+local teamed = ncs.space("teamed", { Position, with = Team })
 
 local function unit(x, y, team) return ncs.spawn(Position{ x = x, y = y }, Team{ id = team }) end
 
@@ -84,4 +85,15 @@ ncs.test("any mix of changes agrees with brute force", function()
     end
     if random(2) == 1 then equal(expect.sorted(s:near(x, y, 6)), brute(x, y)) end
   end
+end)
+
+ncs.test("with selects members, and a nested pass sees what the outermost did", function()
+  unit(0, 0)
+  ncs.spawn(Position)
+  local all, counts = ncs.query{ Position }, {}
+  ncs.query{ Team }:each(function()
+    all:each(function(_, pos) pos.x = 50 end)
+    all:each(function() counts[#counts + 1] = teamed:count(0, 0, 1) end)
+  end)
+  equal({ counts, teamed:count(0, 0, 1), teamed:count(50, 0, 1) }, { { 1, 1 }, 0, 1 })
 end)
