@@ -22,6 +22,8 @@ type access struct {
 	sum *effect
 	// between has the writes made after a sum read its old value, and before it stored the new.
 	between []*access
+	// unobserved is the line of a write that is compiled only if no entity could see it.
+	unobserved sim.Position
 	// addsKey is set on a sum that starts from a default.
 	addsKey bool
 	// samples are tables that a nil table could be today. Of the tables that other

@@ -39,16 +39,23 @@ func (c *compiler) write(p place, v value) {
 		c.setIndex(p.container, p.key, v)
 		return
 	}
-	// Lua leaves open whether "x + f()" reads x before f changes it.
-	for a := c.active; a != p.variable.owner; a = a.caller {
-		if a == nil || !a.isStatement {
-			c.exit("a closure assigns a local of its maker from inside an expression", "return the new value instead")
-		}
+	// Lua leaves open whether "x + f()" reads x before f changes it. Once the
+	// maker of x has returned, x is an upvalue to all, and read in order.
+	inExpression, a := false, c.active
+	for ; a != nil && a != p.variable.owner; a = a.caller {
+		inExpression = inExpression || !a.isStatement
 	}
+	if a != nil && inExpression {
+		c.exit("a closure assigns a local of its maker from inside an expression", "return the new value instead")
+	}
+	p.variable.fickle = p.variable.fickle || a == nil
 	c.now.set(p.variable, v)
 }
 
 func (c *compiler) assignment(s *ast.AssignStmt) {
+	if c.appendStatement(s) {
+		return
+	}
 	places := make([]place, len(s.Lhs))
 	for i, target := range s.Lhs {
 		places[i] = c.place(target)
@@ -76,11 +83,9 @@ func (c *compiler) assignment(s *ast.AssignStmt) {
 func (c *compiler) byContainer(container value, view, outside func(value) value, inside func(*local) value) value {
 	switch {
 	case len(container.locals) > 0:
-		made, rest := container.locals[0], container
-		rest.locals = rest.locals[1:]
-		return c.eitherValue(c.isWord(container, made.word),
-			func() value { return inside(made) },
-			func() value { return c.byContainer(rest, view, outside, inside) })
+		return c.byLocal(container,
+			func(made *local) []value { return []value{inside(made)} },
+			func(rest value) []value { return []value{c.byContainer(rest, view, outside, inside)} })[0]
 	case container.kinds&isView != 0 && container.kinds&isObject != 0:
 		return c.eitherValue(c.is(container, isView),
 			func() value { return view(c.only(container, isView)) },
@@ -93,6 +98,13 @@ func (c *compiler) byContainer(container value, view, outside func(value) value,
 		c.exit("a value that is no table is indexed", "")
 	}
 	return outside(container)
+}
+
+const noTable = "a table is expected"
+
+// byTable is byContainer for what works on tables only.
+func (c *compiler) byTable(table value, outside func(value) value, inside func(*local) value) value {
+	return c.byContainer(table, func(value) value { c.exit("a view is used as a table", "name its fields"); return value{} }, outside, inside)
 }
 
 func (c *compiler) index(container, key value) value {

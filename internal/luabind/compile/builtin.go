@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
-
-	"github.com/ncsrun/ncs/internal/luabind/kernel"
 )
 
 // A builtin compiles a call of a Go function.
@@ -33,6 +31,10 @@ var nilIfMissing = map[string]bool{"ncs.alive": true, "arena.contains": true, "s
 func init() {
 	builtins = map[string]builtin{
 		"assert":       (*compiler).assert,
+		"getmetatable": single((*compiler).getMetatable),
+		"pcall":        (*compiler).pcall,
+		"table.getn":   single((*compiler).getn),
+		"table.insert": (*compiler).insert,
 		"next":         (*compiler).next,
 		"unpack":       (*compiler).unpackList,
 		"rawget":       single(func(c *compiler, args []value) value { return c.rawGet(c.given(args, 0), c.given(args, 1)) }),
@@ -46,6 +48,7 @@ func init() {
 	addMath(builtins)
 	addWorld(builtins)
 	addStrings(builtins)
+	addCalculated(builtins)
 	addGrids(builtins)
 	addInput(builtins)
 	addSpaces(builtins)
@@ -81,9 +84,11 @@ func (c *compiler) refuseCall(function *lua.LFunction, path string) {
 		advice = "write a for loop over the query's iter(), or over a space's near()"
 	case iterators[name] != nil:
 		advice = "write the call in the for statement itself"
-	case name == "table.insert":
-		advice = "collect entities in an arena or emit an event, or write list[#list + 1] = value"
-	case strings.HasPrefix(name, "coroutine."), name == "pcall", name == "xpcall":
+	case name == "table.remove", name == "table.sort", name == "table.concat":
+		advice = "do it in a system without a query, or keep the few values that matter in locals or fields"
+	case name == "require":
+		advice = "require it once, at the top level"
+	case strings.HasPrefix(name, "coroutine."), name == "xpcall":
 		advice = "call the function directly"
 	}
 	c.exit(name+" is not compiled", advice)
@@ -97,77 +102,12 @@ func (c *compiler) given(args []value, i int) value {
 	return args[i]
 }
 
-func (c *compiler) assert(args []value) []value {
-	c.exitIf(c.Not(c.truthy(c.given(args, 0))), "an assertion fails")
-	return args
-}
-
-func (c *compiler) selectArguments(args []value) []value {
-	switch selector := c.constant(c.given(args, 0)).(type) {
-	case lua.LString:
-		if selector == "#" {
-			return []value{c.literal(lua.LNumber(len(args) - 1))}
-		}
-	case lua.LNumber:
-		if selector >= 1 && selector <= lua.LNumber(len(args)) {
-			return args[int(selector):]
+// builtinName returns the name of the Go function that v is sure to be, or "".
+func (c *compiler) builtinName(v value) string {
+	if v.uniform != nil {
+		if function, ok := v.uniform.value.(*lua.LFunction); ok && function.IsG {
+			return c.nameOf(function)
 		}
 	}
-	c.exit("select is compiled only with \"#\" or a fixed position", "")
-	return nil
+	return ""
 }
-
-func (c *compiler) unpackList(args []value) []value {
-	const longest = 6
-	list := c.given(args, 0)
-	length := c.length(list).bits
-	c.exitIf(c.Op(kernel.Less, c.Number(longest), length), "a long list is unpacked")
-	values := make([]value, longest)
-	for i := range values {
-		position := c.literal(lua.LNumber(i + 1))
-		values[i] = c.choose(c.Op(kernel.LessEqual, position.bits, length), c.rawGet(list, position), c.none())
-		values[i].padded = true
-	}
-	if known, ok := c.Constant(length); ok {
-		return values[:int(float(known))]
-	}
-	return values
-}
-
-func (c *compiler) toNumber(args []value) value {
-	return c.require(c.given(args, 0), isNumber|isNil, "tonumber is given a string or an object")
-}
-
-func (c *compiler) toString(args []value) value {
-	v := c.given(args, 0)
-	return c.eitherValue(c.Op(kernel.Or, c.is(v, isNil), c.is(v, isBoolean)), func() value {
-		truth := c.choose(c.truthy(v), c.literal(lua.LString("true")), c.literal(lua.LString("false")))
-		return c.choose(c.is(v, isNil), c.literal(lua.LString("nil")), truth)
-	}, func() value { return c.concatenate(c.literal(lua.LString("")), c.only(v, ^(isNil|isBoolean))) })
-}
-
-func (c *compiler) typeName(args []value) value {
-	v := c.given(args, 0)
-	c.exitIf(c.Op(kernel.And, c.is(v, isLocal), c.isWord(v, opaque)), "a table outlived a round of the loop that made it")
-	name := c.literal(lua.LString("userdata"))
-	if v.kinds&isObject != 0 {
-		name = value{kinds: isString, bits: c.Call(objectType, c.Op(kernel.And, c.now.mask, c.is(v, isObject)), v.bits)}
-	}
-	for i, text := range []string{"nil", "boolean", "number", "string"} {
-		name = c.choose(c.is(v, isNil<<i), c.literal(lua.LString(text)), name)
-	}
-	for _, made := range v.locals {
-		text := "userdata"
-		if made.isTable() {
-			text = "table"
-		} else if made.closure != nil {
-			text = "function"
-		}
-		name = c.choose(c.isWord(v, made.word), c.literal(lua.LString(text)), name)
-	}
-	return c.choose(c.is(v, isView), c.literal(lua.LString("userdata")), name)
-}
-
-var objectType = perLane("type", kernel.Stable, func(w *worker, object, _ uint64) (uint64, bool) {
-	return w.words.Word(lua.LString(w.cache.Value(object).Type().String())), true
-})

@@ -78,8 +78,12 @@ func (c *compiler) withValues(list valueList, args []value, body func(valueList)
 			append(slices.Clip(list.bundles), b), append(slices.Clip(list.words), words...), append(slices.Clip(list.components), component),
 		}, args[1:], body)
 	}
-	v := args[0]
-	if len(v.locals) == 0 {
+	return c.byLocal(args[0], func(made *local) []value {
+		if made.bundle == nil {
+			c.exit(problem, "")
+		}
+		return extended(made.bundle, made.bundle.component, made.bundle.stored...)
+	}, func(v value) []value {
 		if v.kinds&isObject == 0 && v.kinds&isLocal != 0 {
 			c.fail(problem)
 		}
@@ -92,15 +96,7 @@ func (c *compiler) withValues(list valueList, args []value, body func(valueList)
 		}
 		component, _ := heldBy(v.uniform.value).(*sim.Component)
 		return extended(nil, component, v.bits)
-	}
-	made := v.locals[0]
-	v.locals = v.locals[1:]
-	return c.either(c.isWord(v, made.word), func() []value {
-		if made.bundle == nil {
-			c.exit(problem, "")
-		}
-		return extended(made.bundle, made.bundle.component, made.bundle.stored...)
-	}, func() []value { return c.withValues(list, append([]value{v}, args[1:]...), body) })
+	})
 }
 
 func holdsValues(held any) bool {

@@ -24,10 +24,6 @@ type activation struct {
 
 func (c *compiler) call(e *ast.FuncCallExpr, isStatement bool) []value {
 	callee, args := c.callee(e)
-	if c.builtinName(callee) == "table.insert" && len(e.Args) == 2 && c.namesLocal(e.Args[0]) {
-		c.appendLocal(c.expressions(e.Args))
-		return nil
-	}
 	c.refuseEarly(callee)
 	args = append(args, c.expressions(e.Args)...)
 	if e.Line() > 0 {
@@ -59,35 +55,40 @@ func (c *compiler) refuseEarly(callee value) {
 	}
 }
 
+const noFunction = "a value that is no function is called"
+
 func (c *compiler) invoke(callee value, args []value, isStatement bool) []value {
-	if len(callee.locals) > 0 {
-		made, rest := callee.locals[0], callee
-		rest.locals = rest.locals[1:]
-		return c.either(c.isWord(callee, made.word), func() []value {
-			if made.closure == nil {
-				c.exit("a value that is no function is called", "")
-			}
-			maker := made.closure.maker
-			return c.inline(&activation{expression: made.closure.expression, file: maker.file, function: maker.function, isStatement: isStatement},
-				made.closure.scope, args)
-		}, func() []value { return c.invoke(rest, args, isStatement) })
-	}
+	return c.byLocal(callee, func(made *local) []value {
+		if made.closure == nil {
+			c.exit(noFunction, "")
+		}
+		maker := made.closure.maker
+		return c.inline(&activation{expression: made.closure.expression, file: maker.file, function: maker.function, isStatement: isStatement},
+			made.closure.scope, args)
+	}, func(rest value) []value { return c.callObject(rest, args, isStatement) })
+}
+
+func (c *compiler) callObject(callee value, args []value, isStatement bool) []value {
 	if callee.kinds&(isObject|isLocal) == 0 || callee.uniform != nil && !isCallable(callee.uniform.value) {
-		c.exit("a value that is no function is called", "")
+		c.exit(noFunction, "")
 	}
 	return c.dispatch(callee, isCallable, func(known value) []value {
-		function, ok := known.uniform.value.(*lua.LFunction)
-		switch {
-		case !ok:
-			return []value{c.callUserdata(known, args)}
-		case function.IsG:
-			return c.callBuiltin(function, known.uniform.name, args, isStatement)
+		switch function := known.uniform.value.(type) {
+		case *lua.LTable:
+			return c.callMetamethod(c.metatableUniform(known.uniform), "__call", append([]value{known}, args...), isStatement)
+		case *lua.LFunction:
+			if function.IsG {
+				return c.callBuiltin(function, known.uniform.name, args, isStatement)
+			}
+			return c.callLua(known.uniform, args, isStatement)
 		}
-		return c.callLua(known.uniform, args, isStatement)
+		return []value{c.callUserdata(known, args)}
 	})
 }
 
-func isCallable(v lua.LValue) bool { return v.Type() == lua.LTFunction || isUserdata(v) }
+func isCallable(v lua.LValue) bool {
+	return v.Type() == lua.LTFunction || isUserdata(v) || hasMetamethod(v, "__call")
+}
 
 func (c *compiler) callLua(function *uniform, args []value, isStatement bool) []value {
 	file, expression := c.lua.Source(function.value.(*lua.LFunction).Proto)
@@ -98,11 +99,7 @@ func (c *compiler) callLua(function *uniform, args []value, isStatement bool) []
 }
 
 func (c *compiler) inline(a *activation, outer *scope, args []value) []value {
-	for caller := c.active; caller != nil; caller = caller.caller {
-		if caller.expression == a.expression {
-			c.exit("a function calls itself", "use a loop")
-		}
-	}
+	c.limitRecursion(a.expression)
 	a.caller, a.results = c.active, c.newResults()
 	names := a.expression.ParList.Names
 	if len(args) > len(names) {
@@ -127,6 +124,20 @@ func (c *compiler) inline(a *activation, outer *scope, args []value) []value {
 	values := a.results.get()
 	c.retire(a)
 	return values
+}
+
+// limitRecursion lets a function be inlined in itself while the kernel is small.
+// Lanes that go deeper exit.
+func (c *compiler) limitRecursion(function *ast.FunctionExpr) {
+	depth := 0
+	for caller := c.active; caller != nil; caller = caller.caller {
+		if caller.expression == function {
+			depth++
+		}
+	}
+	if depth > 0 && (depth >= maxRecursion || c.Len() > maxInstructions/8 || c.spent > maxSteps/32) {
+		c.exit("a function calls itself too deeply", "use a loop")
+	}
 }
 
 // declareArg hides any outer "arg" behind a variable with no value: in a

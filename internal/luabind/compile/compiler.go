@@ -1,8 +1,6 @@
 package compile
 
 import (
-	"fmt"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/luabind/kernel"
@@ -13,6 +11,7 @@ import (
 const (
 	maxInstructions = 20000
 	maxSteps        = 200000
+	maxRecursion    = 12
 )
 
 // The first two columns of every kernel. For a removal, the second holds
@@ -33,6 +32,11 @@ type findings struct {
 	sharedFields map[*sim.Field]bool
 	// serialHeap is set if an entity may read what an earlier one wrote to the Lua heap.
 	serialHeap bool
+	// observed has the lines that append, or store a new table, where an entity may
+	// see it. Such a line is often rare, so it exits rather than make all serial.
+	observed map[sim.Position]bool
+	// keepsHistories is set if a local table is traversed or stored.
+	keepsHistories bool
 	// checksApart is set if lanes check that looked-up tables are not those used by name.
 	checksApart bool
 	// reservesAll is set if a spawn's id is used, so that all must take theirs in order.
@@ -58,9 +62,11 @@ type compiler struct {
 	// clock ticks at each loop, so that things can tell which loops they predate.
 	clock, loopDepth         int
 	locals, variables, spent int
+	// inPath is set while evaluating a path more or less often than the interpreter would.
+	inPath bool
 	// discarded is set while a builtin's results are known to be unused.
-	discarded   bool
-	usesSpawned bool
+	discarded                   bool
+	usesSpawned, wantsHistories bool
 
 	// entity is the raw id of the visited entity, and 0 for events and removals.
 	entity kernel.Value
@@ -76,7 +82,7 @@ type compiler struct {
 
 // compile tries again until its assumptions hold.
 func (e *Engine) compile(p *sim.Pass, entry *entry, foreseen bool) *compiled {
-	found := &findings{foreseen: foreseen, routes: map[route]*uniform{}, sharedFields: map[*sim.Field]bool{}}
+	found := &findings{foreseen: foreseen, routes: map[route]*uniform{}, sharedFields: map[*sim.Field]bool{}, observed: map[sim.Position]bool{}}
 	for {
 		for _, u := range found.routes {
 			u.listed = false
@@ -86,8 +92,9 @@ func (e *Engine) compile(p *sim.Pass, entry *entry, foreseen bool) *compiled {
 			compiled: &compiled{findings: found, entry: entry, keyUniform: -1, start: positionOf(p.Function)},
 			views:    map[*sim.Component]*viewOf{}, functions: map[string]*kernel.Function{},
 		}
-		c.body()
-		if c.now == nil || !c.findDependences() {
+		if c.body(); c.wantsHistories {
+			found.keepsHistories = true
+		} else if c.now == nil || !c.findDependences() {
 			return c.finish()
 		}
 	}
@@ -105,9 +112,7 @@ func (c *compiler) body() {
 	}
 	c.visited = c.idNumber(c.Load(entityColumn))
 	c.now = &state{mask: c.True}
-	c.draws = c.newVariable(0, func() value { return number(c.False, plainZero) })
-	c.unsettled = c.newVariable(0, func() value { return boolean(c.False) })
-	c.unsettledIDs = c.newVariable(0, c.unsettled.initial)
+	c.draws, c.unsettled, c.unsettledIDs = c.newVariable(0, c.zero), c.newVariable(0, c.never), c.newVariable(0, c.never)
 	c.active, c.line = &activation{file: c.start.File}, c.start.Line
 	for _, parameter := range c.pass.Parameters {
 		if parameter.Role == sim.ViewRole {
@@ -146,58 +151,4 @@ func (c *compiler) spend() {
 	if c.spent++; c.spent > maxSteps || c.Len() > maxInstructions {
 		c.exit("the function is too large to compile", "split it into several systems")
 	}
-}
-
-// once makes one kernel function for each verb and subject, so that equal calls can be shared.
-//
-// Go inlines nothing inside a closure that it has copied while inlining the
-// function around it. So the makers of kernel functions are never inlined.
-//
-//go:noinline
-func (c *compiler) once(verb, subject string, build func() *kernel.Function) *kernel.Function {
-	name := verb + " " + subject
-	if c.functions[name] == nil {
-		c.functions[name] = build()
-		c.functions[name].Name = name
-	}
-	return c.functions[name]
-}
-
-// findDependences reports whether this attempt assumed too much.
-func (c *compiler) findDependences() (news bool) {
-	for _, use := range c.fields {
-		if use.writtenAt.Line != 0 && use.foreignAt.Line != 0 && !c.sharedFields[use.field] {
-			c.sharedFields[use.field], news = true, true
-			reason := fmt.Sprintf("%s of another entity is used here, and the field is written at line %d", use.field, use.writtenAt.Line)
-			if use.foreignAt == use.writtenAt {
-				reason = fmt.Sprintf("%s of another entity is used on a line that writes the field", use.field)
-			}
-			c.becauseOf(use.foreignAt, reason, "write the result to another field or emit an event, and apply it in a later system")
-		}
-	}
-	if c.usesSpawned && !c.reservesAll {
-		c.reservesAll, news = true, true
-	}
-	if !c.checksApart {
-		c.conflicts(func(write, other *access) bool {
-			c.checksApart = (write.table == nil) != (other.table == nil)
-			return !c.checksApart
-		})
-		if c.checksApart {
-			return true
-		}
-	}
-	wasSerial := c.serialHeap
-	conflict := !c.conflicts(func(write, other *access) bool {
-		if other.uniform != nil {
-			other.uniform.volatile = true
-		}
-		if !wasSerial {
-			c.becauseOf(other.at, fmt.Sprintf("%s is used here, and may be assigned at line %d", other.name(), write.at.Line),
-				"only add to it during the pass (x = x + amount), and read it afterwards")
-		}
-		return true
-	})
-	c.serialHeap = c.serialHeap || conflict
-	return news || conflict
 }

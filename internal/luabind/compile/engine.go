@@ -197,10 +197,7 @@ func (e *Engine) Run(p *sim.Pass) (sim.Outcome, error) {
 }
 
 func (e *Engine) notCompiled(k *compiled) error {
-	last := k.exits[len(k.exits)-1]
-	if i := slices.IndexFunc(k.exits, func(x exit) bool { return !x.check }); i >= 0 {
-		last = k.exits[i]
-	}
+	last := k.obstacle()
 	return e.lua.ErrorAt(last.at.File, last.at.Line, fmt.Sprintf("the system is declared with compiled = true, but cannot be compiled: %s", last.reason))
 }
 

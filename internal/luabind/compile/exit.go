@@ -87,3 +87,11 @@ func (c *compiler) becauseOf(at sim.Position, reason, advice string) {
 		c.serialBecause = append(c.serialBecause, sim.Note{Position: at, Reason: "serial: " + reason, Advice: advice})
 	}
 }
+
+// obstacle is the exit that best explains why no lane gets through.
+func (k *compiled) obstacle() exit {
+	if i := slices.IndexFunc(k.exits, func(x exit) bool { return !x.check }); i >= 0 {
+		return k.exits[i]
+	}
+	return k.exits[len(k.exits)-1]
+}

@@ -82,7 +82,7 @@ func (k *compiled) explain() sim.Explanation {
 	reachable := map[*tally]bool{}
 	for _, i := range k.program.Traps() {
 		exit := k.exits[i]
-		reachable[exit.tally] = reachable[exit.tally] || !exit.check || k.mode == interpreted && i == len(k.exits)-1
+		reachable[exit.tally] = reachable[exit.tally] || !exit.check || k.mode == interpreted && exit.tally == k.obstacle().tally
 		fmt.Fprintf(&listing, "exit#%d: %s: %s\n", i, exit.at, exit.reason)
 	}
 	for _, t := range k.entry.tallies {

@@ -24,8 +24,10 @@ func (c *compiler) expressions(list []ast.Expr) []value {
 	return values
 }
 
-func (c *compiler) expression(expression ast.Expr) value {
-	v := c.evaluate(expression)
+func (c *compiler) expression(expression ast.Expr) value { return unpadded(c.evaluate(expression)) }
+
+// unpadded takes a result as exactly one value, which is nil where it was left out.
+func unpadded(v value) value {
 	v.padded = false
 	return v
 }
@@ -55,11 +57,7 @@ func (c *compiler) evaluate(expression ast.Expr) value {
 	case *ast.ArithmeticOpExpr:
 		return c.arithmetic(e.Operator, c.expression(e.Lhs), c.expression(e.Rhs))
 	case *ast.UnaryMinusOpExpr:
-		operand := c.expression(e.Expr)
-		if len(operand.locals) > 0 {
-			return c.overloaded("neg", operand, operand)
-		}
-		return c.arithmetic("-", c.literal(lua.LNumber(0)), operand)
+		return c.negate(c.expression(e.Expr))
 	case *ast.UnaryNotOpExpr:
 		return boolean(c.Not(c.truthy(c.expression(e.Expr))))
 	case *ast.UnaryLenOpExpr:

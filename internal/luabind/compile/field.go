@@ -115,8 +115,11 @@ func (c *compiler) encode(field *sim.Field, v value) kernel.Value {
 		v = c.eitherValue(c.truthy(v), func() value { return c.entityArgument(v) }, c.none)
 		return v.bits
 	}
-	c.exit("a table is copied into "+field.String(), "change the table in place, or keep numbers in fields of their own")
-	return 0
+	if len(v.locals) == 0 {
+		c.exit("a table that is not made here is copied into "+field.String(), "write its entries out, as in { x = t.x }, or change the field's table in place")
+	}
+	problem = field.String() + " is given something other than new tables of numbers, strings and booleans"
+	return c.realise(c.require(v, isLocal, problem), anyScalar, problem).bits
 }
 
 func (c *compiler) encodeWhole(v value, low, high float64, problem string) kernel.Value {
@@ -173,6 +176,9 @@ func datumOf(words *heap.Words, field *sim.Field, stored uint64) ecs.Datum {
 		return ecs.Datum{Bits: uint64(entityIn(stored))}
 	case ecs.Bool, ecs.Enum:
 		return ecs.Datum{Bits: uint64(float(stored))}
+	case ecs.Any:
+		datum, _ := field.Encode(nil, words.Value(stored)) // encode lets only plain data through
+		return datum
 	}
 	datum, _ := field.Kind.FromNumber(float(stored))
 	return datum

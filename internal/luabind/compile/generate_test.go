@@ -18,7 +18,7 @@ local set, others = ncs.arena("set", { hot_capacity = 100 }), ncs.arena("others"
 local grid = ncs.grid("grid", { rows = { "....#", ".##.#", "...#.", "#...." } })
 local space = ncs.space("space", { B, A, cell = 2 })
 local tagged = ncs.query{ A, ncs.optional(B), with = Tag }
-local res = ncs.resource("res", { total = 0, other = 1, by = { a = 0, b = 0, c = 0 }, seen = {} })
+local res = ncs.resource("res", { total = 0, other = 1, by = { a = 0, b = 0, c = 0 }, seen = {}, log = {} })
 local alias, up, flag, text = res, 0, false, "b"
 G = 2
 local ODD = { 0, 1, -1, 0.5, 2, 3, 7, -2.5, 1e308, 1e-320, 1 / 0, -1 / 0, 0 / 0, 2 ^ 31, 255, 256 }
@@ -46,6 +46,14 @@ ncs.system("watch_b", { changed = B, every = 2 }, function(e) res.seen.b = (res.
 ncs.shutdown("show", function()
   print(up, flag, text, G, res.total, res.other, BY.a.other, BY.b.other, STATS.b.speed)
   for key, v in pairs(res.seen) do print(key, v) end
+  local function show(v)
+    if type(v) ~= "table" then return io.write(tostring(v), " ") end
+    io.write("{", #v, getmetatable(v) and "+" or " ")
+    for key, item in pairs(v) do io.write(tostring(key), "=") show(item) end
+    io.write("}")
+  end
+  show(res.log)
+  for _, b in ncs.query{ B, with = Tag }:iter() do show(b.list) end
   for e in set:iter() do io.write(e % 9973, " ") end
 end)
 `
@@ -65,7 +73,14 @@ var helpers = [][2]string{
 Vec.__index = Vec
 local function vec(x, y) return setmetatable({ x = x, y = y }, Vec) end
 function Vec.__add(p, q) return vec(p.x + q.x, p.y + q.y) end
-function Vec:dot(q) return self.x * q.x + self.y * q.y end`},
+function Vec:dot(q) return self.x * q.x + self.y * q.y end
+function Vec.__mul(p, q) if getmetatable(p) ~= Vec then p, q = q, p end return vec(p.x * q, p.y * q) end
+function Vec.__unm(p) return p * -1 end
+local Heir = setmetatable({ __add = Vec.__add }, { __index = Vec, __call = function(self, x) self.__index = self return setmetatable({ x = x, y = 1 }, self) end })
+local WIND, WINDS = vec(1, 2), { a = vec(3, 4), b = 5, c = Heir(6) }`},
+	{"copy(", `local function copy(t) local made = {} for k, v in pairs(t) do made[k] = v end return made end`},
+	{"nth(", `local function nth(i, ...) return select(i, ...) end`},
+	{"upto(", `local function upto(n) local i = 0 return function() i = i + 1 if i <= n then return i end end end`},
 }
 
 // A generator writes one random script. The lower its wildness, the fewer of
@@ -171,6 +186,8 @@ func (g *generator) statement(depth int) {
 		g.shared()
 	case roll == 19 && g.IntN(2) == 0:
 		g.line("do local w = ncs.get(a.to, %s) if w and %s then w.%s = w.x - %s end end", g.of("A", "B"), g.boolean(0), g.of("x", "y"), g.number(1))
+	case roll == 18 || roll == 17 && len(g.tables) > 0:
+		g.useTable()
 	case roll < 6 && depth > 0:
 		g.control(depth)
 	case roll < 9:
@@ -192,7 +209,9 @@ func (g *generator) local() {
 		g.line("local %s = {} for i = 1, a.n %% 4 do %[1]s[%s] = %s end", name, g.of("i", "#"+name+" + 1", "a.u % 14", "a.kind"), g.number(1))
 		g.anything = append(g.anything, name+"[1]", name+"[a.n]", name+".b")
 	case 9:
-		g.line("local %s, %s = %s", name, other, g.of("unpack(STATS[a.kind].list)", "next(STATS[a.kind].list)", "a.name:byte(a.n), a.kind:upper():sub(-a.n)"))
+		g.line("local %s, %s = %s", name, other, g.of("unpack(STATS[a.kind].list)", "next(STATS[a.kind].list)", "a.name:byte(a.n), a.kind:upper():sub(-a.n)",
+			"next("+g.table()+") and 1", `a.name:find("[ab]")`, `(a.kind .. a.x):match("(%a)(%d+)")`, `("%5.2f %s"):format(`+g.number(1)+", a.kind:rep(a.n))",
+			"pcall(clamp, "+g.any(1)+", 0, 1)", "nth(a.n + 1, a.x, nil, a.kind, 4, 5)"))
 		g.anything = append(g.anything, name, other)
 	case 0:
 		g.line("local %s = %s", name, g.any(2))
@@ -212,6 +231,35 @@ func (g *generator) local() {
 	default:
 		g.line("local %s = %s", name, g.number(3))
 		g.numbers = append(g.numbers, name)
+	}
+}
+
+// table writes a local table, or makes one.
+func (g *generator) table() string {
+	if len(g.tables) > 0 && g.IntN(2) == 0 {
+		return g.of(g.tables...)
+	}
+	return fmt.Sprintf(g.of("{ %s, %s }", "{ %s, { k = %s } }", "{ k = %s, j = a.on and %s or nil, [0] = e }", "{ [a.kind] = %s, b = %s, 7 }"), g.number(0), g.number(0))
+}
+
+// useTable writes what depends on the order of a local table's keys, or lets it out of the function.
+func (g *generator) useTable() {
+	switch g.IntN(7) {
+	case 0, 1:
+		g.line("%s", fmt.Sprintf(g.of("table.insert(res.log, %s)", "res.log[#res.log + 1] = %s", "res.log[a.kind] = %s"),
+			g.of(g.table(), g.table(), g.any(1), "vec(a.x, 1)", "count(1)")))
+	case 2:
+		g.line("if b then %s end", g.of("b.list = { "+g.number(0)+", 1 }", "b.list = "+g.table(), "ncs.add(e, B{ list = "+g.table()+" })", "table.insert(b.list, a.n)"))
+	case 3:
+		name := g.fresh()
+		g.line("local %s = %s", name, g.of("{ k = 1 }", "{ j = a.on or nil, k = 2, 3 }", "copy({ k = a.y, a.n })", "copy(STATS[a.kind]) "+name+".k = 4"))
+		g.numbers, g.tables = append(g.numbers, name+".k"), append(g.tables, name)
+	case 4:
+		g.line("for k, v in pairs(%s) do a.name = a.name:sub(-9) .. k .. type(v) end", g.table())
+	default:
+		if len(g.tables) > 0 {
+			g.line("%s[%s] = %s", g.of(g.tables...), g.of(`"j"`, `"c"`, "1", "2", "a.kind", "a.n + 1"), g.of(g.any(1), g.number(0), "nil"))
+		}
 	}
 }
 
@@ -321,6 +369,9 @@ func (g *generator) control(depth int) {
 		g.nested(depth, &g.views, name)
 	case 7:
 		g.line("if %s then do %s end", g.boolean(1), map[bool]string{true: g.of("break", "break", "return"), false: "return"}[g.loops > 0])
+	case 9:
+		g.line("for i%s in upto(a.n) do", name)
+		loop(&g.numbers, "i"+name)
 	case 8:
 		g.line("for _, i%s in pairs(STATS) do if a.x > i%[1]s.speed then goto continue end do", name)
 		loop(&g.numbers, "i"+name+".speed")
@@ -349,7 +400,7 @@ func (g *generator) whole() string {
 
 func (g *generator) number(depth int) string {
 	if g.wild() {
-		return g.of("up", "G", "res.total", "res.by[a.kind]", "("+g.any(0)+" or 0)", "fall(a.n)", "(tonumber(a.name) or 3)", "count(2)")
+		return g.of("up", "G", "res.total", "res.by[a.kind]", "("+g.any(0)+" or 0)", "#res.log", "#table.concat(KINDS)", "count(2)")
 	}
 	if depth == 0 || g.IntN(5) == 0 {
 		if len(g.numbers) > 0 && g.IntN(2) == 0 {
@@ -369,7 +420,8 @@ func (g *generator) number(depth int) string {
 	case 3:
 		return g.of("(-("+x+"))", "(("+x+") ^ 2)", "clamp("+x+", -1, "+y+")", "sum("+x+")", "sum(both("+x+", "+y+"))", "(maybe("+x+") or 5)")
 	case 4:
-		return g.of("(vec("+x+", 1) + vec(2, "+y+")):dot(vec(1, 2))", "(grid:distance("+x+", 0, 2, 3) or 9)", "space:count("+x+", "+y+", 2)", "(ACT[a.kind](a, "+x+") or 0)")
+		return g.of("(vec("+x+", 1) + vec(2, "+y+")):dot(vec(1, 2))", "(-("+x+" * WIND) + Heir("+y+")):dot(vec(1, 2))", "(WINDS[a.on and 'a' or a.kind] * 2 == 10 and 1 or vec(1, 2).x)", "fall("+x+")",
+			"(tonumber(a.n .. '.5') + (tonumber(a.name) or "+x+"))", "(grid:distance("+x+", 0, 2, 3) or 9)", "space:count("+x+", "+y+", 2)", "(ACT[a.kind](a, "+x+") or 0)")
 	}
 	return "(" + x + g.of(" + ", " - ", " * ", " / ", " + ", " * ", " % ") + y + ")"
 }

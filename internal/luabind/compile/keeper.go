@@ -48,7 +48,7 @@ func (c *compiler) keep(l *loop, holder *variable, made *local, end *state) {
 	}
 	keeper := l.keepers[wanted]
 	if keeper == nil {
-		keeper = &local{word: c.newLocalWord(), born: l.born - 1, metatable: made.metatable}
+		keeper = &local{word: c.newLocalWord(), born: l.born - 1, metatable: made.metatable, history: c.newHistory(l.born - 1)}
 		l.keepers[wanted] = keeper
 	}
 	if one, other := keeper.metatable, made.metatable; one != other {
@@ -62,12 +62,16 @@ func (c *compiler) keep(l *loop, holder *variable, made *local, end *state) {
 	for _, key := range made.keys {
 		c.slot(keeper, key)
 	}
+	move := func(to *variable, moved value) { end.set(to, c.choose(here, moved, end.get(to))) }
 	for i, key := range keeper.keys {
-		moved := c.none()
-		if from := slices.Index(made.keys, key); from >= 0 {
-			moved = end.get(made.slots[from])
+		from := c.slot(made, key)
+		if move(keeper.slots[i], end.get(made.slots[from])); c.keepsHistories {
+			move(keeper.history.arrivals[i], end.get(made.history.arrivals[from]))
 		}
-		end.set(keeper.slots[i], c.choose(here, moved, end.get(keeper.slots[i])))
+	}
+	if c.keepsHistories {
+		move(keeper.history.writes, end.get(made.history.writes))
+		move(keeper.history.stored, end.get(made.history.stored))
 	}
 	held.bits = c.Op(kernel.Select, here, c.Bits(keeper.word), held.bits)
 	held.locals = union(held.locals, []*local{keeper}, len(held.locals)+1)

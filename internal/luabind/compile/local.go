@@ -18,13 +18,14 @@ const maxSlots = 64
 const shortList = 12
 
 // A local is a table, closure or component value made inside the function, or
-// its event. It costs nothing at run time, and letting it reach the heap is a side exit.
+// its event. It costs nothing at run time, unless it is stored (realise.go).
 type local struct {
 	word uint64
 	born int
 
-	keys  []lua.LValue
-	slots []*variable
+	keys    []lua.LValue
+	slots   []*variable
+	history *history
 
 	closure *closure
 	bundle  *bundle
@@ -53,8 +54,18 @@ func (c *compiler) newLocal(made *local) value {
 	return value{kinds: isLocal, bits: c.Bits(made.word), locals: []*local{made}}
 }
 
+// byLocal compiles inside for each local that v may be, and otherwise for the rest of v.
+func (c *compiler) byLocal(v value, inside func(*local) []value, otherwise func(rest value) []value) []value {
+	if len(v.locals) == 0 {
+		return otherwise(v)
+	}
+	made, rest := v.locals[0], v
+	rest.locals = rest.locals[1:]
+	return c.either(c.isWord(v, made.word), func() []value { return inside(made) }, func() []value { return c.byLocal(rest, inside, otherwise) })
+}
+
 func (c *compiler) constructor(e *ast.TableExpr) value {
-	table, position := &local{}, 0
+	table, position := &local{history: c.newHistory(c.clock)}, 0
 	result := c.newLocal(table)
 	var listed []value
 	for i, item := range e.Fields {
@@ -91,7 +102,7 @@ func (c *compiler) readLocal(table *local, key value) value {
 		return v
 	}
 	return c.eitherValue(c.is(v, isNil), func() value {
-		next := c.metamethod(table, "__index")
+		next := c.metamethod(table.metatable, "__index")
 		switch {
 		case next.kinds == isNil:
 			return next
@@ -119,7 +130,8 @@ func (c *compiler) readSlot(table *local, key value) value {
 
 func (c *compiler) writeLocal(table *local, key, v value) {
 	c.requireTable(table)
-	if table.metatable != nil && c.metamethod(table, "__newindex").kinds != isNil {
+	c.requireUnstored(table)
+	if c.metamethod(table.metatable, "__newindex").kinds != isNil {
 		c.exit("a new table has a __newindex metamethod", "")
 	}
 	name := c.constant(key)
@@ -128,21 +140,27 @@ func (c *compiler) writeLocal(table *local, key, v value) {
 		found := c.False
 		for i, name := range table.keys {
 			here := c.equal(key, c.literal(name))
-			c.now.set(table.slots[i], c.choose(here, v, c.now.get(table.slots[i])))
+			c.writeSlot(table, i, here, v)
 			found = c.Op(kernel.Or, found, here)
 		}
 		if found == c.False {
 			c.exit("a new table is filled by computed keys", "keep running totals in locals, or use a table made at the top level")
 		}
-		c.exitIf(c.Not(found), "a new table grows long, or gets a computed key that is no enum's name")
+		c.exitIf(c.Not(found), "a new table grows past 12 items, or gets a key that could not be foreseen")
 		return
 	}
-	c.now.set(c.slot(table, name), v)
+	c.writeSlot(table, c.slot(table, name), c.True, v)
+}
+
+// writeSlot assigns to a table's i-th key, in the lanes of here.
+func (c *compiler) writeSlot(table *local, i int, here kernel.Value, v value) {
+	c.now.set(table.slots[i], c.choose(here, v, c.now.get(table.slots[i])))
+	c.noteArrival(table, i, here, v)
 }
 
 // expectKeys makes room for what a computed key is likely to be.
 func (c *compiler) expectKeys(table *local, key value) {
-	for i := 1; i <= shortList && key.kinds&isNumber != 0 && !key.entity; i++ {
+	for i := 1; i <= shortList && key.kinds&isNumber != 0 && !key.entity && len(key.names) == 0; i++ {
 		c.slot(table, lua.LNumber(i))
 	}
 	if key.enum != nil {
@@ -150,27 +168,32 @@ func (c *compiler) expectKeys(table *local, key value) {
 			c.slot(table, lua.LString(name))
 		}
 	}
+	for _, name := range key.names {
+		c.slot(table, name)
+	}
 }
 
-func (c *compiler) slot(table *local, name lua.LValue) *variable {
-	if !slices.Contains(table.keys, name) {
-		if len(table.keys) == maxSlots || kindOf(name) == isObject || !heap.CanSet(&lua.LTable{}, name) {
-			c.exit("a new table is too large, or has an unusual key", "make it once, at the top level")
-		}
-		table.keys, table.slots = append(table.keys, name), append(table.slots, c.newVariable(table.born, c.none))
+// slot returns the position of a key, which it adds if need be.
+func (c *compiler) slot(table *local, name lua.LValue) int {
+	if i := slices.Index(table.keys, name); i >= 0 {
+		return i
 	}
-	return table.slots[slices.Index(table.keys, name)]
+	if len(table.keys) == maxSlots || kindOf(name) == isObject || !heap.CanSet(&lua.LTable{}, name) {
+		c.exit("a new table has over 64 keys, a metamethod or an unusual key", "make it once, at the top level")
+	}
+	table.keys, table.slots = append(table.keys, name), append(table.slots, c.newVariable(table.born, c.none))
+	if h := table.history; h != nil {
+		h.arrivals = append(h.arrivals, c.newVariable(table.born, c.zero))
+	}
+	return len(table.keys) - 1
 }
 
 // localLength counts from 1, and exits on a hole, where the length is not defined.
 func (c *compiler) localLength(table *local) value {
 	c.requireTable(table)
-	if table.metatable != nil && c.metamethod(table, "__len").kinds != isNil {
-		c.exit("a new table has a __len metamethod", "")
-	}
 	length, filled := c.False, c.False
 	for i, key := range table.keys {
-		if n, ok := key.(lua.LNumber); ok && n >= 1 && float64(n) == float64(int64(n)) {
+		if n, _ := key.(lua.LNumber); inArray(key) {
 			present := c.Not(c.is(c.now.get(table.slots[i]), isNil))
 			length = c.Op(kernel.Max, length, c.Op(kernel.And, present, c.Number(float64(n))))
 			filled = c.Op(kernel.Add, filled, c.Op(kernel.And, present, c.Number(1)))
@@ -178,23 +201,4 @@ func (c *compiler) localLength(table *local) value {
 	}
 	c.exitIf(c.Op(kernel.Less, filled, length), "the length of a table with holes")
 	return number(length, plainZero)
-}
-
-// namesLocal reports whether an expression is a variable that may hold something made here.
-func (c *compiler) namesLocal(expression ast.Expr) bool {
-	name, ok := expression.(*ast.IdentExpr)
-	if !ok {
-		return false
-	}
-	s := c.scope.find(name.Value, false)
-	return s != nil && len(c.now.get(s.variable).locals) > 0
-}
-
-// appendLocal is table.insert(list, item) for a list made here.
-func (c *compiler) appendLocal(args []value) {
-	if len(args) != 2 || args[1].padded {
-		c.exit("table.insert is given a call with more or fewer results than one", "put the call in parentheses")
-	}
-	list := c.certainTable(args[0])
-	c.writeLocal(list, c.arithmetic("+", c.localLength(list), c.literal(lua.LNumber(1))), args[1])
 }

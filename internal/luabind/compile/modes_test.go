@@ -40,6 +40,7 @@ func TestConstructsCompileWithoutExits(t *testing.T) {
 			"events":              `Ping:emit({ who = e, kind = a.kind }, { delay = a.n })`,
 			"sums":                `G = G + a.y res.total = math.max(res.total, a.y) res.by[a.kind] = res.by[a.kind] - a.y flag = a.on`,
 			"two sums at once":    `res.total, G = res.total + a.y, G + 1`,
+			"appends":             `res.seen[#res.seen + 1] = a.n if a.on then table.insert(res.seen, e) end`,
 			"keyed sums":          `res.seen[a.n] = (res.seen[a.n] or 0) + 1`,
 			"random":              `if a.on then a.y = math.random() end a.n = math.random(a.u + 1) + math.random(-3, 3)`,
 			"grids":               `local dx, dy = grid:direction(a.y, 0, 2, 3) if dx and grid:walkable(dx, dy) then a.y = grid:distance(dx, dy, 0, 0) or 0 end`,
@@ -56,7 +57,8 @@ func TestConstructsCompileWithoutExits(t *testing.T) {
 			"keeps the best":       `if a.y > up then up, text = a.y, a.kind end`,
 			"a key that moves":     `G, res.by[a.kind] = G + (ACT[a.kind](a, 1) or 0), res.by[a.kind] + 1`,
 			"deals damage":         `local other = ncs.get(a.to, B) if other then other.y = other.y - a.n if other.y < 0 then other.y, a.on = 9, true end end`,
-			"appends":              `res.seen[#res.seen + 1] = a.n`,
+			"appends and counts":   `res.seen[#res.seen + 1] = a.n a.y = #res.seen`,
+			"inserts in series":    `up = up + 1 table.insert(res.seen, up)`,
 			"uses a new id":        `if a.n == 0 then ncs.spawn(B) a.to = ncs.spawn(A, Owned{ by = e }) end`,
 		},
 	} {
@@ -148,11 +150,13 @@ func TestAnEndlessLoopMeetsTheTimeout(t *testing.T) {
 
 func TestExplainNamesTheLine(t *testing.T) {
 	for body, want := range map[string][2]string{
-		"a.y = a.x\nprint(e)":                                   {"interpreted", "print is not compiled"},
-		"a.y = a.x\nif a.on then table.insert(ODD, 1) end":      {"vector", "table.insert is not compiled"},
-		"a.y = a.x\nif a.on then a.z = 1 end":                   {"vector", `no field "z"`},
-		"a.y = a.x\nlocal w = ncs.get(a.to, A) a.x = w and w.y": {"serial", "A.y of another entity"},
-		"up = up + a.x\na.y = up":                               {"serial", "up is used here"},
+		"a.y = a.x\nprint(e)":                                     {"interpreted", "print is not compiled"},
+		"a.y = a.x\nif a.on then table.remove(ODD, 1) end":        {"vector", "table.remove is not compiled"},
+		"a.y = a.x\nfor i = 1, a.n + 1 do a.y = 1 end print(e)":   {"interpreted", "print is not compiled"},
+		"a.y = a.x + #ODD\nif a.on then table.insert(ODD, 1) end": {"vector", "a list that the system also reads"},
+		"a.y = a.x\nif a.on then a.z = 1 end":                     {"vector", `no field "z"`},
+		"a.y = a.x\nlocal w = ncs.get(a.to, A) a.x = w and w.y":   {"serial", "A.y of another entity"},
+		"up = up + a.x\na.y = up":                                 {"serial", "up is used here"},
 	} {
 		script := perEntity(body)
 		game, _ := open(t, script, runtime.Options{})

@@ -12,14 +12,26 @@ import (
 	"github.com/ncsrun/ncs/internal/luabind/lua51/vm"
 )
 
-func (c *compiler) operand(v value) value {
-	return c.require(v, isNumber, "arithmetic on a value that is no number")
+const notANumber = "arithmetic on a value that is no number"
+
+func (c *compiler) operand(v value) value { return c.require(v, isNumber, notANumber) }
+
+func (c *compiler) negate(v value) value {
+	plain := func() value { return c.onNumbers("-", c.zero(), v) }
+	if mayOverload(v, "neg") {
+		return c.overloaded("neg", v, v, plain)
+	}
+	return plain()
 }
 
 func (c *compiler) arithmetic(operator string, a, b value) value {
-	if len(a.locals)+len(b.locals) > 0 {
-		return c.overloaded(operator, a, b)
+	if mayOverload(a, operator) || mayOverload(b, operator) {
+		return c.overloaded(operator, a, b, func() value { return c.onNumbers(operator, a, b) })
 	}
+	return c.onNumbers(operator, a, b)
+}
+
+func (c *compiler) onNumbers(operator string, a, b value) value {
 	a, b = c.operand(a), c.operand(b)
 	switch operator {
 	case "+":
@@ -55,9 +67,6 @@ var modulo = &kernel.Function{Name: "%", Purity: kernel.Pure, Run: func(call *ke
 	}
 }}
 
-func word(x float64) uint64  { return math.Float64bits(x) }
-func float(w uint64) float64 { return math.Float64frombits(w) }
-
 func (c *compiler) relation(operator string, a, b value) kernel.Value {
 	switch operator {
 	case "==":
@@ -68,7 +77,7 @@ func (c *compiler) relation(operator string, a, b value) kernel.Value {
 		a, b = b, a
 	}
 	if a.kinds&b.kinds&isString != 0 {
-		a, b = number(c.tryCall(order, "values that have no order are compared", c.word(a), c.word(b)), plainZero), number(c.False, plainZero)
+		a, b = number(c.tryCall(order, "values that have no order are compared", c.word(a), c.word(b)), plainZero), c.zero()
 	}
 	const problem = "a comparison with a value that is no number"
 	a, b = c.require(a, isNumber, problem), c.require(b, isNumber, problem)
@@ -158,50 +167,7 @@ var lengthOf = perLane("#", kernel.Stable, func(w *worker, a, _ uint64) (uint64,
 	case lua.LString:
 		return word(float64(len(v))), true
 	case *lua.LTable:
-		return word(float64(vm.Length(v))), heap.Metamethod(v, "__len") == lua.LNil
+		return word(float64(vm.Length(v))), true
 	}
 	return 0, false
 })
-
-// maxJoined keeps strings that grow without end in the interpreter, which guards memory.
-const maxJoined = 128
-
-func (c *compiler) concatenate(a, b value) value {
-	const problem = "a long string is built, or .. is given neither string nor number"
-	a, b = c.require(a, isString|isNumber, problem), c.require(b, isString|isNumber, problem)
-	return value{kinds: isString, bits: c.tryCall(joined, problem, a.bits, b.bits)}
-}
-
-var joined = perLane("..", kernel.Stable, func(w *worker, a, b uint64) (uint64, bool) {
-	return w.newString(w.text(a) + w.text(b))
-})
-
-// text converts a string or a number.
-func (w *worker) text(v uint64) string {
-	if heap.IsNumber(v) {
-		return lua51.FormatNumber(float(v))
-	}
-	return w.words.Value(v).String()
-}
-
-// perLane makes a function of two words from code for one lane, which says
-// false to exit. Neighbouring lanes with equal arguments share one answer.
-//
-//go:noinline
-func perLane(name string, purity kernel.Purity, f func(w *worker, a, b uint64) (uint64, bool)) *kernel.Function {
-	return &kernel.Function{Name: name, Purity: purity, Run: func(call *kernel.Call) {
-		w, as, bs := workerOf(call), call.Args[0], call.Args[len(call.Args)-1]
-		var a, b, result uint64
-		for i, lane := range call.Lanes {
-			if i == 0 || as[lane] != a || bs[lane] != b {
-				var ok bool
-				a, b = as[lane], bs[lane]
-				if result, ok = f(w, a, b); !ok {
-					call.Trap(lane)
-					return
-				}
-			}
-			call.Out[lane] = result
-		}
-	}}
-}

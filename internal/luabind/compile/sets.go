@@ -37,7 +37,7 @@ func (c *compiler) contains(a *sim.Arena, e value) kernel.Value {
 }
 
 func (c *compiler) changeArena(a *sim.Arena, name string, change sim.ArenaChange, args []value) (results []value) {
-	e := number(c.False, plainZero)
+	e := c.zero()
 	switch change {
 	case sim.Register:
 		e, results = c.entityArgument(c.at(args, 0)), c.outcome(name, nil)

@@ -16,6 +16,8 @@ type variable struct {
 	// initial gives the value before any assignment. Without it, none is needed.
 	initial func() value
 	owner   *activation
+	// fickle is set once it is assigned where a condition that has tested it may still be running.
+	fickle bool
 }
 
 // A state is a set of lanes that came the same way, and their variables.

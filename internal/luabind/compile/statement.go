@@ -157,7 +157,7 @@ func (c *compiler) test(condition ast.Expr, yes, no func()) {
 func (c *compiler) assume(condition ast.Expr, holds bool) {
 	switch e := condition.(type) {
 	case *ast.IdentExpr:
-		if s := c.scope.find(e.Value, false); s != nil && holds {
+		if s := c.scope.find(e.Value, false); s != nil && holds && !s.variable.fickle {
 			c.now.set(s.variable, c.only(c.now.get(s.variable), ^isNil))
 		}
 	case *ast.UnaryNotOpExpr:

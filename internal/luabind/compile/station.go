@@ -25,7 +25,9 @@ type worker struct {
 	hitsLane int
 	pending  []pendingChange
 	holders  []ecs.Entity
-	located  struct {
+	// calculator is made at its first use.
+	calculator *calculator
+	located    struct {
 		entities [kernel.Lanes]ecs.Entity
 		tables   [kernel.Lanes]ecs.TableID
 		rows     [kernel.Lanes]uint32

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ncsrun/ncs/internal/luabind/compile/heap"
 	"github.com/ncsrun/ncs/internal/luabind/kernel"
+	"github.com/ncsrun/ncs/internal/luabind/lua51"
 )
 
 const oddString = "a string function is given odd arguments, or makes a long string"
@@ -89,10 +90,41 @@ var firstByte = perLane("byte", kernel.Stable, func(w *worker, text, _ uint64) (
 	return heap.Nil, true
 })
 
+// maxJoined keeps strings that grow without end in the interpreter, which guards memory.
+const maxJoined = 128
+
+func (c *compiler) concatenate(a, b value) value {
+	const problem = "a long string is built, or .. is given neither string nor number"
+	a, b = c.require(a, isString|isNumber, problem), c.require(b, isString|isNumber, problem)
+	return value{kinds: isString, bits: c.tryCall(joined, problem, a.bits, b.bits)}
+}
+
+var joined = perLane("..", kernel.Stable, func(w *worker, a, b uint64) (uint64, bool) {
+	return w.newString(w.text(a) + w.text(b))
+})
+
+// text converts a string or a number.
+func (w *worker) text(v uint64) string {
+	if heap.IsNumber(v) {
+		return lua51.FormatNumber(float(v))
+	}
+	return w.words.Value(v).String()
+}
+
 // newString returns the word for a string that a kernel has made, or false to exit.
 func (w *worker) newString(text string) (uint64, bool) {
-	if len(text) > maxJoined || w.words.Full() {
+	made := lua.LValue(lua.LString(text))
+	if !w.hasRoomFor(made) {
 		return 0, false
 	}
-	return w.words.Word(lua.LString(text)), true
+	return w.words.Word(made), true
+}
+
+func (w *worker) hasRoomFor(made ...lua.LValue) bool {
+	for _, v := range made {
+		if text, ok := v.(lua.LString); ok && len(text) > maxJoined {
+			return false
+		}
+	}
+	return !w.words.Full()
 }

@@ -3,7 +3,6 @@ package compile
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/ncsrun/ncs/internal/luabind/compile/heap"
@@ -31,7 +30,7 @@ func (c *compiler) accumulate(p place, target, source ast.Expr) (store func()) {
 		return nil
 	}
 	// An earlier value of the same statement may have changed what the path leads to.
-	if now := c.place(target); now.container.bits != p.container.bits || now.key.bits != p.key.bits {
+	if now := inPath(c, c.place, target); now.container.bits != p.container.bits || now.key.bits != p.key.bits {
 		return nil
 	}
 	const problem = "a sum into a value that is no number"
@@ -83,7 +82,7 @@ func (c *compiler) splitFolds(target, source ast.Expr) (folds []fold, start ast.
 		if folds, start, ok = c.splitFolds(target, e.Args[0]); !ok {
 			return nil, nil, false
 		}
-		name := c.builtinName(c.expression(e.Func))
+		name := c.builtinName(inPath(c, c.expression, e.Func))
 		return append(folds, fold{operator: name, more: e.Args[1:]}), start, name == "math.max" || name == "math.min"
 	case *ast.LogicalOpExpr:
 		_, isLiteral := e.Rhs.(*ast.NumberExpr)
@@ -93,28 +92,6 @@ func (c *compiler) splitFolds(target, source ast.Expr) (folds []fold, start ast.
 	}
 	folds, start, ok = c.splitFolds(target, inner)
 	return append(folds, last), start, ok
-}
-
-// samePath reports whether a and b are written alike and make no call.
-func samePath(a, b ast.Expr) bool {
-	switch a := a.(type) {
-	case *ast.IdentExpr:
-		b, ok := b.(*ast.IdentExpr)
-		return ok && a.Value == b.Value
-	case *ast.StringExpr:
-		b, ok := b.(*ast.StringExpr)
-		return ok && a.Value == b.Value
-	case *ast.NumberExpr:
-		b, ok := b.(*ast.NumberExpr)
-		return ok && a.Value == b.Value
-	case *ast.AttrGetExpr:
-		b, ok := b.(*ast.AttrGetExpr)
-		return ok && samePath(a.Object, b.Object) && samePath(a.Key, b.Key)
-	case *ast.ArithmeticOpExpr:
-		b, ok := b.(*ast.ArithmeticOpExpr)
-		return ok && a.Operator == b.Operator && samePath(a.Lhs, b.Lhs) && samePath(a.Rhs, b.Rhs)
-	}
-	return false
 }
 
 // applyFolds handles records of table, key, start and one operand for each operator.
@@ -152,14 +129,4 @@ func applyFold(operator byte, total, x float64) float64 {
 		return x
 	}
 	return total
-}
-
-// builtinName returns the name of the Go function that v is sure to be, or "".
-func (c *compiler) builtinName(v value) string {
-	if v.uniform != nil {
-		if function, ok := v.uniform.value.(*lua.LFunction); ok && function.IsG {
-			return c.nameOf(function)
-		}
-	}
-	return ""
 }

@@ -16,12 +16,14 @@ import (
 type source uint8
 
 const (
-	passFunction source = iota
-	pinned              // a fixed value
-	upvalue             // the Cell numbered slot
-	environment         // the table of globals
-	indexed             // parent[key]
-	computed            // whatever compute returns
+	passFunction     source = iota
+	pinned                  // a fixed value
+	upvalue                 // the Cell numbered slot
+	environment             // the table of globals
+	indexed                 // parent[key]
+	rawEntry                // rawget(parent, key)
+	parentsMetatable        // that of a table, or nil
+	computed                // whatever compute returns
 )
 
 // A uniform is a value that is the same for all entities. It is read again when
@@ -89,6 +91,10 @@ func (u *uniform) load(function *lua.LFunction) (ok bool) {
 		u.value = u.parent.value.(*lua.LFunction).Env
 	case computed:
 		u.value = u.compute()
+	case rawEntry:
+		u.value = u.parent.value.(*lua.LTable).RawGet(u.key.value)
+	case parentsMetatable:
+		u.value = metatableOf(u.parent.value)
 	case indexed:
 		return eachTable(u.parent.value, u.key.value, func(_, raw lua.LValue) { u.value = raw })
 	}
@@ -150,6 +156,8 @@ func (c *compiler) valueOf(u *uniform) value {
 	switch v.kinds {
 	case isObject:
 		v.samples = []lua.LValue{u.value}
+	case isString:
+		v.names = []lua.LValue{u.value}
 	case isView:
 		v.view = c.viewOf(u.like.identity.(*sim.Component))
 	}

@@ -22,7 +22,8 @@ const (
 	isView   // held as its entity's number, so never mixed with isNumber
 	isLocal  // something made inside the function, which the heap never sees
 
-	anyStored = isNil | isBoolean | isNumber | isString | isObject
+	anyScalar = isNil | isBoolean | isNumber | isString
+	anyStored = anyScalar | isObject
 )
 
 // sign says whether a number might be -0, which scripts must never observe.
@@ -35,9 +36,6 @@ const (
 	signedZero
 )
 
-// maxSamples bounds how many objects are remembered for one value.
-const maxSamples = 64
-
 // A value is what the compiler knows of a Lua value in every lane.
 type value struct {
 	kinds kinds
@@ -47,9 +45,9 @@ type value struct {
 
 	// uniform is set when all lanes hold what that uniform does.
 	uniform *uniform
-	// samples are objects that the value could be today. They guide dispatch, and
-	// are never trusted.
-	samples []lua.LValue
+	// samples and names are objects and strings that the value could be today.
+	// They are never trusted (sample.go).
+	samples, names []lua.LValue
 	// from, if set, is the table in which it was looked up.
 	from   *uniform
 	locals []*local
@@ -93,14 +91,16 @@ func (c *compiler) literal(v lua.LValue) value {
 	case lua.LBool:
 		result.bits = c.Bits(kernel.Mask(bool(v)))
 	case lua.LString:
-		result.bits = c.Bits(c.words.Pin(string(v)))
+		result.bits, result.names = c.Bits(c.words.Pin(string(v))), []lua.LValue{v}
 	default:
 		result.bits = c.Bits(c.words.Word(v))
 	}
 	return result
 }
 
-func (c *compiler) none() value { return c.literal(lua.LNil) }
+func (c *compiler) none() value  { return c.literal(lua.LNil) }
+func (c *compiler) zero() value  { return number(c.False, plainZero) }
+func (c *compiler) never() value { return boolean(c.False) }
 
 // constant returns the value if it is the same on every run, and otherwise nil.
 func (c *compiler) constant(v value) lua.LValue {
@@ -210,6 +210,7 @@ func join(a, b value) value {
 		kinds:   a.kinds | b.kinds,
 		sign:    max(a.sign, b.sign),
 		samples: union(a.samples, b.samples, maxSamples),
+		names:   union(a.names, b.names, maxSamples),
 		locals:  union(a.locals, b.locals, len(a.locals)+len(b.locals)),
 		view:    joinViews(a.view, b.view),
 		entity:  (a.entity || a.kinds&isNumber == 0) && (b.entity || b.kinds&isNumber == 0),

@@ -47,6 +47,8 @@ type fieldUse struct {
 	// variable holds the visited entity's stored form while the field is not shared.
 	variable *variable
 	column   int
+	// replaced marks the lanes that have assigned to their own table field.
+	replaced *variable
 }
 
 func (c *compiler) fieldUse(field *sim.Field) *fieldUse {
@@ -55,7 +57,7 @@ func (c *compiler) fieldUse(field *sim.Field) *fieldUse {
 			return use
 		}
 	}
-	c.fields = append(c.fields, &fieldUse{field: field})
+	c.fields = append(c.fields, &fieldUse{field: field, replaced: c.newVariable(0, c.never)})
 	return c.fields[len(c.fields)-1]
 }
 
@@ -105,6 +107,7 @@ func (c *compiler) readView(view, key value) value {
 	return c.byField(&component.Schema, key, func(field *sim.Field) value {
 		use := c.fieldUse(field)
 		use.read = true
+		c.exitIf(c.now.get(use.replaced).bits, field.String()+" is read after a new table was assigned to it")
 		own := c.ownField(view, use)
 		if own == nil {
 			c.settledFor(view.bits, component)
@@ -126,9 +129,16 @@ func (c *compiler) readView(view, key value) value {
 func (c *compiler) writeView(view, key, v value) {
 	component := view.view.component
 	c.byField(&component.Schema, key, func(field *sim.Field) value {
+		if field.Kind == ecs.Any && (view.view.foreign == nil || c.observed[c.here()]) {
+			c.exit("a table is assigned to "+field.String()+", which is used through a ref, a neighbour or ncs.get", "change the table in place")
+		}
 		stored := c.encode(field, v)
 		use := c.fieldUse(field)
-		use.writtenAt = c.here()
+		if use.writtenAt = c.here(); field.Kind == ecs.Any {
+			c.now.set(use.replaced, boolean(c.True))
+			c.setLater(view, field, stored)
+			return v
+		}
 		own := c.ownField(view, use)
 		if own == nil {
 			c.settledFor(view.bits, component)
@@ -142,15 +152,21 @@ func (c *compiler) writeView(view, key, v value) {
 		c.now.set(own, number(stored, plainZero))
 		if isNumeric(field) {
 			c.now.set(c.feed(component).wrote, boolean(c.True))
-			return v
+		} else {
+			c.setLater(view, field, stored)
 		}
-		c.record(&effect{name: "set " + field.String(), apply: func(r *run, records []uint64) {
-			for ; len(records) > 0; records = records[2:] {
-				r.fail(sim.View{Component: component, Entity: entityIn(records[0])}.SetDatum(r.world, field, datumOf(r.words, field, records[1])))
-			}
-		}}, view.bits, stored)
 		return v
 	})
+}
+
+// setLater writes a field of the visited entity that has no column of numbers.
+func (c *compiler) setLater(view value, field *sim.Field, stored kernel.Value) {
+	component := view.view.component
+	c.record(&effect{name: "set " + field.String(), apply: func(r *run, records []uint64) {
+		for ; len(records) > 0; records = records[2:] {
+			r.fail(sim.View{Component: component, Entity: entityIn(records[0])}.SetDatum(r.world, field, datumOf(r.words, field, records[1])))
+		}
+	}}, view.bits, stored)
 }
 
 // resolve gives nil for a ref whose target is dead.
