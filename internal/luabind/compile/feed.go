@@ -108,7 +108,8 @@ func (f *feed) connect(s *station, p *placement, n int) {
 	}
 }
 
-// transfer copies n cells from the rows to the lanes, or back.
+// transfer copies n cells from the rows to the lanes, or back. The cells are a
+// station's buffer, which has room for a batch of any size of cell.
 func (f *feed) transfer(column *feedColumn, p *placement, cells unsafe.Pointer, n int, back bool) {
 	switch column.size {
 	case 8:

@@ -134,7 +134,7 @@ func (k *compiled) newStation(w *worker) *station {
 // buffer returns a column's own memory, which the frame uses until told otherwise.
 func (s *station) buffer(column int) *kernel.Register {
 	if s.buffers[column] == nil {
-		s.buffers[column] = new(kernel.Register)
+		s.buffers[column] = new(kernel.Register) // a word for each lane, so cells of any size fit
 		s.frame.Columns[column] = unsafe.Pointer(s.buffers[column])
 	}
 	return s.buffers[column]
@@ -151,6 +151,7 @@ func (s *station) compute(b batch) (finished, exit int) {
 		return 0, kernel.NoTrap
 	}
 	n := len(s.entities)
+	// An entity is one word, and the kernel only reads this column.
 	s.frame.Columns[entityColumn] = unsafe.Pointer(&s.entities[0])
 	if s.kernel.usesIndex {
 		indexes := s.buffer(indexColumn)
@@ -200,6 +201,7 @@ func (s *station) slide(b batch) {
 		s.placements[i].start += step
 		for k := range f.columns {
 			column := &s.frame.Columns[f.columns[k].index]
+			// The next rows of the segment follow in the same store.
 			*column = unsafe.Add(*column, uintptr(step)*f.columns[k].size)
 		}
 	}

@@ -61,6 +61,7 @@ func (p *Plan) NewFrame() *Frame {
 // alignedWords returns n words that start on a cache line.
 func alignedWords(n int) []uint64 {
 	words := make([]uint64, n+7)
+	// The address is only looked at, and the collector never moves a heap object.
 	skip := int(-uintptr(unsafe.Pointer(&words[0])) % 64 / 8)
 	return words[skip : skip+n]
 }

@@ -65,7 +65,7 @@ func TestNestedCalls(t *testing.T) {
 
 	_, err := s.run("each(function()\n  error('inner')\nend)")
 	if failure := asError(t, err); err.Error() != "in a pass: program.lua:2: inner" || !strings.Contains(failure.Traceback, "in function 'each'") {
-		t.Errorf("got %v\n%s", err, failure.Detail())
+		t.Errorf("got %v\n%s", err, describe(failure))
 	}
 }
 
@@ -76,7 +76,7 @@ func TestErrorsAreStructured(t *testing.T) {
 stack traceback:
 	program.lua:2: in function 'health'
 	program.lua:4: in main chunk`
-	sameLines(t, s.mustFail(t, "local function health(unit)\n  return unit.hp\nend\nhealth()").Detail(), want)
+	sameLines(t, describe(s.mustFail(t, "local function health(unit)\n  return unit.hp\nend\nhealth()")), want)
 }
 
 func TestErrorMessages(t *testing.T) {
@@ -115,12 +115,12 @@ func TestGoFailuresShowNoGoText(t *testing.T) {
 		lua51.Raise(cause)
 		return 0
 	})
-	if detail := s.mustFail(t, "pcall(crash)").Detail(); !strings.HasPrefix(detail, "program.lua:1: internal error") ||
+	if detail := describe(s.mustFail(t, "pcall(crash)")); !strings.HasPrefix(detail, "program.lua:1: internal error") ||
 		strings.Contains(detail, "runtime") || strings.Contains(detail, ".go") {
 		t.Error(detail)
 	}
 	if failure := s.mustFail(t, "assert(not pcall(save))\nsave()"); !errors.Is(failure, cause) || failure.Line != 2 {
-		t.Error(failure.Detail())
+		t.Error(describe(failure))
 	}
 }
 
@@ -128,7 +128,7 @@ func TestWhereNamesTheCaller(t *testing.T) {
 	s := open(t, lua51.Options{})
 	s.L.Register("where", func(l *lua.LState) int {
 		file, line := lua51.Where(l)
-		l.Push(lua.LString(fmt.Sprint(file, ":", line, " ", lua51.ToString(l, l.Get(1)))))
+		l.Push(lua.LString(fmt.Sprint(file, ":", line, " ", lua51.FormatNumber(float64(l.CheckNumber(1))))))
 		return 1
 	})
 	if got := s.mustRun(t, "\n\nreturn select(2, pcall(where, 0.1 + 0.2))"); got.String() != "program.lua:3 0.3" {

@@ -3,7 +3,6 @@ package lua51
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -53,16 +52,3 @@ func (e *Error) Error() string {
 
 // Unwrap returns the Go error behind the failure, if there is one.
 func (e *Error) Unwrap() error { return e.cause }
-
-// Detail returns the message, the source line and the traceback, on lines of
-// their own.
-func (e *Error) Detail() string {
-	text := e.Error()
-	if line := strings.TrimSpace(e.SourceLine); line != "" {
-		text += fmt.Sprintf("\n  %d | %s", e.Line, line)
-	}
-	if e.Traceback != "" {
-		text += "\n" + e.Traceback
-	}
-	return text
-}

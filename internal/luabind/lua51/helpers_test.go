@@ -2,6 +2,7 @@ package lua51_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -38,7 +39,7 @@ func (s *session) mustRun(t testing.TB, program string) lua.LValue {
 	t.Helper()
 	result, err := s.run(program)
 	if err != nil {
-		t.Fatal(asError(t, err).Detail())
+		t.Fatal(describe(asError(t, err)))
 	}
 	return result
 }
@@ -56,6 +57,11 @@ func asError(t testing.TB, err error) *lua51.Error {
 		t.Fatalf("got %v, want an *Error", err)
 	}
 	return failure
+}
+
+// describe gives the message, the source line and the traceback, on lines of their own.
+func describe(e *lua51.Error) string {
+	return fmt.Sprintf("%v\n  %d | %s\n%s", e, e.Line, strings.TrimSpace(e.SourceLine), e.Traceback)
 }
 
 func outputOf(t testing.TB, program string) string {

@@ -73,13 +73,3 @@ func (s *State) exit(l *lua.LState) int {
 	Raise(failure)
 	return 0
 }
-
-// ToString converts a value as tostring does. It may call a metamethod, so it
-// is for Go functions that Lua called.
-func ToString(l *lua.LState, value lua.LValue) string {
-	text, ok := argument.AsString(stdlib.Describe(l, value))
-	if !ok {
-		argument.Fail(l, "'__tostring' must return a string")
-	}
-	return text
-}

@@ -25,8 +25,8 @@ func expectLimit(t *testing.T, options lua51.Options, code, want string) {
 		"xpcall(function() coroutine.resume(coroutine.create(function() %s end)) end, function() print('handled') end)",
 	} {
 		failure := s.mustFail(t, fmt.Sprintf(wrapping+" print('survived')", code))
-		if !failure.Limit || !strings.Contains(failure.Message, want) || !strings.Contains(failure.Detail(), reference.Name) {
-			t.Errorf("%s: got %s, want a limit about %q", wrapping, failure.Detail(), want)
+		if !failure.Limit || !strings.Contains(failure.Message, want) || !strings.Contains(describe(failure), reference.Name) {
+			t.Errorf("%s: got %s, want a limit about %q", wrapping, describe(failure), want)
 		}
 	}
 	if s.output.Len() > 0 {
@@ -114,7 +114,7 @@ func TestHostLimitCannotBeCaught(t *testing.T) {
 		return 0
 	})
 	if failure := s.mustFail(t, "\npcall(spawn)"); !failure.Limit || failure.Error() != "program.lua:2: more than 5 entities" {
-		t.Error(failure.Detail())
+		t.Error(describe(failure))
 	}
 }
 
@@ -126,7 +126,7 @@ func TestInterruptLastsUntilCleared(t *testing.T) {
 	})
 	for _, program := range []string{"pressControlC() while true do pcall(function() while true do end end) end", "return 1"} {
 		if failure := s.mustFail(t, program); !failure.Interrupt || failure.Limit || s.Check() == nil {
-			t.Error(failure.Detail())
+			t.Error(describe(failure))
 		}
 	}
 	s.ClearInterrupt()
@@ -167,7 +167,7 @@ func TestNestedCallsDoNotHideAnEndlessLoop(t *testing.T) {
 		"local function f() each(f) end pcall(f)":       "nested more than 200",
 	} {
 		if failure := s.mustFail(t, program); !failure.Limit || !strings.Contains(failure.Message, want) {
-			t.Errorf("%s: %s", program, failure.Detail())
+			t.Errorf("%s: %s", program, describe(failure))
 		}
 	}
 }

@@ -42,7 +42,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name := range files {
 		failure := s.mustFail(t, "dofile[["+name+"]]")
 		if failure.Error() != name+":4: é\n" || failure.SourceLine != "error(s)" {
-			t.Errorf("%s: %s", name, failure.Detail())
+			t.Errorf("%s: %s", name, describe(failure))
 		}
 	}
 }
@@ -51,7 +51,7 @@ func TestSyntaxErrorsHaveAPlace(t *testing.T) {
 	s := open(t, lua51.Options{FS: fstest.MapFS{"bad.lua": {Data: []byte("x = 1\nif x != 2 then end")}}})
 	for _, program := range []string{"require 'bad'", "dofile 'bad.lua'", "assert(loadfile 'bad.lua')"} {
 		if failure := s.mustFail(t, program); !strings.Contains(failure.Error(), "bad.lua:2: 'then' expected near '!' (Lua has no !=; write ~=)") {
-			t.Errorf("%s: %s", program, failure.Detail())
+			t.Errorf("%s: %s", program, describe(failure))
 		}
 	}
 	for program, want := range map[string]string{

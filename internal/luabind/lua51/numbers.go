@@ -18,17 +18,11 @@ var (
 // Mod gives the bits of a % b.
 func Mod(a, b float64) float64 { return number.Mod(a, b) }
 
-// Pow gives the bits of a ^ b.
-func Pow(a, b float64) float64 { return number.Pow(a, b) }
-
 // Number makes x fit to hand to a script, which must never be given -0.
 func Number(x float64) lua.LNumber { return lua.LNumber(number.Canonical(x)) }
 
 // FormatNumber writes x as tostring does.
 func FormatNumber(x float64) string { return number.Format(x) }
-
-// ParseNumber reads text as tonumber does.
-func ParseNumber(text string) (float64, bool) { return number.Parse(text) }
 
 // Literal returns the value of a number written in a script.
 func Literal(literal *ast.NumberExpr) float64 {

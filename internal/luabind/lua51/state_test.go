@@ -86,7 +86,7 @@ func TestAllowIO(t *testing.T) {
 		io.stdout:write(type(os.time()), " ", type(os.clock()))
 		pcall(os.exit, 3)`)
 	if !failure.Exit || failure.ExitCode != 3 {
-		t.Error(failure.Detail())
+		t.Error(describe(failure))
 	}
 	sameLines(t, s.output.String(), "0.33333333333333 0.3 number number")
 }
@@ -130,7 +130,7 @@ func TestExportedArithmeticMatchesTheMachine(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := numbers.Draw(t, "a"), numbers.Draw(t, "b")
 		results, _ := s.CallAll(operate, lua51.Number(a), lua51.Number(b))
-		for i, want := range []float64{lua51.Mod(a, b), lua51.Pow(a, b)} {
+		for i, want := range []float64{lua51.Mod(a, b), lua51.Binary["pow"](a, b)} {
 			got := float64(results[i].(lua.LNumber))
 			if math.Float64bits(got) != math.Float64bits(want) && (!math.IsNaN(got) || !math.IsNaN(want)) {
 				t.Errorf("result %d is %v, want %v", i, got, want)

@@ -10,10 +10,10 @@ import (
 	"github.com/ncsrun/ncs/internal/luabind/lua51/argument"
 )
 
-func toString(l *lua.LState) int { return argument.Return(l, Describe(l, argument.Any(l, 1))) }
+func toString(l *lua.LState) int { return argument.Return(l, describe(l, argument.Any(l, 1))) }
 
-// Describe is tostring. Only a __tostring can make its result other than a string.
-func Describe(l *lua.LState, value lua.LValue) lua.LValue {
+// describe is tostring. Only a __tostring can make its result other than a string.
+func describe(l *lua.LState, value lua.LValue) lua.LValue {
 	if handler := l.GetMetaField(value, "__tostring"); handler != lua.LNil {
 		return argument.Apply(l, handler, value)
 	}

@@ -3,10 +3,25 @@ package lint
 import (
 	"slices"
 
+	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/ncsrun/ncs/internal/luabind/lua51"
 )
+
+// MayUse reports whether fn, or a function that it can reach, has a field or
+// method of one of these names in it. About O(source).
+func MayUse(s *lua51.State, fn *lua.LFunction, names ...string) bool {
+	p, reached := analyse(s), map[*function]bool{}
+	p.reach(p.heldBy(s, []*lua.LFunction{fn}), reached)
+	for f := range reached {
+		if slices.ContainsFunc(f.fields, func(use fieldUse) bool { return slices.Contains(names, use.name) }) ||
+			slices.ContainsFunc(f.calls, func(call *ast.FuncCallExpr) bool { return slices.Contains(names, p.apiName(call.Func)) }) {
+			return true
+		}
+	}
+	return false
+}
 
 // Line is a line of a file.
 type Line struct {

@@ -28,20 +28,6 @@ func (p *program) runTime() map[*function]bool {
 	return reached
 }
 
-// MayUse reports whether fn, or a function that it can reach, has a field or
-// method of one of these names in it. About O(source).
-func MayUse(s *lua51.State, fn *lua.LFunction, names ...string) bool {
-	p, reached := analyse(s), map[*function]bool{}
-	p.reach(p.heldBy(s, []*lua.LFunction{fn}), reached)
-	for f := range reached {
-		if slices.ContainsFunc(f.fields, func(use fieldUse) bool { return slices.Contains(names, use.name) }) ||
-			slices.ContainsFunc(f.calls, func(call *ast.FuncCallExpr) bool { return slices.Contains(names, p.apiName(call.Func)) }) {
-			return true
-		}
-	}
-	return false
-}
-
 // heldBy returns the functions of some closures, and of those that they hold:
 // in a variable, or in a table that they go through or index by a computed key.
 func (p *program) heldBy(s *lua51.State, roots []*lua.LFunction) (functions []*function) {
