@@ -20,7 +20,7 @@ func (c *compiler) insert(args []value) []value {
 	}
 	c.byTable(args[0], func(list value) value {
 		switch {
-		case c.serialHeap:
+		case c.serialHeap, c.observed[c.here()] && c.entity == 0: // it is serial anyway
 			list = c.require(list, isObject, noTable)
 			c.writeObject(list, c.pastEnd(c.length(list)), args[1])
 		case c.observed[c.here()]:

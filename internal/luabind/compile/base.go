@@ -20,6 +20,8 @@ func (c *compiler) selectArguments(args []value) []value {
 	case lua.LNumber:
 		if selector >= 1 && selector <= lua.LNumber(len(args)) {
 			return args[int(selector):]
+		} else if selector == -1 && len(args) > 1 {
+			return args[len(args)-1:]
 		}
 	}
 	position := c.encodeWhole(args[0], 1, float64(max(len(args)-1, 1)), "select is given a position outside its arguments")

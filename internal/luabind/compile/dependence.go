@@ -63,7 +63,7 @@ func (c *compiler) findHeapConflicts() (news bool) {
 		}
 		if !c.serialHeap {
 			c.becauseOf(other.at, fmt.Sprintf("%s is used here, and may be assigned at line %d", other.name(), write.at.Line),
-				"make it a local if it is scratch space; or only add to it during the pass (x = x + amount), and read it afterwards")
+				"keep one entity's data in a field, and scratch values in locals; only add to a total (x = x + amount), and read it after the pass")
 		}
 		return true
 	})

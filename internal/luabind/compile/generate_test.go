@@ -75,6 +75,7 @@ local function vec(x, y) return setmetatable({ x = x, y = y }, Vec) end
 function Vec.__add(p, q) return vec(p.x + q.x, p.y + q.y) end
 function Vec:dot(q) return self.x * q.x + self.y * q.y end
 function Vec.__mul(p, q) if getmetatable(p) ~= Vec then p, q = q, p end return vec(p.x * q, p.y * q) end
+function Vec.__eq(p, q) return p.x == q.x end
 function Vec.__unm(p) return p * -1 end
 local Heir = setmetatable({ __add = Vec.__add }, { __index = Vec, __call = function(self, x) self.__index = self return setmetatable({ x = x, y = 1 }, self) end })
 local WIND, WINDS = vec(1, 2), { a = vec(3, 4), b = 5, c = Heir(6) }`},
@@ -244,12 +245,21 @@ func (g *generator) table() string {
 
 // useTable writes what depends on the order of a local table's keys, or lets it out of the function.
 func (g *generator) useTable() {
-	switch g.IntN(7) {
+	switch g.IntN(10) {
+	case 5:
+		name := g.fresh()
+		g.line("local %s = { { k = 0 } } for i = 1, a.n do local t = { k = i * %s } %s end", name, g.number(0), strings.ReplaceAll(
+			g.of("L[#L + 1] = t", "if i ~= 2 then table.insert(L, t) end", "L[i % 2 + 1], L[2] = t, t", "L[2], L[1] = L[1], t", "L[i] = t L[1].k = L[1].k + 1"), "L", name))
+		g.numbers, g.tables = append(g.numbers, name+"[1].k", name+"[#"+name+"].k"), append(g.tables, name+"[1]", name+"[#"+name+"]")
 	case 0, 1:
 		g.line("%s", fmt.Sprintf(g.of("table.insert(res.log, %s)", "res.log[#res.log + 1] = %s", "res.log[a.kind] = %s"),
 			g.of(g.table(), g.table(), g.any(1), "vec(a.x, 1)", "count(1)")))
 	case 2:
-		g.line("if b then %s end", g.of("b.list = { "+g.number(0)+", 1 }", "b.list = "+g.table(), "ncs.add(e, B{ list = "+g.table()+" })", "table.insert(b.list, a.n)"))
+		g.line("if b then %s end", g.of("b.list = { "+g.number(0)+", 1 }", "b.list = "+g.table(), "ncs.add(e, B{ list = "+g.table()+" })"))
+	case 6:
+		if g.loops == 0 { // a loop over that list would never end
+			g.line("if b then table.insert(b.list, a.n) end")
+		}
 	case 3:
 		name := g.fresh()
 		g.line("local %s = %s", name, g.of("{ k = 1 }", "{ j = a.on or nil, k = 2, 3 }", "copy({ k = a.y, a.n })", "copy(STATS[a.kind]) "+name+".k = 4"))
@@ -435,7 +445,8 @@ func (g *generator) boolean(depth int) string {
 	case roll < 4:
 		return "(" + g.kind() + g.of(" == ", " ~= ", " < ") + g.kind() + ")"
 	case roll < 6:
-		return g.of(g.view()+".on", "ncs.alive(a.to)", "ncs.has("+g.entity()+", "+g.of("Tag", "B")+")", "set:contains("+g.entity()+")", "grid:walkable(a.x, a.y)", "(b ~= nil)")
+		return g.of(g.view()+".on", "ncs.alive(a.to)", "ncs.has("+g.entity()+", "+g.of("Tag", "B")+")", "set:contains("+g.entity()+")", "grid:walkable(a.x, a.y)", "(b ~= nil)",
+			"(vec(a.n, 0) == WIND)", "(WINDS[a.kind] ~= vec(3, a.n))", "({ x = 1 } == STATS[a.kind])")
 	}
 	return "(" + g.number(depth) + g.of(" < ", " <= ", " > ", " >= ", " == ", " ~= ") + g.number(0) + ")"
 }

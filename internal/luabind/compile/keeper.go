@@ -12,6 +12,7 @@ import (
 // a table that outlives its round, as in "best = { x = x }" or "sum = sum + v",
 // moves into a keeper: a local table that is older than the loop. Nobody can tell,
 // provided that just one variable holds the table, and no other holds the keeper.
+// In a lane where that is not so, the table is lost, and using it exits.
 
 type keeperFor struct {
 	holder    *variable
@@ -22,7 +23,7 @@ type keeperFor struct {
 func (c *compiler) keepTables(l *loop, end *state) {
 	for _, a := range slices.Clone(end.assigned) {
 		for _, made := range a.value.locals {
-			if a.variable.born < l.born && made.born >= l.born && isFlat(made, end) && !l.shares(a.variable, made, end) {
+			if a.variable.born < l.born && made.born >= l.born && isFlat(made, end) {
 				c.keep(l, a.variable, made, end)
 			}
 		}
@@ -34,11 +35,15 @@ func isFlat(made *local, s *state) bool {
 	return made.isTable() && !slices.ContainsFunc(made.slots, func(slot *variable) bool { return len(s.get(slot).locals) > 0 })
 }
 
-// shares reports whether a variable besides holder may take made into the next round.
-func (l *loop) shares(holder *variable, made *local, end *state) bool {
-	return slices.ContainsFunc(end.assigned, func(a assigned) bool {
-		return a.variable != holder && a.variable.born < l.born && slices.Contains(a.value.locals, made)
-	})
+// shared returns the lanes in which a variable besides holder takes made into the next round.
+func (c *compiler) shared(l *loop, holder *variable, made *local, end *state) kernel.Value {
+	lanes := c.False
+	for _, a := range end.assigned {
+		if a.variable != holder && a.variable.born < l.born && slices.Contains(a.value.locals, made) {
+			lanes = c.Op(kernel.Or, lanes, c.isWord(*a.value, made.word))
+		}
+	}
+	return lanes
 }
 
 func (c *compiler) keep(l *loop, holder *variable, made *local, end *state) {
@@ -54,11 +59,11 @@ func (c *compiler) keep(l *loop, holder *variable, made *local, end *state) {
 	if one, other := keeper.metatable, made.metatable; one != other {
 		c.guards = append(c.guards, func() bool { return one.value == other.value })
 	}
-	if l.shares(holder, keeper, end) || len(union(keeper.keys, made.keys, maxSlots)) == maxSlots {
+	if len(union(keeper.keys, made.keys, maxSlots)) == maxSlots {
 		return
 	}
 	held := end.get(holder)
-	here := c.isWord(held, made.word)
+	here := c.Op(kernel.AndNot, c.isWord(held, made.word), c.Op(kernel.Or, c.shared(l, holder, made, end), c.shared(l, holder, keeper, end)))
 	for _, key := range made.keys {
 		c.slot(keeper, key)
 	}

@@ -120,6 +120,7 @@ func (c *compiler) equal(a, b value) kernel.Value {
 		c.exitIf(c.Op(kernel.And, c.Op(kernel.Or, c.is(lost[0], isView), c.is(lost[0], isLocal)),
 			c.Op(kernel.Or, c.is(lost[1], isView), c.is(lost[1], isLocal))), "views or new tables are compared")
 		c.exitIf(c.Op(kernel.And, c.is(lost[0], isView), c.is(lost[1], isObject)), "a view is compared with an object")
+		c.exitIf(c.Op(kernel.And, c.mayEqualObject(lost[0]), c.is(lost[1], isObject)), hasEq)
 	}
 	shared := a.kinds & b.kinds &^ (isView | isLocal)
 	switch {
@@ -135,13 +136,26 @@ func (c *compiler) equal(a, b value) kernel.Value {
 		// Words that hold no number are NaNs, which equal nothing.
 		return c.Op(kernel.Equal, a.bits, b.bits)
 	case shared&isObject != 0:
-		c.tryCall(plainEquality, "tables with an __eq metamethod are compared", a.bits, b.bits)
+		c.tryCall(plainEquality, hasEq, a.bits, b.bits)
 	}
 	same := c.Op(kernel.Same, c.word(a), c.word(b))
 	if shared&isNumber != 0 {
 		return c.Op(kernel.Select, c.is(a, isNumber), c.Op(kernel.Equal, a.bits, b.bits), same)
 	}
 	return c.Op(kernel.AndNot, c.Op(kernel.AndNot, same, c.is(a, isView)), c.is(b, isView))
+}
+
+const hasEq = "tables with an __eq metamethod are compared"
+
+// mayEqualObject returns the lanes in which v was made here, and yet may equal something in the heap.
+func (c *compiler) mayEqualObject(v value) kernel.Value {
+	lanes := c.is(v, isLocal)
+	for _, made := range v.locals {
+		if made.closure != nil || made.isTable() && c.metamethod(made.metatable, "__eq").kinds == isNil {
+			lanes = c.Op(kernel.AndNot, lanes, c.isWord(v, made.word))
+		}
+	}
+	return lanes
 }
 
 var plainEquality = perLane("no_eq", kernel.Stable, func(w *worker, a, b uint64) (uint64, bool) {
