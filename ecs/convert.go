@@ -14,8 +14,18 @@ func sameEncoding(old, field *Field) bool {
 }
 
 // convert turns a datum of old into one of field, if it fits: a number into
-// another kind of number, and a string or enum name into a string or enum name.
-func convert(old, field *Field, datum Datum) (Datum, bool) {
+// another kind of number, an entity's id between a number and a ref, and a string
+// or enum name into a string or enum name.
+func (w *World) convert(old, field *Field, datum Datum) (Datum, bool) {
+	if old.Kind == Ref {
+		converted, fits := field.Kind.FromNumber(float64(datum.Bits))
+		return converted, fits && datum.Bits != 0 && field.Kind.Number(converted) == float64(datum.Bits)
+	}
+	if old.Kind.numeric() && field.Kind == Ref {
+		number := old.Kind.Number(datum)
+		e := Entity(int64(number))
+		return Datum{Bits: uint64(w.Resolve(e))}, float64(e) == number && w.Issued(e)
+	}
 	if old.Kind.numeric() {
 		number := old.Kind.Number(datum)
 		converted, fits := field.Kind.FromNumber(number)
@@ -43,7 +53,7 @@ func (c *Component) checkConversion(source int, field *Field) error {
 	for _, store := range c.Stores() {
 		for row, e := range store.table.entities {
 			datum := store.Get(source, row)
-			if _, fits := convert(old, field, datum); !fits {
+			if _, fits := c.world.convert(old, field, datum); !fits {
 				return fmt.Errorf("field %s.%s cannot become %s: entity %d holds %s",
 					c.name, field.Name, field.describe(), e, old.format(datum))
 			}
@@ -103,7 +113,7 @@ func (s *Store) migratedColumn(source int, field *Field) column {
 	}
 	converted := newColumn(field.Kind, cap(s.table.entities))
 	for row := range rows {
-		datum, fits := convert(old, field, from.get(row))
+		datum, fits := w.convert(old, field, from.get(row))
 		if !fits {
 			datum = *field.initial()
 		}

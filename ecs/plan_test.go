@@ -113,6 +113,19 @@ func enum(initial uint64, names ...string) Field {
 	return Field{Name: "x", Kind: Enum, Names: names, Default: Datum{Bits: initial}}
 }
 
+func TestAnIdMovesBetweenANumberAndARef(t *testing.T) {
+	editInBothStorages(t, []Field{float("x", firstEntity+1<<generationBits)}, func(t *testing.T, d *edited) {
+		target := must(d.world.Spawn())
+		d.edit(Field{Name: "x", Kind: Ref})
+		equal(t, second(d.plan(Field{Name: "x", Kind: Uint8})) != nil, true)
+		d.edit(float("x", 0))
+		d.holds("x", float64(target))
+		d.edit(Field{Name: "x", Kind: Ref, Cascade: true})
+		d.world.Despawn(target)
+		equal(t, d.world.Alive(d.entity), false)
+	})
+}
+
 func TestConversions(t *testing.T) {
 	of := func(kind Kind) Field { return Field{Name: "x", Kind: kind} }
 	text := Field{Name: "x", Kind: String, Default: Datum{Text: "b"}}
@@ -135,6 +148,10 @@ func TestConversions(t *testing.T) {
 		{from: float("x", 1), to: of(String), refusal: "holds 1"},
 		{from: of(Bool), to: of(Float64), refusal: "false"},
 		{from: of(Ref), to: of(Float64), refusal: "nil"},
+		{from: float("x", 0), to: of(Ref), refusal: "holds 0"},
+		{from: float("x", firstEntity), to: of(Ref), want: Datum{Bits: firstEntity}},
+		{from: float("x", firstEntity+0.5), to: of(Ref), refusal: "134217728.5"},
+		{from: float("x", firstEntity+1), to: of(Ref), refusal: "134217729"},
 		{from: of(Any), to: of(String), refusal: "table"},
 		{from: text, to: of(Float64), refusal: `"b"`},
 		{from: enum(1, "a", "b"), to: enum(0, "a"), refusal: `holds "b"`},
