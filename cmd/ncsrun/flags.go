@@ -26,7 +26,7 @@ func (a *app) scriptCommand(command *cobra.Command) *cobra.Command {
 	f, flags := &a.flags, command.Flags()
 	flags.SortFlags = false
 	flags.StringArrayVarP(&f.params, "param", "p", nil, "set a script's parameter, as `name=value` (repeats)")
-	flags.StringArrayVar(&f.set, "set", nil, "set any config key, as `key.path=value` (repeats)")
+	flags.Func("set", "set any config key, as `key.path=value` (repeats)", f.addSetting)
 	flags.Func("config", "read this `FILE` (YAML, TOML or JSON) in place of config.yaml", fileName(&f.config))
 	flags.Func("seed", "seed math.random with `N`", f.shorthandFor("seed"))
 	flags.Func("threads", "use `N` threads; 0 for every core", f.shorthandFor("threads"))
@@ -55,12 +55,19 @@ func (a *app) scriptCommand(command *cobra.Command) *cobra.Command {
 	return command
 }
 
+// addSetting stands in for pflag's string array, whose first use would drop what a shorthand has added.
+func (f *scriptFlags) addSetting(assignment string) error {
+	f.set = append(f.set, assignment)
+	return nil
+}
+
 // shorthandFor makes a flag that stands for --set key=N.
 func (f *scriptFlags) shorthandFor(key string) func(string) error {
 	return func(text string) error {
-		_, err := quantity.ParseCount(text)
-		f.set = append(f.set, key+"="+text)
-		return err
+		if _, err := quantity.ParseCount(text); err != nil {
+			return err
+		}
+		return f.addSetting(key + "=" + text)
 	}
 }
 
