@@ -7,7 +7,7 @@ linters:
       rules:
         # Imports point one way, from cmd down to ecs. Tests may import from above.
         leaves:
-          files: ["**/internal/{hugepage,quantity,spell,textfile}/*.go", "!$test"]
+          files: ["**/internal/{atomicfile,hugepage,quantity,spell,textfile}/*.go", "!$test"]
           deny: [{ pkg: github.com/ncsrun/ncs, desc: any layer may import these }]
         ecs:
           files: ["**/ecs/*.go", "!$test"]

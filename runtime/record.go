@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/ncsrun/ncs/internal/textfile/atomicfile"
+	"github.com/ncsrun/ncs/internal/atomicfile"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 )
 

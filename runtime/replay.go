@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ncsrun/ncs/internal/textfile/atomicfile"
+	"github.com/ncsrun/ncs/internal/atomicfile"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 )
 

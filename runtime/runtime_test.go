@@ -135,13 +135,15 @@ func TestOnlyWhoAsksPaysForTheHash(t *testing.T) {
 	}
 }
 
-func TestALargeScriptIsNotCheckedAtEachLoad(t *testing.T) {
-	const mistake = `ncs.system("a", function() print(nowhere) end) --`
-	for padding, want := range map[int]int{0: 1, 1e6: 0} {
-		warnings := 0
-		game := open(t, runtime.Options{FS: files(mistake + strings.Repeat("-", padding)), Watch: true, Log: func(runtime.Message) { warnings++ }})
-		if warnings != want || len(game.Check()) != 1 {
-			t.Errorf("with %d more bytes: %d warnings, and Check finds %v", padding, warnings, game.Check())
-		}
+func TestAWatchedScriptIsCheckedAsItLoads(t *testing.T) {
+	const systems = 300
+	script := ""
+	for i := range systems {
+		script += fmt.Sprintf("ncs.system('s%d', function() print(nowhere) end)\n", i)
+	}
+	warnings := 0
+	open(t, runtime.Options{FS: files(script), Watch: true, Log: func(runtime.Message) { warnings++ }})
+	if warnings != systems {
+		t.Errorf("%d warnings of %d mistakes", warnings, systems)
 	}
 }

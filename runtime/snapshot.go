@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ncsrun/ncs/internal/atomicfile"
 	"github.com/ncsrun/ncs/internal/luabind"
-	"github.com/ncsrun/ncs/internal/textfile/atomicfile"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/snapshot"
 )

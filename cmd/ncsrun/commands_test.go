@@ -22,6 +22,25 @@ func TestConfigShowsValuesAndSources(t *testing.T) {
 	}
 }
 
+func TestFlagsCountInAnyOrder(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", movers)
+	flags := []string{"--seed=9", "--threads=3", "--set=tick_rate=30", "--param=units=7", "--set=timeout=2s"}
+	for range flags {
+		flags = append(flags[1:], flags[0])
+		shown := p.run(append([]string{"config", "game.lua"}, flags...)...).exits(0)
+		contains(t, runsOfSpaces.ReplaceAllString(shown.stdout, " "), "seed 9 ", "threads 3 ", "tick_rate 30 ", "params.units 7 ", "timeout 2s ")
+	}
+}
+
+func TestANilInADeclarationIsAWarningInEveryRun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", movers+"ncs.system('a', { Position, arena = movng }, function() end)")
+	const warning = `warning: game.lua:13: undefined global "movng" is nil here (did you mean "moving"?)`
+	p.run("game.lua", "--ticks", "1").exits(0, warning)
+	p.run("check", "--strict", "game.lua").exits(1, warning, "0 errors, 1 warning")
+}
+
 func TestCheck(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "good.lua", movers+`ncs.startup("never", function() error("ran") end)`,

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ncsrun/ncs/internal/textfile/atomicfile"
+	"github.com/ncsrun/ncs/internal/atomicfile"
 	"github.com/ncsrun/ncs/runtime"
 )
 

@@ -38,13 +38,21 @@ type activation struct {
 	inHelper bool
 }
 
-// Fields reports uses of fields that a value of known shape lacks, in fn and in
-// the functions that it calls by name. The parameters are the shapes of fn's
-// own, nil where unknown. shapeOf, which may be nil, is asked about the values
-// of upvalues and globals. O(source + functions reached).
-func Fields(s *lua51.State, fn *lua.LFunction, parameters []*Shape, shapeOf func(lua.LValue) *Shape) []Finding {
-	c := &fieldCheck{program: analyse(s), state: s, shapeOf: shapeOf, visited: map[visit]bool{}}
-	c.enter(fn, parameters, false)
+// Entry is a function that the host calls, with the shapes of its parameters, nil where unknown.
+type Entry struct {
+	Function   *lua.LFunction
+	Parameters []*Shape
+}
+
+// Fields reports uses of fields that a value of known shape lacks, in the entries
+// and in the functions that they call by name. shapeOf, which may be nil, is asked
+// about the values of upvalues and globals. O(source + functions reached).
+func Fields(s *lua51.State, entries []Entry, shapeOf func(lua.LValue) *Shape) []Finding {
+	c := &fieldCheck{program: analyse(s), state: s, shapeOf: shapeOf}
+	for _, entry := range entries {
+		c.visited = map[visit]bool{}
+		c.enter(entry.Function, entry.Parameters, false)
+	}
 	return Tidy(c.findings)
 }
 

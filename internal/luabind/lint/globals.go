@@ -29,11 +29,7 @@ type nameCheck struct {
 // that the script tests for, as in `if jit then`, is reported only if it looks
 // like a misspelling of one of the script's own. O(source + findings * names).
 func UndefinedGlobals(s *lua51.State) []Finding {
-	c := &nameCheck{program: analyse(s), state: s, live: s.L.G.Global, optional: map[string]bool{}, ownScope: map[string]bool{}}
-	c.unseen = s.L.GetMetaField(c.live, "__index") != lua.LNil
-	for _, f := range c.functions {
-		c.survey(f)
-	}
+	c := newNameCheck(s)
 	for _, f := range c.functions {
 		if !f.isTopLevel() && !c.ownScope[f.file] {
 			c.checkGlobals(f)
@@ -41,6 +37,15 @@ func UndefinedGlobals(s *lua51.State) []Finding {
 		}
 	}
 	return Tidy(c.findings)
+}
+
+func newNameCheck(s *lua51.State) *nameCheck {
+	c := &nameCheck{program: analyse(s), state: s, live: s.L.G.Global, optional: map[string]bool{}, ownScope: map[string]bool{}}
+	c.unseen = s.L.GetMetaField(c.live, "__index") != lua.LNil
+	for _, f := range c.functions {
+		c.survey(f)
+	}
+	return c
 }
 
 func (c *nameCheck) survey(f *function) {

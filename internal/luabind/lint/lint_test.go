@@ -82,6 +82,23 @@ print(unset_at_the_top)`, `from_library = 1
 local function save() return io.open(missing) end --! undefined global "missing"`, undefined)
 }
 
+func TestNilsAtTheTopLevel(t *testing.T) {
+	expect(t, `require "lib"
+local busy, utf8, unpack = {}, utf8, unpack or nowhere
+ncs.system("a", { Position, arena = bussy }) --! "bussy" is nil here (did you mean "busy"?)
+ncs.system("b", { Position, without = { Dead } }) --! on line 11 is not in scope
+ncs.system("c", { Position, Velocity }) --! "Velocity" is nil here
+ncs.system("d", { with = Late }) --! "Late" is nil here (it is first assigned on line 12)
+local spec = { Position, arena = buzy } --! did you mean "busy"
+ncs.system("e", { from_library, sample = SAMPLE or 1, when = DEBUG and print })
+ncs.system("f", { Position }, function() return Late, inside end)
+local compatible = { bit = bit, jit = jit }
+local Dead = {}
+Late = {}
+ncs.system("g", { Late, Dead })`, `from_library = 1`,
+		func(s *lua51.State, _ lua.LValue) []lint.Finding { return lint.NilsAtTheTopLevel(s) })
+}
+
 func TestGlobalsThatTheTreesDoNotShow(t *testing.T) {
 	expect(t, `local count
 function define(name) _G[name] = 1 end
@@ -146,7 +163,8 @@ func TestFields(t *testing.T) {
 				Results: func(string, []lua.LValue) []*lint.Shape { return []*lint.Shape{nil, health} },
 			},
 		}
-		return lint.Fields(s, result.(*lua.LFunction), []*lint.Shape{nil, position, health, position}, func(v lua.LValue) *lint.Shape { return shapes[v] })
+		entry := lint.Entry{Function: result.(*lua.LFunction), Parameters: []*lint.Shape{nil, position, health, position}}
+		return lint.Fields(s, []lint.Entry{entry}, func(v lua.LValue) *lint.Shape { return shapes[v] })
 	}
 	expect(t, `local lib, arena = require "lib", moving
 local function length(v) return v.x + v.why end --! Position has no field "why" (did you mean

@@ -13,10 +13,10 @@ import (
 
 // Mistakes finds misspelt fields and undefined globals in functions, without running them.
 func (m *Module) Mistakes() []lint.Finding {
-	findings := lint.UndefinedGlobals(m.State)
+	var entries []lint.Entry
 	check := func(function *lua.LFunction, parameters []*lint.Shape) {
 		if function != nil && !function.IsG {
-			findings = append(findings, lint.Fields(m.State, function, parameters, m.shapeOf)...)
+			entries = append(entries, lint.Entry{Function: function, Parameters: parameters})
 		}
 	}
 	for _, system := range m.Systems {
@@ -30,7 +30,7 @@ func (m *Module) Mistakes() []lint.Finding {
 	for _, routine := range slices.Concat(m.Startups, m.Shutdowns, m.Tests) {
 		check(routine.Function, nil)
 	}
-	return lint.Tidy(findings)
+	return lint.Tidy(append(lint.UndefinedGlobals(m.State), lint.Fields(m.State, entries, m.shapeOf)...))
 }
 
 func schemaShape(schema *sim.Schema) *lint.Shape {

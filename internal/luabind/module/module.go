@@ -141,6 +141,9 @@ func (m *Module) Load(name string, source []byte) error {
 	}
 	if err == nil {
 		m.recordVariables()
+		for _, finding := range lint.NilsAtTheTopLevel(m.State) {
+			m.doubts = append(m.doubts, finding.String())
+		}
 	}
 	return err
 }

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/ncsrun/ncs/internal/atomicfile"
 	"github.com/ncsrun/ncs/internal/textfile"
-	"github.com/ncsrun/ncs/internal/textfile/atomicfile"
 )
 
 // File is a document and the way it was saved.
