@@ -10,8 +10,6 @@ import (
 	"github.com/ncsrun/ncs/internal/luabind/lua51"
 )
 
-var standardModules = []string{"coroutine", "debug", "io", "math", "os", "string", "table"}
-
 // nameCheck looks for names that nothing defines.
 type nameCheck struct {
 	*program
@@ -105,7 +103,7 @@ func (c *nameCheck) checkModules(f *function) {
 	for _, use := range f.fields {
 		name := c.globalName(use.object)
 		module, ok := c.live.RawGetString(name).(*lua.LTable)
-		if !ok || f.file != c.functions[0].file || !slices.Contains(standardModules, name) || module.Metatable != lua.LNil {
+		if !ok || f.file != c.functions[0].file || !slices.Contains(lua51.Modules, name) || module.Metatable != lua.LNil {
 			continue
 		}
 		if module.RawGetString(use.name) == lua.LNil && !c.optional[name+"."+use.name] && len(c.byField[use.name]) == 0 {

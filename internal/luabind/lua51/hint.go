@@ -33,7 +33,7 @@ func (s *State) hint(l *lua.LState, failure *Error) string {
 	if match[1] == "global" {
 		return s.Suggest("", frame.Fn.Env, match[2])
 	}
-	for _, module := range []string{"coroutine", "debug", "io", "math", "os", "string", "table"} {
+	for _, module := range Modules {
 		if table, ok := s.loaded.RawGetString(module).(*lua.LTable); ok && strings.Contains(failure.SourceLine, module+"."+match[2]) {
 			return s.Suggest(module, table, match[2])
 		}

@@ -12,6 +12,9 @@ import (
 	"github.com/ncsrun/ncs/internal/luabind/lua51/stdlib"
 )
 
+// Modules names the standard modules whose fields scripts do not expect to change.
+var Modules = []string{"coroutine", "debug", "io", "math", "os", "string", "table"}
+
 type fields = map[string]lua.LValue
 
 func (s *State) openLibraries() {
