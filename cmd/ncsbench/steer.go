@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -107,10 +108,22 @@ func steerWith(line string, options runtime.Options, size int) game {
 
 func rareExits() {
 	size := scaled(100 * thousand)
-	plain, exiting := steering(runtime.Options{}, size, 0), steerWith("if random() < 0.001 then table.insert(noted, e) end", runtime.Options{}, size)
-	contest(size, 20, plain.as("Lua, plain"), exiting.as("Lua, 0.1% exit"))
+	rarely := func(statement string) game {
+		return steerWith("if random() < 0.001 then "+statement+" end", runtime.Options{}, size)
+	}
+	plain, inserting, exiting := steering(runtime.Options{}, size, 0), rarely("table.insert(noted, e)"), rarely("rawset(noted, #noted + 1, e)")
+	contest(size, 20, plain.as("Lua, plain"), inserting.as("Lua, 0.1% table.insert"), exiting.as("Lua, 0.1% exit"))
+	inserting.finish("Position", plain.vectors("Position"))
+	exiting.checkExits()
 	exiting.finish("Position", plain.vectors("Position"))
 	plain.Close()
+}
+
+// checkExits stops the command if the line that should be a side exit has compiled.
+func (g game) checkExits() {
+	if steer := g.Report().Systems[0]; steer.SideExits == 0 && steer.Mode != "interpreted" {
+		check(errors.New("no entity took the side exit that was to be measured"))
+	}
 }
 
 func allExits() {
@@ -119,6 +132,7 @@ func allExits() {
 	size := scaled(10 * thousand)
 	interpreted, exiting := steerWith(line, runtime.Options{NoCompile: true}, size), steerWith(line, runtime.Options{}, size)
 	contest(size, 2, interpreted.as("Lua, --no-compile"), exiting.as("Lua, all exit"))
+	exiting.checkExits()
 	exiting.finish("Position", interpreted.vectors("Position"))
 	interpreted.Close()
 }
