@@ -19,7 +19,7 @@ local grid = ncs.grid("grid", { rows = { "....#", ".##.#", "...#.", "#...." } })
 local space = ncs.space("space", { B, A, cell = 2 })
 local tagged = ncs.query{ A, ncs.optional(B), with = Tag }
 local res = ncs.resource("res", { total = 0, other = 1, by = { a = 0, b = 0, c = 0 }, seen = {}, log = {} })
-local alias, up, flag, text = res, 0, false, "b"
+local alias, up, flag, text, population = res, 0, false, "b", 0
 G = 2
 local ODD = { 0, 1, -1, 0.5, 2, 3, 7, -2.5, 1e308, 1e-320, 1 / 0, -1 / 0, 0 / 0, 2 ^ 31, 255, 256 }
 local STATS = { a = { speed = 1, other = 0, list = { 1, 2 } }, b = { speed = 2.5, list = {} }, c = setmetatable({ list = { 9 } }, { __index = { speed = 7 } }) }
@@ -91,6 +91,10 @@ type generator struct {
 	wildness float64
 	// immediate is set in an event or removed system.
 	immediate bool
+	// visits is Lua for how often a pass calls the function, and rounds is how
+	// often a call may come to the current line.
+	visits string
+	rounds int
 	// The names in scope, by what they hold.
 	numbers, anything, entities, views, tables []string
 	names, loops, indent                       int
@@ -128,7 +132,8 @@ func (g *generator) system(number int) {
 	g.numbers, g.anything, g.entities, g.views = nil, nil, []string{"e"}, []string{"a"}
 	closing := "end)"
 	kind := g.IntN(11)
-	g.immediate = kind < 2 || kind == 10
+	g.immediate, g.visits, g.rounds = kind < 2 || kind == 10, "population", 1
+	g.line(`ncs.system("census%d", function() population = ncs.count() end)`, number)
 	switch kind {
 	case 0, 10:
 		g.line(`ncs.system("s%d", { event = Ping }, function(ping)`, number)
@@ -148,13 +153,22 @@ func (g *generator) system(number int) {
 		g.numbers, closing = []string{"i"}, "end) end)"
 	case 4:
 		g.line(`ncs.system("s%d", { A, with = Tag }, function(_, outer) ncs.query{ A, ncs.optional(B) }:each(function(e, a, b)`, number)
-		g.views, closing = append(g.views, "outer"), "end) end)"
+		g.views, g.visits, closing = append(g.views, "outer"), "population ^ 2", "end) end)"
 	default:
 		g.line(`ncs.system("s%d", { A, %s%s }, function(e, a, b)`, number, g.of("B", "ncs.optional(B)"),
 			g.of("", "", "", ", arena = set", ", arena = set, without = Tag", ", sample = 17", ", changed = A", ", without = Tag"))
 	}
 	g.block(3, 1+g.IntN(6))
 	g.line("%s", closing)
+}
+
+// bounded guards a statement that adds entities or events, so that no world grows
+// until a call times out. Rounds count twice, since an event may meet a second loop.
+func (g *generator) bounded(statement string) string {
+	if !strings.Contains(statement, "ncs.spawn") && !strings.Contains(statement, ":emit") {
+		return statement
+	}
+	return fmt.Sprintf("if %s * %d < 4000 then %s end", g.visits, g.rounds*g.rounds, statement)
 }
 
 func (g *generator) fresh() string {
@@ -319,12 +333,12 @@ func (g *generator) assign() {
 
 func (g *generator) change() {
 	e := g.of(g.entity(), "a.to or e")
-	g.line("if %s then %s end", g.boolean(1), g.of(
+	g.line("if %s then %s end", g.boolean(1), g.bounded(g.of(
 		"set:mark_inactive("+e+")", "set:register_active("+e+")", "others:register_active("+e+")", "ncs.despawn("+e+")",
 		"ncs.add("+e+", Tag)", "flag = "+g.of("ncs.despawn("+e+")", "ncs.remove("+e+", B)", "set:mark_inactive("+e+")"), "ncs.remove("+e+", "+g.of("Tag", "B, Tag")+")", "ncs.add("+e+", B{ y = "+g.number(1)+" }, Owned{ by = a.to })",
 		"ncs.spawn(PREFABS[a.kind], B{ x = "+g.number(1)+" })", "ncs.spawn(a.on and A{ kind = "+g.kind()+", to = false } or B{ x = a.on and 1 or nil })",
 		"ncs.spawn_many(a.n % 3, { B{ y = "+g.number(1)+" } })", "Ping:emit{ who = "+e+", amount = "+g.number(1)+", kind = "+g.kind()+" }", "Ping:emit({ who = a.to }, { delay = 1 })",
-		"res.seen[a.n] = (res.seen[a.n] or 0) + 1", "flag = "+g.boolean(1), `res.seen[a.kind .. a.n] = `+g.of("a.x", "a.on or nil")))
+		"res.seen[a.n] = (res.seen[a.n] or 0) + 1", "flag = "+g.boolean(1), `res.seen[a.kind .. a.n] = `+g.of("a.x", "a.on or nil"))))
 }
 
 // shared writes what makes entities depend on each other, or leaves the kernel.
@@ -335,7 +349,7 @@ func (g *generator) shared() {
 			"a.n = "+g.number(1), "a.x = "+g.any(1), "a.missing = 1", "text = "+g.any(1), "rawset(_G, 'G', G + 1)", "res.by = { a = 1, b = 2, c = 3 }",
 			"print(space:count(3, 3, 4))"))
 	case 1:
-		g.line("%s", g.of("if a.x > up then up, text = a.x, a.kind end", "res.seen[#res.seen + 1] = a.n", "a.to = ncs.spawn(A{ x = 1 })",
+		g.line("%s", g.of("if a.x > up then up, text = a.x, a.kind end", "res.seen[#res.seen + 1] = a.n", g.bounded("a.to = ncs.spawn(A{ x = 1 })"),
 			"up = up + count(1)", "res.other = alias.total", "STATS[a.kind].speed = a.y", "if b then b.list[1] = a.n end"))
 	default:
 		g.line("do local w = ncs.get(%s, A) if w then w.%s end end", g.of("a.to", "a.to", "e"),
@@ -345,46 +359,52 @@ func (g *generator) shared() {
 
 func (g *generator) control(depth int) {
 	name, other := g.fresh(), g.fresh()
-	loop := func(list *[]string, names ...string) {
-		g.loops++
+	loop := func(rounds int, list *[]string, names ...string) {
+		g.loops, g.rounds = g.loops+1, g.rounds*rounds
 		g.nested(depth, list, names...)
-		g.loops--
+		g.loops, g.rounds = g.loops-1, g.rounds/rounds
+	}
+	// A loop over entities is cut short, since spawned ones pile up in one place.
+	const most = 8
+	overEntities := func(format string, arguments ...any) {
+		g.line("local n%s = 0 %s", name, fmt.Sprintf(format, arguments...))
+		g.line("n%s = n%[1]s + 1 if n%[1]s > %d then break end", name, most)
 	}
 	switch g.IntN(16) {
 	case 0:
 		g.line("for %s = %s do", "i"+name, g.of("1, a.n % 4", "1, 3", "2, 0, -1", "0.1, 0.4, 0.1"))
-		loop(&g.numbers, "i"+name)
+		loop(4, &g.numbers, "i"+name)
 	case 1:
 		g.line("local %s = a.n %% 3 while %[1]s > 0 do %[1]s = %[1]s - 1", name)
-		loop(&g.numbers)
+		loop(2, &g.numbers)
 	case 2:
 		g.line("local %s = 0 repeat %[1]s = %[1]s + 1 local %s = %[1]s >= 2", name, other)
-		loop(&g.numbers)
+		loop(2, &g.numbers)
 		g.line("until %s or %s", other, g.boolean(1))
 		return
 	case 3:
 		g.line("for i%s, i%s in ipairs(%s) do", name, other, g.of("STATS[a.kind].list", "{ a.x, 2 }", "b and b.list or ODD"))
-		loop(&g.numbers, "i"+name, "i"+other)
+		loop(16, &g.numbers, "i"+name, "i"+other)
 	case 4:
-		g.line("for _, i%s, _, %s in space:near(a.x, a.y, 1.5) do", name, other)
+		overEntities("for _, i%s, _, %s in space:near(a.x, a.y, 1.5) do", name, other)
 		g.numbers = append(g.numbers, "i"+name)
-		loop(&g.views, other)
+		loop(most, &g.views, other)
 		g.numbers = g.numbers[:len(g.numbers)-1]
 	case 5:
-		g.line("for %s in %s:iter() do", name, g.of("tagged", "tagged", "others"))
+		overEntities("for %s in %s:iter() do", name, g.of("tagged", "tagged", "others"))
 		g.line("if %s %% 3 == 0 then break end", name)
-		loop(&g.entities, name)
+		loop(most, &g.entities, name)
 	case 6:
 		g.line("local %s = ncs.get(a.to, A) if %[1]s then", name)
 		g.nested(depth, &g.views, name)
 	case 7:
 		g.line("if %s then do %s end", g.boolean(1), map[bool]string{true: g.of("break", "break", "return"), false: "return"}[g.loops > 0])
 	case 9:
-		g.line("for i%s in upto(a.n) do", name)
-		loop(&g.numbers, "i"+name)
+		g.line("for i%s in upto(a.n %% 6) do", name)
+		loop(5, &g.numbers, "i"+name)
 	case 8:
 		g.line("for _, i%s in pairs(STATS) do if a.x > i%[1]s.speed then goto continue end do", name)
-		loop(&g.numbers, "i"+name+".speed")
+		loop(3, &g.numbers, "i"+name+".speed")
 		g.line("end ::continue::")
 	default:
 		g.line("if %s then", g.of(g.boolean(2), g.any(1)))
