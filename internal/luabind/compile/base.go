@@ -71,6 +71,9 @@ func (c *compiler) toNumber(args []value) value {
 
 func (c *compiler) toString(args []value) value {
 	v := c.given(args, 0)
+	if v.kinds&isString != 0 && c.stringMetafield("__tostring").kinds != isNil {
+		c.exitIf(c.is(v, isString), "strings have a __tostring metamethod")
+	}
 	return c.eitherValue(c.Op(kernel.Or, c.is(v, isNil), c.is(v, isBoolean)), func() value {
 		truth := c.choose(c.truthy(v), c.literal(lua.LString("true")), c.literal(lua.LString("false")))
 		return c.choose(c.is(v, isNil), c.literal(lua.LString("nil")), truth)

@@ -236,3 +236,20 @@ func TestARareStoreThatIsReadBackLeavesTheRestAVector(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestEdgesGiveTheRightValue(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ top, body, want string }{
+		"a zero read back from a variable": {"", `up = (a.n - a.n) * -1 text = 1 / up`, "inf"},
+		"a zero read back from a table":    {"", `res.by[a.kind] = (a.n - a.n) * -1 text = 1 / res.by[a.kind]`, "inf"},
+		"__tostring on strings":            {`getmetatable("").__tostring = function(s) return s == "z" and "shown" or s end`, `text = tostring(a.on and "z" or "z")`, "shown"},
+		"a hidden metatable of strings":    {`getmetatable("").__metatable = { __index = { upper = string.lower } }`, `text = ("Ab"):upper()`, "AB"},
+	} {
+		script := declaring(c.top+` ncs.shutdown("result", function() io.write("<", text, ">") end)`, c.body)
+		for _, way := range ways {
+			if out, _ := play(t, script, way.options); !strings.Contains(out, "<"+c.want+">") {
+				t.Errorf("%s, %s: want <%s> in\n%s", name, way.name, c.want, out)
+			}
+		}
+	}
+}

@@ -39,10 +39,15 @@ func addStrings(table map[string]builtin) {
 	}
 }
 
+// stringMetafield reads the real metatable of strings, which __metatable may hide from getmetatable.
+func (c *compiler) stringMetafield(name string) value {
+	l := c.lua.L
+	return c.computedValue(`getmetatable("").`+name, nil, func() lua.LValue { return l.GetMetaField(lua.LString(""), name) })
+}
+
 // stringMethods is the table in which indexing a string looks.
 func (c *compiler) stringMethods() value {
-	metatable := c.valueOf(c.pin(c.lua.L.GetMetatable(lua.LString(""))))
-	methods := c.index(metatable, c.literal(lua.LString("__index")))
+	methods := c.stringMetafield("__index")
 	if methods.uniform == nil || methods.uniform.value.Type() != lua.LTTable {
 		c.exit("the metatable of strings has been changed", "")
 	}

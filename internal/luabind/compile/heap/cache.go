@@ -59,10 +59,16 @@ func (c *Cache) Value(w uint64) lua.LValue {
 	return c.last.value
 }
 
-func (c *Cache) find(table, key uint64) *entry {
-	if key == 1<<63 {
-		key = 0
+// unsigned drops the sign of a zero, which the Lua heap never holds.
+func unsigned(w uint64) uint64 {
+	if w == 1<<63 {
+		return 0
 	}
+	return w
+}
+
+func (c *Cache) find(table, key uint64) *entry {
+	key = unsigned(key)
 	e := &c.entries[((table*0x9e3779b97f4a7c15^key^key>>32)*0xbf58476d1ce4e5b9)>>(64-cacheBits)]
 	if e.slot != (slot{table, key}) || e.epoch != c.words.epoch {
 		c.fill(e, slot{table, key})
@@ -187,7 +193,7 @@ func (c *Cache) Set(table, key, value uint64) {
 		e.dirty, e.epoch = false, 0
 		return
 	}
-	if e.value = value; !e.dirty {
+	if e.value = unsigned(value); !e.dirty {
 		e.dirty, c.dirty = true, append(c.dirty, e)
 	}
 }
