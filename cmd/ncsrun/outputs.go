@@ -44,30 +44,35 @@ func checkOutputs(options runtime.Options, f runFlags) error {
 
 // checkWritable leaves the file as it was.
 func (f flagFile) checkWritable() error {
-	switch {
-	case f.path == "-":
+	if f.path == "-" {
 		return errors.New("only the report can go to standard output; name a file")
-	case strings.EqualFold(filepath.Ext(f.path), ".lua"):
-		return fmt.Errorf("%s is the name of a script", f.path)
-	case filepath.Base(f.path) == configName:
-		return fmt.Errorf("%s is the name of a config", f.path)
-	case f.flag == "--save":
+	}
+	target := atomicfile.Target(f.path)
+	for _, path := range []string{f.path, target} {
+		switch {
+		case strings.EqualFold(filepath.Ext(path), ".lua"):
+			return fmt.Errorf("%s is the name of a script", path)
+		case filepath.Base(path) == configName:
+			return fmt.Errorf("%s is the name of a config", path)
+		}
+	}
+	if f.flag == "--save" {
 		if err := atomicfile.Check(f.path); err != nil {
 			return fmt.Errorf("cannot save %s: %w", f.path, atomicfile.Cause(err))
 		}
 		return nil
 	}
-	if info, err := os.Stat(f.path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+	info, absent := os.Stat(f.path)
+	if absent == nil && !info.Mode().IsRegular() && !info.IsDir() {
 		return nil // Opening a pipe would wait for its reader, and closing it would end it.
 	}
-	_, absent := os.Lstat(f.path)
 	file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE, 0o666)
 	if err != nil {
 		return err
 	}
 	file.Close()
 	if errors.Is(absent, fs.ErrNotExist) {
-		return os.Remove(f.path)
+		return os.Remove(target)
 	}
 	return nil
 }
@@ -78,9 +83,7 @@ func sameFile(a, b string) bool {
 	if first != nil && second != nil {
 		return first.Mode().IsRegular() && os.SameFile(first, second)
 	}
-	wholeA, _ := filepath.Abs(a)
-	wholeB, _ := filepath.Abs(b)
-	return b != "" && wholeA == wholeB
+	return b != "" && atomicfile.Target(a) == atomicfile.Target(b)
 }
 
 // writeOutput fills the file of a flag, if it was given, with what write writes.

@@ -27,6 +27,27 @@ func TestNoOutputTakesThePlaceOfAnotherFile(t *testing.T) {
 	}
 }
 
+func TestOutputsAreKnownThroughLinks(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "game.lua", oneDot, "config.yaml", "seed: 2", "saves/module.lua", "")
+	for link, target := range map[string]string{"latest": "world", "folder": "saves", "settings": "config.yaml", "code": "saves/module.lua"} {
+		if err := os.Symlink(target, p.path(link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	run := func(flags ...string) outcome { return p.run(append(flags, "game.lua", "--ticks", "1")...) }
+	run("--save", "latest", "--report", "world").exits(2, "would overwrite")
+	run("--save", "saves/world", "--png", "folder/world").exits(2, "would overwrite")
+	run("--report", "settings").exits(2, "the name of a config")
+	run("--save", "code").exits(2, "the name of a script")
+	run("--report", "latest", "--load", "missing").exits(2, "missing")
+	if _, err := os.Stat(p.path("world")); err == nil {
+		t.Error("the check has left a file behind")
+	}
+	run("--save", "latest").exits(0)
+	run("--load", "world", "--save", "latest").exits(0, "at tick 2")
+}
+
 func TestAnOutputThatCannotBeWrittenExitsWithTwo(t *testing.T) {
 	t.Parallel()
 	const fullDisk = "/dev/full"

@@ -92,6 +92,23 @@ func createBeside(path string) (file *os.File, target string, err error) {
 	return file, target, err
 }
 
+// Target is the absolute path, free of links, of the file that writing to path
+// would make or replace. What cannot be resolved stays as it is.
+func Target(path string) string {
+	if target, err := followLinks(path); err == nil {
+		path = target
+	}
+	// Nothing is cleaned before its links are followed, since "link/.." need not be ".".
+	folder, name := filepath.Split(path)
+	if working, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
+		folder = working + string(filepath.Separator) + folder
+	}
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		folder = resolved
+	}
+	return filepath.Join(folder, name)
+}
+
 // followLinks differs from filepath.EvalSymlinks in that the last target need not exist.
 func followLinks(path string) (string, error) {
 	const mostLinks = 40
