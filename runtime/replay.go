@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/ncsrun/ncs/internal/atomicfile"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
@@ -68,19 +69,22 @@ func (r *Runtime) beginReplay() (err error) {
 		return p.refuse(errors.New("its script ran with --allow-io; give that again if you trust the file"))
 	}
 	r.warnIfEdited(first.Source)
-	p.set, p.params = newOnly(options.Set, first.Source.Set), newOnly(options.Params, first.Source.Params)
+	p.set, p.params = options.Set, options.Params
 	options.Script, options.FS, options.Watch, options.AllowIO = first.Source.Script, nil, first.Watch, first.AllowIO
 	r.player, p.agreed = p, first.Tick
 	_, err = r.install(replay.Open, r.tapeOf(p.sourceOf(first)), p.log.Snapshot())
 	return err
 }
 
-func newOnly(given, recorded []string) []string {
-	return slices.DeleteFunc(slices.Clone(given), func(setting string) bool { return slices.Contains(recorded, setting) })
-}
-
 func (p *player) sourceOf(entry replay.Entry) replay.Source {
 	source := *entry.Source
+	if len(p.set) > 0 {
+		// As Params, the recorded ones would beat the caller's Set.
+		source.Set, source.Params = slices.Clone(source.Set), nil
+		for _, param := range entry.Source.Params {
+			source.Set = append(source.Set, "params."+strings.TrimLeftFunc(param, unicode.IsSpace))
+		}
+	}
 	source.Set, source.Params = slices.Concat(source.Set, p.set), slices.Concat(source.Params, p.params)
 	return source
 }

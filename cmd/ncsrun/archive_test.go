@@ -127,6 +127,17 @@ func TestSavingWarnsOfWhatItLeavesOut(t *testing.T) {
 	p.run("main.lua", "--ticks", "1", "--save", "world").exits(0, "book.hooks[1]", "left out")
 }
 
+func TestFlagsOfAReplayBeatTheRecordedOnes(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "main.lua", `print(ncs.param("a", 1), ncs.param("b", 1))`)
+	p.run("main.lua", "-p", "a=2", "-p", "a=3", "--set", "params.b=4", "-p", "b=5", "--record", "run").exits(0).prints("3\t5\n")
+	for flags, want := range map[string]string{
+		"-p a=2": "2\t5\n", "-p a=7 -p a=3": "3\t5\n", "--set params.a=8": "8\t5\n", "--threads 1": "3\t5\n",
+	} {
+		p.run(append(strings.Fields(flags), "--replay", "run")...).exits(0).prints(want)
+	}
+}
+
 func TestReplayNeedsNoFilesAndFindsDifferences(t *testing.T) {
 	p := newWalkers(t, `ncs.system("say", function() print(ncs.hash()) end)`)
 	p.write("config.yaml", "seed: 3")
