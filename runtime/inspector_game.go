@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ncsrun/ncs/internal/scene"
+	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/inspector"
 )
 
@@ -128,7 +129,7 @@ func (r *Runtime) reconfigure(set ...string) (changes []string, err error) {
 		}
 		// An edit that has outlived its parameter is a warning, but a new one that names nothing is a mistake.
 		for _, warning := range next.warnings {
-			if !slices.Contains(r.live.warnings, warning) {
+			if config.BlamesEdit(warning, set) {
 				next.script.Close()
 				return errors.New(warning)
 			}

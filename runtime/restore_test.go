@@ -46,3 +46,26 @@ func TestLiveSettingsLastAndAreReplayed(t *testing.T) {
 		t.Errorf("the sum is %v", sum)
 	}
 }
+
+func TestALiveSettingIsNotRefusedForTheWarningsThatItBrings(t *testing.T) {
+	files := fstest.MapFS{"config.yaml": {Data: []byte("params: { detail: 2 }")}, "main.lua": {Data: []byte(`
+		local Position = ncs.component("Position", { x = 0 })
+		ncs.system("idle", function() end)
+		if ncs.param("debug", false) then
+			ncs.system("show", { Position }, function(e, pos) print(pos.z) end)
+		else
+			ncs.param("detail", 1)
+		end`)}}
+	var warnings string
+	game, err := Open(t.Context(), Options{Script: "main.lua", FS: files, Watch: true, Log: func(m Message) { warnings += m.Text }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer game.Close()
+	if _, err := game.reconfigure("params.debug=true"); err != nil || len(game.Explain()) != 2 {
+		t.Fatalf("the setting was not applied: %v", err)
+	}
+	if !strings.Contains(warnings, `no field "z"`) || !strings.Contains(warnings, `no parameter "detail"`) {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}

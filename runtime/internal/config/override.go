@@ -68,7 +68,7 @@ func readFlags(sources Sources, script string) ([]*entry, error) {
 		where, prefix, form := "--set "+assignment, "", "key=value"
 		edit := i >= len(sources.Set)+len(sources.Params)
 		if edit {
-			where = "edit " + assignment
+			where = placeOfEdit(assignment)
 		} else if i >= len(sources.Set) {
 			where, prefix, form = "-p "+assignment, params+".", "name=value"
 		}
@@ -88,6 +88,13 @@ func readFlags(sources Sources, script string) ([]*entry, error) {
 		entries = append(entries, e)
 	}
 	return entries, nil
+}
+
+func placeOfEdit(assignment string) string { return "edit " + assignment }
+
+// BlamesEdit reports whether a warning of Verify is about one of some edits.
+func BlamesEdit(warning string, edits []string) bool {
+	return slices.ContainsFunc(edits, func(edit string) bool { return strings.HasPrefix(warning, placeOfEdit(edit)+": ") })
 }
 
 // flagPath joins again the parts of a name that has dots in it.
