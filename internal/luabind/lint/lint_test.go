@@ -99,6 +99,21 @@ ncs.system("g", { Late, Dead })`, `from_library = 1`,
 		func(s *lua51.State, _ lua.LValue) []lint.Finding { return lint.NilsAtTheTopLevel(s) })
 }
 
+func TestNilsInCodeThatNeedNotRun(t *testing.T) {
+	expect(t, `local wanted, args, busy = false, {}, {}
+if wanted then require "extra" ncs.system("a", { Extra }) end
+local _ = wanted and ncs.system("b", { Extra })
+for i = 1, 2 do
+  if i == 2 then ncs.system("c", { Second }) else Second = {} end
+end
+if wanted then ncs.system("d", { arena = bussy }) end --! did you mean "busy"
+local kept = { arg = arg }
+ncs.system("e", { Velocity }) --! "Velocity" is nil here
+if not wanted then return end
+ncs.system("f", { Extra })`, "",
+		func(s *lua51.State, _ lua.LValue) []lint.Finding { return lint.NilsAtTheTopLevel(s) })
+}
+
 func TestGlobalsThatTheTreesDoNotShow(t *testing.T) {
 	expect(t, `local count
 function define(name) _G[name] = 1 end

@@ -15,6 +15,7 @@ type program struct {
 	byField   map[string][]ast.Expr // every value stored under a field name
 	tested    map[ast.Expr]bool     // expressions that may be nil on purpose
 	indexed   map[ast.Expr]string   // the name in expression.name
+	certain   map[ast.Expr]bool     // the calls that a top level makes once, whatever its settings
 }
 
 // function is a function's own code, without that of nested functions.
@@ -72,6 +73,7 @@ func analyse(s *lua51.State) *program {
 	p := &program{
 		byBody: map[ast.Stmt]*function{}, globals: map[string]*variable{}, variables: map[*ast.IdentExpr]*variable{},
 		byField: map[string][]ast.Expr{}, tested: map[ast.Expr]bool{}, indexed: map[ast.Expr]string{},
+		certain: map[ast.Expr]bool{},
 	}
 	for _, file := range s.Files() {
 		w := walker{program: p, function: &function{file: file.Name}}

@@ -25,7 +25,8 @@ func NilsAtTheTopLevel(s *lua51.State) []Finding {
 		for _, call := range f.calls {
 			object, _, _ := calledField(call)
 			if v := c.variableOf(object); v != nil && v.name == "ncs" {
-				c.checkItems(f, call.Args, true)
+				// A call that may have been skipped can name what a module that was also skipped defines.
+				c.checkItems(f, call.Args, c.certain[call])
 			}
 		}
 		for _, local := range f.locals {
@@ -45,7 +46,9 @@ func (c *nameCheck) checkItems(f *function, items []ast.Expr, declared bool) {
 		switch item := item.(type) {
 		case *ast.TableExpr:
 			for _, field := range item.Fields {
-				c.checkItems(f, []ast.Expr{field.Value}, declared)
+				if declared || !c.copiesGlobal(field) {
+					c.checkItems(f, []ast.Expr{field.Value}, declared)
+				}
 			}
 		case *ast.IdentExpr:
 			if hint, wasNil := c.whyNil(f, item, declared); wasNil && (declared || hint != "") {
@@ -53,6 +56,12 @@ func (c *nameCheck) checkItems(f *function, items []ast.Expr, declared bool) {
 			}
 		}
 	}
+}
+
+// copiesGlobal recognises { utf8 = utf8 }, with which a library keeps whatever its Lua has.
+func (c *nameCheck) copiesGlobal(field *ast.Field) bool {
+	key, named := field.Key.(*ast.StringExpr)
+	return named && key.Value == c.globalName(field.Value)
 }
 
 func (c *nameCheck) whyNil(f *function, read *ast.IdentExpr, declared bool) (hint string, wasNil bool) {

@@ -14,6 +14,8 @@ type walker struct {
 	function    *function
 	scope       []*variable
 	conditional bool // the code may be skipped when its function runs
+	// These two tell the same more sharply: the code is in a branch or loop, or follows a return.
+	inBranch, afterReturn bool
 }
 
 func (w *walker) declare(line int, names ...string) []*variable {
@@ -46,6 +48,14 @@ func (w *walker) scoped(walk func()) {
 	w.scope = w.scope[:outer]
 }
 
+// branch walks code that need not run.
+func (w *walker) branch(walk func()) {
+	outer := w.inBranch
+	w.inBranch = true
+	w.scoped(walk)
+	w.inBranch = outer
+}
+
 func (w *walker) block(statements []ast.Stmt) { w.scoped(func() { w.statements(statements) }) }
 
 func (w *walker) statements(statements []ast.Stmt) {
@@ -68,14 +78,15 @@ func (w *walker) statement(statement ast.Stmt) {
 		w.block(s.Stmts)
 	case *ast.ReturnStmt:
 		w.expression(s.Exprs...)
+		w.afterReturn = true
 	case *ast.IfStmt:
 		// What follows is conditional too, since a branch may return.
 		w.test(s.Condition)
 		w.conditional = true
-		w.block(s.Then)
-		w.block(s.Else)
+		w.branch(func() { w.statements(s.Then) })
+		w.branch(func() { w.statements(s.Else) })
 	default:
-		w.scoped(func() { w.loop(s) })
+		w.branch(func() { w.loop(s) })
 	}
 }
 
@@ -181,7 +192,7 @@ func (w *walker) operation(expression ast.Expr) {
 		w.test(e.Lhs)
 		outer := w.conditional
 		w.conditional, w.tested[e.Rhs] = true, w.tested[e]
-		w.expression(e.Rhs)
+		w.branch(func() { w.expression(e.Rhs) })
 		w.conditional = outer
 	case *ast.RelationalOpExpr:
 		_, w.tested[e.Lhs] = e.Rhs.(*ast.NilExpr)
@@ -202,6 +213,9 @@ func (w *walker) operation(expression ast.Expr) {
 
 func (w *walker) call(call *ast.FuncCallExpr) {
 	w.function.calls = append(w.function.calls, call)
+	if w.function.isTopLevel() && !w.inBranch && !w.afterReturn {
+		w.certain[call] = true
+	}
 	w.expression(call.Func, call.Receiver)
 	if call.Func == nil {
 		w.function.fields = append(w.function.fields, fieldUse{call, call.Receiver, call.Method, w.conditional})
