@@ -107,7 +107,7 @@ func steerWith(line string, options runtime.Options, size int) game {
 }
 
 func rareExits() {
-	size := scaled(100 * thousand)
+	size := max(scaled(100*thousand), thousand) // enough for some to exit
 	rarely := func(statement string) game {
 		return steerWith("if random() < 0.001 then "+statement+" end", runtime.Options{}, size)
 	}
