@@ -24,8 +24,8 @@ const (
 	exitInterrupted = 130
 )
 
-// interrupts turns Ctrl-C and SIGTERM into ever firmer requests to stop: end
-// after this tick, interrupt Lua, leave the process. A second signal leaves at once.
+// interrupts turns Ctrl-C, SIGTERM and a closed terminal into ever firmer requests to stop:
+// end after this tick, interrupt Lua, leave the process. A second signal leaves at once.
 type interrupts struct {
 	polite, firm context.Context
 	// heeded tells that the ticks have ended, so the shutdowns may take their time.
@@ -37,6 +37,9 @@ func catchInterrupts(screen *console.Console) *interrupts {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	polite, askToStop := context.WithCancel(context.Background())
 	firm, interrupt := context.WithCancel(context.Background())
 	heeded := make(chan struct{})

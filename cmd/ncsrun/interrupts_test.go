@@ -4,13 +4,18 @@ package main
 
 import (
 	"os"
+	"os/signal"
 	"syscall"
 	"testing"
 )
 
 func TestSignalsStopTheRunAndRunTheShutdowns(t *testing.T) {
 	t.Parallel()
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // or the child would inherit that
+		signals = append(signals, syscall.SIGHUP)
+	}
+	for _, signal := range signals {
 		s := newProject(t, "game.lua", chatty).start("game.lua", "--report", "report.json")
 		s.await(s.stdout, "tick 2")
 		s.must(s.process.Process.Signal(signal))
