@@ -1,6 +1,7 @@
 package lua51_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -21,35 +22,52 @@ var workloads = []struct{ name, program string }{
 }
 
 // BenchmarkGuards runs each workload with limits, without, and on stock gopher-lua.
+// The three take turns, so that all meet the same noise, and each ratio is a median.
 func BenchmarkGuards(b *testing.B) {
 	for _, workload := range workloads {
-		for _, variant := range []string{"guarded", "unguarded"} {
-			b.Run(workload.name+"/"+variant, func(b *testing.B) {
-				var s *session
-				if variant == "guarded" {
-					s = open(b, lua51.Options{Timeout: time.Minute, MemoryLimit: 1 << 32})
-				} else {
-					s = open(b, lua51.Options{})
-					s.L.RemoveContext() // puts back gopher-lua's loop, which checks nothing
+		b.Run(workload.name, func(b *testing.B) {
+			unguarded := open(b, lua51.Options{})
+			unguarded.L.RemoveContext() // puts back gopher-lua's loop, which checks nothing
+			guarded := onDialect(b, open(b, lua51.Options{Timeout: time.Minute, MemoryLimit: 1 << 32}), workload.program)
+			others := []func() error{onDialect(b, unguarded, workload.program), onStock(b, workload.program)}
+			var ratios [2][]float64
+			for b.Loop() {
+				took := timed(b, guarded)
+				for i, other := range others {
+					ratios[i] = append(ratios[i], took/timed(b, other))
 				}
-				fn := s.mustRun(b, "return function() "+workload.program+" end")
-				for b.Loop() {
-					if _, err := s.Call(fn); err != nil {
-						b.Fatal(err)
-					}
-				}
-			})
-		}
-		b.Run(workload.name+"/stock", func(b *testing.B) {
-			l := lua.NewState()
-			defer l.Close()
-			fn, err := l.LoadString(workload.program)
-			for err == nil && b.Loop() {
-				err = l.CallByParam(lua.P{Fn: fn, Protect: true})
 			}
-			if err != nil {
-				b.Fatal(err)
+			for i, unit := range []string{"guarded/unguarded", "guarded/stock"} {
+				slices.Sort(ratios[i])
+				b.ReportMetric(ratios[i][len(ratios[i])/2], unit)
 			}
+			b.ReportMetric(0, "ns/op")
 		})
 	}
+}
+
+func onDialect(b *testing.B, s *session, program string) func() error {
+	fn := s.mustRun(b, "return function() "+program+" end")
+	return func() error {
+		_, err := s.Call(fn)
+		return err
+	}
+}
+
+func onStock(b *testing.B, program string) func() error {
+	l := lua.NewState()
+	b.Cleanup(l.Close)
+	fn, err := l.LoadString(program)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return func() error { return l.CallByParam(lua.P{Fn: fn, Protect: true}) }
+}
+
+func timed(b *testing.B, run func() error) float64 {
+	began := time.Now()
+	if err := run(); err != nil {
+		b.Fatal(err)
+	}
+	return time.Since(began).Seconds()
 }
