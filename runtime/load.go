@@ -48,7 +48,7 @@ func (r *Runtime) loadFrom(t *tape) (v *version, files []string, err error) {
 	}
 	script, read, err := luabind.Load(luabind.Options{
 		Path: options.Script, FS: options.FS, Paths: options.Paths, AllowIO: options.AllowIO,
-		Stdout: r.output, Host: host{r}, Settings: scriptSettings{v.config}, Functions: options.Functions,
+		Stdout: r.output, Host: host{r}, Settings: scriptSettings{v.config}, Functions: options.functions(),
 		TickRate: float64(v.config.TickRate), Seed: t.source.Seed, ReadFile: t.readFile,
 		Timeout: v.config.Timeout, MemoryLimit: int64(v.memoryLimit()), MaxEntities: v.config.MaxEntities,
 		NoCompile: options.NoCompile, NoSIMD: options.NoSIMD, Threads: v.threads(),

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 )
 
@@ -79,7 +80,15 @@ type System struct {
 // Function is a Go function that Lua can call. Values are nil, bool, float64,
 // string, []any and map[string]any; a result may also be any integer or an
 // ecs.Entity. An error is raised in the script.
-type Function = func(arguments ...any) (any, error)
+type Function func(arguments ...any) (any, error)
+
+func (o *Options) functions() map[string]luabind.Function {
+	functions := make(map[string]luabind.Function, len(o.Functions))
+	for name, function := range o.Functions {
+		functions[name] = luabind.Function(function)
+	}
+	return functions
+}
 
 func (o *Options) sources() config.Sources {
 	return config.Sources{Script: o.Script, File: o.Config, FS: o.FS, Environ: o.Environ, Set: o.Set, Params: o.Params}

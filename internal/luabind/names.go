@@ -10,5 +10,6 @@ type (
 	Position    = sim.Position
 	Explanation = sim.Explanation
 	Note        = sim.Note
+	Function    = module.Function
 	Tuning      = module.Tuning
 )

@@ -71,8 +71,3 @@ type Settings interface {
 	// Arena is called for each arena once the top level has ended.
 	Arena(declared Tuning, profiles []Tuning) (arena.Config, error)
 }
-
-// Function is a Go function that scripts can call. It gets nil, bool, float64,
-// string, []any for a list and map[string]any for any other table. It may return
-// those, other numbers such as entities, and slices and string-keyed maps of them.
-type Function = func(arguments ...any) (any, error)

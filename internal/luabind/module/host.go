@@ -10,6 +10,11 @@ import (
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
+// Function is a Go function that scripts can call. It gets nil, bool, float64,
+// string, []any for a list and map[string]any for any other table. It may return
+// those, other numbers such as entities, and slices and string-keyed maps of them.
+type Function func(arguments ...any) (any, error)
+
 // hostFunctions makes ncs.host.
 func (m *Module) hostFunctions() *lua.LTable {
 	members := functions{}
@@ -36,7 +41,7 @@ func (m *Module) hostFunctions() *lua.LTable {
 	return table
 }
 
-func callHost(function func(...any) (any, error), arguments []any) (result any, err error) {
+func callHost(function Function, arguments []any) (result any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the Go function panicked: %v", cause)

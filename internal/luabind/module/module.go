@@ -35,7 +35,7 @@ type Options struct {
 	Host Host
 	// Param returns a parameter's value, of the type of its fallback.
 	Param     func(name string, fallback any) (any, error)
-	Functions map[string]func(arguments ...any) (any, error)
+	Functions map[string]Function
 	Step      float64 // ncs.dt
 	Seed      uint64  // for math.random at the top level
 }
