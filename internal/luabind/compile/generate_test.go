@@ -152,7 +152,8 @@ func (g *generator) system(number int) {
 		g.line(`ncs.system("s%d", function() ncs.spawn_many(%d, { A, B }, function(e, i, a, b)`, number, 1+g.IntN(9))
 		g.numbers, closing = []string{"i"}, "end) end)"
 	case 4:
-		g.line(`ncs.system("s%d", { A, with = Tag }, function(_, outer) ncs.query{ A, ncs.optional(B) }:each(function(e, a, b)`, number)
+		// The sample keeps the work small when a script tags every entity.
+		g.line(`ncs.system("s%d", { A, with = Tag, sample = 12 }, function(_, outer) ncs.query{ A, ncs.optional(B) }:each(function(e, a, b)`, number)
 		g.views, g.visits, closing = append(g.views, "outer"), "population ^ 2", "end) end)"
 	default:
 		g.line(`ncs.system("s%d", { A, %s%s }, function(e, a, b)`, number, g.of("B", "ncs.optional(B)"),
