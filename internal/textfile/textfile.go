@@ -13,6 +13,9 @@ import (
 // byte-order mark and converts UTF-16 that has one. Other bytes pass through,
 // so text in a legacy encoding is not damaged.
 func Decode(data []byte) ([]byte, error) {
+	if len(data)%2 != 0 && (bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))) {
+		return nil, errors.New("the file is UTF-16 but ends in half a character; save it again as UTF-8")
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, err

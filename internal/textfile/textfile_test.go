@@ -18,7 +18,7 @@ func TestDecode(t *testing.T) {
 }
 
 func TestDecodeRefuses(t *testing.T) {
-	for _, data := range []string{"a\x00b\x00", "\x00a\x00b", "\x00\x00\xfe\xff", "\xff\xfe\x00\x00a\x00\x00\x00"} {
+	for _, data := range []string{"a\x00b\x00", "\x00a\x00b", "\xff\xfea", "\xff\xfea\x00b", "\x00\x00\xfe\xff", "\xff\xfe\x00\x00a\x00\x00\x00"} {
 		if got, err := Decode([]byte(data)); err == nil {
 			t.Errorf("%q was read as %q", data, got)
 		}
@@ -26,7 +26,7 @@ func TestDecodeRefuses(t *testing.T) {
 }
 
 func TestDecodeHidesNoDamage(t *testing.T) {
-	for data, want := range map[string]string{"caf\xe9": "caf\xe9", "\xff\xfea\x00b": "a\ufffd", "": ""} {
+	for data, want := range map[string]string{"caf\xe9": "caf\xe9", "": ""} {
 		if got, err := Decode([]byte(data)); err != nil || string(got) != want {
 			t.Errorf("%q: got %q, %v; want %q", data, got, err, want)
 		}
