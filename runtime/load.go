@@ -9,6 +9,7 @@ import (
 	goruntime "runtime"
 	"slices"
 
+	"github.com/ncsrun/ncs/internal/atomicfile"
 	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/frames"
@@ -95,12 +96,12 @@ func checkReadable(fsys fs.FS, script string) error {
 		open = fsys.Open
 	}
 	info, err := stat(script)
-	switch failure := (*fs.PathError)(nil); {
-	case errors.As(err, &failure):
-		err = failure.Err
-	case err == nil && info.IsDir():
+	switch {
+	case err != nil:
+		err = atomicfile.Cause(err)
+	case info.IsDir():
 		err = errors.New("it is a folder; name a .lua file")
-	case err == nil && info.Mode().IsRegular(): // A look into a pipe would use it up.
+	case info.Mode().IsRegular(): // A look into a pipe would use it up.
 		err = checkNotSaved(open, script)
 	}
 	if err != nil {

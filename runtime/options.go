@@ -33,8 +33,8 @@ type Options struct {
 	NoCompile, NoSIMD bool
 	// Watch reloads between ticks when the script, a file that it read or the
 	// config is saved. A Lua system that fails is then suspended until the next
-	// reload, and does not fail the tick, and Log is warned of the mistakes that
-	// [Runtime.Check] can find quickly. The top level of each new version runs on
+	// reload, and does not fail the tick, and Log is warned of misspelt
+	// fields and undefined globals. The top level of each new version runs on
 	// another goroutine, so Functions that it calls must be safe for that.
 	Watch bool
 

@@ -7,18 +7,22 @@ import (
 	"github.com/ncsrun/ncs/internal/luabind/sim"
 )
 
-// Check reports likely mistakes without running anything: misspelt fields,
-// undefined globals and, once the script is in force, systems that must compile
-// and cannot. File-level variables that change at run time are warnings.
-func (s *Script) Check() (faults []*Error) {
-	report := func(findings []lint.Finding, warning bool) {
-		for _, finding := range findings {
-			faults = append(faults, s.withSource(&Error{Position: Position{File: finding.File, Line: finding.Line}, Message: finding.Message, Warning: warning}))
-		}
+// Mistakes reports likely faults without running anything: misspelt fields,
+// undefined globals and, once the script is in force, systems that must compile and cannot.
+func (s *Script) Mistakes() []*Error {
+	return s.errorsOf(append(s.module.Mistakes(), s.uncompiled()...), false)
+}
+
+// Check is Mistakes, and a warning for each file-level variable that changes at run time.
+func (s *Script) Check() []*Error {
+	return append(s.Mistakes(), s.errorsOf(lint.ChangedVariables(s.module.State, s.module.RunTime()), true)...)
+}
+
+func (s *Script) errorsOf(findings []lint.Finding, warning bool) (faults []*Error) {
+	for _, finding := range findings {
+		position := Position{File: finding.File, Line: finding.Line}
+		faults = append(faults, s.withSource(&Error{Position: position, Message: finding.Message, Warning: warning}))
 	}
-	report(s.module.Mistakes(), false)
-	report(s.uncompiled(), false)
-	report(lint.ChangedVariables(s.module.State, s.module.RunTime()), true)
 	return faults
 }
 

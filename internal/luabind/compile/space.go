@@ -65,7 +65,7 @@ const maxHits = 1 << 22
 
 func (c *compiler) nearest(s *sim.Space, args []value) []value {
 	except := c.at(args, 3)
-	except = c.eitherValue(c.is(except, isNil), func() value { return c.zero() }, func() value { return c.entityArgument(c.only(except, ^isNil)) })
+	except = c.eitherValue(c.is(except, isNil), c.zero, func() value { return c.entityArgument(c.only(except, ^isNil)) })
 	hit := c.askSpace("nearest", s, args, except.bits, func(w *worker, points *spatial.Space, x, y, radius float64, except ecs.Entity) (uint64, bool) {
 		e, distance, found := points.Nearest(x, y, radius, except)
 		if !found {

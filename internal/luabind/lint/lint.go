@@ -5,9 +5,9 @@
 // by then tells it what names mean.
 //
 // One walk (walk.go) gathers every function's reads, stores and calls into a
-// program. The checks query that: [UndefinedGlobals], [Fields] and
-// [ChangedVariables]. [MayUse] and [NeverReading] answer a host's questions
-// about what a script can do.
+// program. The checks query that: [UndefinedGlobals], [NilsAtTheTopLevel],
+// [Fields] and [ChangedVariables]. [MayUse] and [NeverReading] answer a host's
+// questions about what a script can do.
 package lint
 
 import (
