@@ -23,31 +23,31 @@ linters:
             - github.com/ncsrun/ncs/internal/spell
             - github.com/ncsrun/ncs/internal/textfile
         kernel:
-          files: ["**/luabind/kernel/*.go", "!$test"]
+          files: ["**/internal/kernel/*.go", "!$test"]
           allow: [$gostd, golang.org/x/sys]
         lua51:
-          files: ["**/luabind/lua51/**", "!$test"]
+          files: ["**/internal/lua51/**", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/ncsrun/ncs, desc: the dialect knows no world }]
           allow:
-            - github.com/ncsrun/ncs/internal/luabind/lua51
-            - github.com/ncsrun/ncs/internal/luabind/keyed
+            - github.com/ncsrun/ncs/internal/lua51
+            - github.com/ncsrun/ncs/internal/keyed
             - github.com/ncsrun/ncs/internal/spell
             - github.com/ncsrun/ncs/internal/textfile
         sim:
-          files: ["**/luabind/sim/*.go", "!$test"]
+          files: ["**/internal/sim/*.go", "!$test"]
           deny:
-            - { pkg: github.com/ncsrun/ncs/internal/luabind/compile, desc: compile imports sim }
-            - { pkg: github.com/ncsrun/ncs/internal/luabind/kernel, desc: only compile runs kernels }
+            - { pkg: github.com/ncsrun/ncs/internal/compile, desc: compile imports sim }
+            - { pkg: github.com/ncsrun/ncs/internal/kernel, desc: only compile runs kernels }
         luabind:
-          files: ["**/internal/{luabind,scene}/**", "!$test"]
+          files: ["**/luabind/**", "**/internal/{api,compile,lint,plain,scene,sim}/**", "!$test"]
           deny:
             - { pkg: github.com/ncsrun/ncs/runtime, desc: runtime imports luabind }
             - { pkg: github.com/spf13/viper, desc: config belongs to runtime }
         hosts:
           files: ["**/{cmd,runtime}/**", "!$test"]
           deny:
-            - { pkg: github.com/ncsrun/ncs/internal/luabind/, desc: use package luabind itself }
+            - { pkg: github.com/ncsrun/ncs/internal/compile, desc: use package luabind itself }
             - { pkg: github.com/yuin/gopher-lua, desc: Lua belongs to luabind }
   exclusions:
     presets: [std-error-handling]

@@ -1,6 +1,6 @@
 package runtime
 
-import "github.com/ncsrun/ncs/internal/luabind"
+import "github.com/ncsrun/ncs/luabind"
 
 // Explanation is how one system runs and what slows it.
 type Explanation struct {

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/internal/atomicfile"
-	"github.com/ncsrun/ncs/internal/luabind"
+	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/frames"
 	"github.com/ncsrun/ncs/runtime/internal/machine"

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 
 	"github.com/ncsrun/ncs/ecs"
-	"github.com/ncsrun/ncs/internal/luabind"
+	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 )
 

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/ncsrun/ncs/arena"
-	"github.com/ncsrun/ncs/internal/luabind"
+	"github.com/ncsrun/ncs/luabind"
 )
 
 // Report is the state of a run in figures. As JSON it is what --report writes.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/ncsrun/ncs/internal/luabind"
+	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 	"github.com/ncsrun/ncs/runtime/internal/snapshot"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/ecs"
-	"github.com/ncsrun/ncs/internal/luabind"
+	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/output"
 	"github.com/ncsrun/ncs/runtime/internal/timing"
 )

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/ncsrun/ncs/arena"
-	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/internal/quantity"
+	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 )
 

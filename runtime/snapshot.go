@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/ncsrun/ncs/internal/atomicfile"
-	"github.com/ncsrun/ncs/internal/luabind"
+	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/snapshot"
 )

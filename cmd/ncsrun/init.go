@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/internal/spell"
+	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/scripts"
 )
 

@@ -166,7 +166,7 @@ func TestBadInputExitsWithTwo(t *testing.T) {
 
 func TestLua51Programs(t *testing.T) {
 	t.Parallel()
-	folder, err := filepath.Abs("../../internal/luabind/lua51/testdata")
+	folder, err := filepath.Abs("../../internal/lua51/testdata")
 	p := newProject(t)
 	p.must(err)
 	outputs, _ := filepath.Glob(filepath.Join(folder, "*.out"))

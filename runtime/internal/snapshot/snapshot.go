@@ -11,8 +11,8 @@ import (
 	"io"
 
 	"github.com/ncsrun/ncs/ecs"
-	"github.com/ncsrun/ncs/internal/luabind"
 	"github.com/ncsrun/ncs/internal/quantity"
+	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/frames"
 )
 

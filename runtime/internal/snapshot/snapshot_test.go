@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/ncsrun/ncs/ecs"
-	"github.com/ncsrun/ncs/internal/luabind"
+	"github.com/ncsrun/ncs/luabind"
 )
 
 func crowd(t *testing.T) (Header, *luabind.World) {

@@ -1,0 +1,96 @@
+package api
+
+import (
+	"maps"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/sim"
+)
+
+func (m *Module) declareArena(c call) int {
+	a := &sim.Arena{Declaration: m.declaration(c, 2, "(name, options)")}
+	tuning := Tuning{Declaration: a.Declaration, Keys: map[string]any{}}
+	c = c.about(a.Declaration)
+	known := c.tuningOptions(tuning.Keys)
+	maps.Copy(known, options{
+		"profile":  func(key string, value lua.LValue) { tuning.Profile = c.text(value, key) },
+		"requires": unlessFalse(func(key string, value lua.LValue) { a.Requires = onlyOne[*sim.Component](c, value, key, "component") }),
+	})
+	c.readOptions(c.Get(2), known, nil)
+	m.claim(c, "arena", a.Declaration)
+	m.Arenas, m.Tunings = append(m.Arenas, a), append(m.Tunings, tuning)
+	return c.result(userdata(a, m.metatables.arena))
+}
+
+func (m *Module) openArenas() {
+	// A method gets the arena and the world, both checked.
+	method := func(body func(call, *sim.World, *sim.Arena) int) func(call) int {
+		return func(c call) int {
+			a := self[*sim.Arena](c)
+			return body(c, m.live(c), a)
+		}
+	}
+	one := func(change sim.ArenaChange) func(call) int {
+		return method(func(c call, w *sim.World, a *sim.Arena) int {
+			return c.outcome(w, a.Change(w, change, c.onlyEntity(w, 2)))
+		})
+	}
+	batch := func(change sim.ArenaChange) func(call) int {
+		return method(func(c call, w *sim.World, a *sim.Arena) int { return m.changeBatch(c, w, a, change) })
+	}
+	whole := func(change sim.ArenaChange) func(call) int {
+		return method(func(_ call, w *sim.World, a *sim.Arena) int {
+			a.Change(w, change, 0)
+			return 0
+		})
+	}
+	m.metatables.arena = m.class("arena", m.library("arena", functions{
+		"register_active": one(sim.Register), "register_active_batch": batch(sim.Register),
+		"mark_inactive": one(sim.MarkInactive), "mark_inactive_batch": batch(sim.MarkInactive),
+		"sweep_inactive": whole(sim.Sweep), "clear": whole(sim.Clear),
+		"contains": method(func(c call, w *sim.World, a *sim.Arena) int {
+			return c.result(lua.LBool(a.Members.Contains(c.entityOrNone(w, c.Get(2)))))
+		}),
+		"count": method(func(c call, w *sim.World, a *sim.Arena) int { return c.result(w.Number(float64(a.Members.Count()))) }),
+		"iter":  method(iterateArena), "stats": method(arenaStats),
+	}), functions{"__call": refuseCall("an arena", "for e in arena:iter() do")})
+}
+
+// changeBatch checks the whole list first, so a bad item changes nothing.
+func (m *Module) changeBatch(c call, w *sim.World, a *sim.Arena, change sim.ArenaChange) int {
+	list := c.list(c.Get(2), "the argument")
+	m.entities = m.entities[:0]
+	for i := range list.MaxN() {
+		e, err := w.Entity(list.RawGetInt(i + 1))
+		if err != nil {
+			c.fail("item %d: %v", i+1, err)
+		}
+		m.entities = append(m.entities, e)
+	}
+	before := a.Members.Count()
+	for _, e := range m.entities {
+		a.Change(w, change, e)
+	}
+	if w.InPass() {
+		return 0
+	}
+	return c.result(lua.LNumber(max(before-a.Members.Count(), a.Members.Count()-before)))
+}
+
+func iterateArena(c call, w *sim.World, a *sim.Arena) int {
+	iterator := a.Members.Iterator()
+	return c.iterator(func(l *lua.LState) int {
+		e, _ := iterator.Next()
+		l.Push(w.EntityValue(e))
+		return 1
+	})
+}
+
+func arenaStats(c call, _ *sim.World, a *sim.Arena) int {
+	s := a.Members.Stats()
+	return c.fromGo(map[string]int{
+		"count": s.Count, "hot": s.Hot, "warm": s.Warm, "fallback": s.Fallback, "tombstones": s.Tombstones,
+		"peak": s.Peak, "overflows": s.Overflows, "rejected": s.Rejected, "bytes": s.Bytes,
+	})
+}

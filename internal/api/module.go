@@ -1,0 +1,249 @@
+// Package api is the ncs table of one Lua state: thin wrappers that check a
+// script's arguments and call package sim.
+//
+// A Module starts without a world. Its top level can only fill in Declarations;
+// once those are committed, Bind gives its functions the world to act on.
+package api
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/keyed"
+	"github.com/ncsrun/ncs/internal/lint"
+	"github.com/ncsrun/ncs/internal/lua51"
+	"github.com/ncsrun/ncs/internal/plain"
+	"github.com/ncsrun/ncs/internal/scene"
+	"github.com/ncsrun/ncs/internal/sim"
+	"github.com/ncsrun/ncs/internal/spell"
+)
+
+// Host is what the module needs from the program that runs it.
+type Host interface {
+	Start() error
+	Step(ticks int) error
+	Stats() any
+	Stop(exitCode int)
+}
+
+// Options configures a Module.
+type Options struct {
+	Lua  lua51.Options // but for Random, which the module supplies
+	Host Host
+	// Param returns a parameter's value, of the type of its fallback.
+	Param     func(name string, fallback any) (any, error)
+	Functions map[string]Function
+	Step      float64 // ncs.dt
+	Seed      uint64  // for math.random at the top level
+}
+
+// Module is one Lua state with the ncs table in it.
+type Module struct {
+	State *lua51.State
+	sim.Declarations
+	Startups, Shutdowns, Tests []Routine
+	Params                     []Param
+	Profiles, Tunings          []Tuning // Tunings is parallel to Arenas
+
+	options Options
+	world   *sim.World // nil until Bind
+	loading bool       // the top level is running
+	stream  sim.Stream // of the top level
+	routine string     // the kind of the innermost routine under way
+
+	ncs      *lua.LTable
+	names    map[*lua.LFunction]string
+	declared map[[2]string][]sim.Position // the callers, by kind and name
+	// settingsError is a failure of Options.Param, which pcall must not hide.
+	settingsError error
+	// doubts are warnings that wait for Bind, since the top level may run on another goroutine.
+	doubts []string
+
+	metatables metatables
+	frames     []*frame
+	escapes    map[*lua.FunctionProto]uint64
+	freshViews []viewBox
+	values     []sim.Value
+	components []*sim.Component
+	fields     []assignment
+	entities   []entity
+	spareHits  []*hits
+	variables  []variable
+	kept       map[*lua.LTable]bool
+	hashless   map[lint.Line]bool // calls of ncs.stats that never read its hash
+	staging
+}
+
+// metatables are those of the kinds of userdata that are made at run time.
+type metatables struct {
+	component, value, prefab, view, record, optional, fieldType, query, arena, event, space *lua.LTable
+	gridMethods                                                                             *lua.LTable
+}
+
+// New returns a state with the ncs module. Close its State when done.
+func New(options Options) *Module {
+	m := &Module{
+		options: options, stream: sim.Stream{Key: keyed.ForCall(options.Seed, 0, "")},
+		names: map[*lua.LFunction]string{}, declared: map[[2]string][]sim.Position{}, escapes: map[*lua.FunctionProto]uint64{},
+	}
+	options.Lua.Random = random{m}
+	m.State = lua51.New(options.Lua)
+	m.Interpreter, m.Executor = interpreter{m}, sim.Interpret{}
+	m.ncs = m.library("ncs", functions{
+		"component": m.declareComponent, "event": m.declareEvent, "system": m.declareSystem,
+		"startup":  m.routineDeclarer("startup", &m.Startups),
+		"shutdown": m.routineDeclarer("shutdown", &m.Shutdowns),
+		"test":     m.routineDeclarer("test", &m.Tests),
+		"resource": m.declareResource, "param": m.declareParam, "profile": m.declareProfile, "arena": m.declareArena,
+		"grid": m.declareGrid, "space": m.declareSpace, "draw": m.declareLayer, "plot": m.plot,
+
+		"f32": m.f32, "i32": m.i32, "u8": m.u8, "enum": m.enum, "ref": m.ref,
+		"prefab": m.prefab, "optional": m.optional, "query": m.query, "fields": m.copyFields,
+
+		"spawn": m.spawn, "spawn_many": m.spawnMany, "despawn": m.despawn, "add": m.add, "remove": m.remove,
+		"get": m.get, "has": m.has, "alive": m.alive, "referrers": m.referrers, "count": m.count,
+
+		"start": m.start, "step": m.step, "stop": m.stop, "hash": m.hash, "stats": m.stats, "read": m.read,
+	})
+	m.ncs.RawSetString("dt", lua.LNumber(options.Step))
+	m.ncs.RawSetString("host", m.hostFunctions())
+	m.ncs.RawSetString("input", m.inputFunctions())
+	m.ncs.Metatable = m.metatable("ncs", functions{"__index": m.unknownName, "__newindex": m.unknownName})
+	m.State.GuardStores(m.ncs, refuseClockStore)
+	m.State.L.SetGlobal("ncs", m.ncs)
+	m.State.Preload("ncs", m.ncs)
+	m.openComponents()
+	m.openViews()
+	m.openQueries()
+	m.openArenas()
+	m.openEvents()
+	m.openGrids()
+	m.openSpaces()
+	m.openConsole()
+	m.Attach(new(scene.Stage))
+	return m
+}
+
+// Load runs a script's top level.
+func (m *Module) Load(name string, source []byte) error {
+	chunk, err := m.State.LoadSource(name, source)
+	if err != nil {
+		return err
+	}
+	m.loading = true
+	_, err = m.State.Call(chunk)
+	m.loading = false
+	if m.settingsError != nil {
+		return m.settingsError
+	}
+	if err == nil {
+		m.recordVariables()
+		for _, finding := range lint.NilsAtTheTopLevel(m.State) {
+			m.doubts = append(m.doubts, finding.String())
+		}
+	}
+	return err
+}
+
+// Bind gives the module the world that its declarations were committed to.
+func (m *Module) Bind(world *sim.World) {
+	m.world = world
+	m.SetClock()
+	for _, doubt := range m.doubts {
+		m.Warn(doubt)
+	}
+}
+
+// SetClock brings ncs.tick and ncs.time up to date. They and ncs.dt are plain
+// fields, so reading them costs no call.
+func (m *Module) SetClock() {
+	tick := float64(m.world.Tick)
+	m.ncs.RawSetString("tick", m.world.Number(tick))
+	m.ncs.RawSetString("time", m.world.Number(tick*m.options.Step))
+	m.ncs.RawSetString("dt", m.world.Number(m.options.Step))
+}
+
+// Name returns the name of a function or method of the module, such as
+// "ncs.despawn" or "arena.register_active", or "". Calling a component is
+// "component.__call". The methods of a userdata are the raw fields of the table
+// under __index in its metatable, as are a grid's width and height. O(1).
+func (m *Module) Name(function *lua.LFunction) string { return m.names[function] }
+
+type functions map[string]func(call) int
+
+// library makes a table of functions, in an order that is always the same.
+func (m *Module) library(owner string, members functions) *lua.LTable {
+	table := plain.NewTable(0, len(members))
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		table.RawSetString(name, m.function(owner, name, members[name]))
+	}
+	return table
+}
+
+func (m *Module) function(owner, name string, body func(call) int) *lua.LFunction {
+	shown := owner + ":" + name
+	if strings.HasPrefix(owner, "ncs") {
+		shown = owner + "." + name
+	}
+	function := m.State.L.NewFunction(func(l *lua.LState) int { return body(call{l, shown}) })
+	m.names[function] = owner + "." + name
+	return function
+}
+
+// metatable is hidden from scripts, so its metamethods can trust their first argument.
+func (m *Module) metatable(owner string, metamethods functions) *lua.LTable {
+	table := m.library(owner, metamethods)
+	table.RawSetString("__metatable", lua.LString(owner))
+	return table
+}
+
+// class is the metatable of a kind of userdata with these members.
+func (m *Module) class(owner string, members *lua.LTable, metamethods functions) *lua.LTable {
+	members.Metatable = m.metatable(owner, functions{"__index": func(c call) int {
+		key := c.Get(2)
+		return raise("this %s has no %s%s", owner, sim.Show(key), spell.Hint(key.String(), keysOf(members)))
+	}})
+	all := functions{
+		"__tostring": func(c call) int { return c.result(lua.LString(plain.Describe(c.Get(1)))) },
+		"__newindex": func(c call) int { return raise("cannot assign to %s of %s", sim.Show(c.Get(2)), sim.Show(c.Get(1))) },
+	}
+	maps.Copy(all, metamethods)
+	table := m.metatable(owner, all)
+	table.RawSetString("__index", members)
+	return table
+}
+
+func userdata(value any, metatable *lua.LTable) *lua.LUserData {
+	return &lua.LUserData{Value: value, Metatable: metatable}
+}
+
+func keysOf(table *lua.LTable) (names []string) {
+	for key := range plain.Entries(table) {
+		names = append(names, key.String())
+	}
+	return names
+}
+
+// ncsNames includes the names that are absent at the top level.
+func (m *Module) ncsNames() []string { return append(keysOf(m.ncs), "tick", "time") }
+
+// refuseClockStore stands before __newindex, which a field that is there never reaches.
+func refuseClockStore(key lua.LValue) {
+	switch key {
+	case lua.LString("dt"):
+		raise("ncs.dt is read-only; set tick_rate in the config, or scale a copy of it")
+	case lua.LString("tick"), lua.LString("time"):
+		raise("ncs.%s is read-only; keep a clock of your own in an ncs.resource", key)
+	}
+}
+
+func (m *Module) unknownName(c call) int {
+	key := c.Get(2)
+	if key == lua.LString("tick") || key == lua.LString("time") {
+		m.live(call{c.LState, "ncs." + key.String()})
+	}
+	return raise("ncs has no %s%s", sim.Show(key), spell.Hint(key.String(), m.ncsNames()))
+}

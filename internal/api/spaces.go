@@ -1,0 +1,99 @@
+package api
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/sim"
+	"github.com/ncsrun/ncs/spatial"
+)
+
+type hits = spatial.Hits
+
+const defaultCell = 8
+
+func (m *Module) declareSpace(c call) int {
+	space, cell := &sim.Space{Declaration: m.declaration(c, 2, "(name, spec)"), Query: &sim.Query{}}, float64(defaultCell)
+	c = c.about(space.Declaration)
+	known := c.filterOptions(space.Query)
+	known["cell"] = func(key string, value lua.LValue) { cell = c.number(value, key) }
+	c.readSpec(c.Get(2), known, space.Query)
+	if len(space.Query.Views) == 0 || space.Query.Views[0].Role != sim.ViewRole {
+		c.fail("the spec must start with a component that has the fields x and y")
+	}
+	space.X, space.Y = c.coordinate(space.Query.Views[0].Component, "x"), c.coordinate(space.Query.Views[0].Component, "y")
+	var err error
+	space.Points, err = spatial.NewSpace(cell)
+	c.check(err)
+	m.claim(c, "space", space.Declaration)
+	m.Spaces = append(m.Spaces, space)
+	return c.result(userdata(space, m.metatables.space))
+}
+
+func (c call) coordinate(component *sim.Component, name string) *sim.Field {
+	field := component.Find(name)
+	if field == nil || field.Kind > ecs.Uint8 {
+		c.fail("the first component must have the number fields x and y, but %s has no number field %s", component.Name, name)
+	}
+	return field
+}
+
+// circle is the arguments that all of a space's methods start with.
+type circle struct {
+	space        *sim.Space
+	index        *spatial.Space
+	x, y, radius float64
+}
+
+func (m *Module) circle(c call) circle {
+	space := self[*sim.Space](c)
+	return circle{space, space.Index(m.live(c)), c.number(c.Get(2), "x"), c.number(c.Get(3), "y"), c.number(c.Get(4), "the radius")}
+}
+
+func (m *Module) openSpaces() {
+	m.metatables.space = m.class("space", m.library("space", functions{
+		"near": m.near,
+		"nearest": func(c call) int {
+			at := m.circle(c)
+			if e, distance, ok := at.index.Nearest(at.x, at.y, at.radius, c.entityOrNone(m.world, c.Get(5))); ok {
+				return c.result(m.world.EntityValue(e), m.world.Number(distance))
+			}
+			return c.result(lua.LNil)
+		},
+		"count": func(c call) int {
+			at := m.circle(c)
+			return c.result(m.world.Number(float64(at.index.Count(at.x, at.y, at.radius))))
+		},
+	}), nil)
+}
+
+// near lists the neighbours at once, so the loop's body may change anything.
+// Outside a pass, those that it takes out of the space are passed over.
+func (m *Module) near(c call) int {
+	at, w := m.circle(c), m.world
+	var found *hits
+	if last := len(m.spareHits) - 1; last >= 0 {
+		found, m.spareHits = m.spareHits[last], m.spareHits[:last]
+	} else {
+		found = new(hits)
+	}
+	found.Reset()
+	at.index.Near(found, at.x, at.y, at.radius)
+	space, next := at.space, 0
+	return c.iterator(func(l *lua.LState) int {
+		for found != nil && next < len(found.Entities) {
+			e := found.Entities[next]
+			if next++; w.InPass() || space.Member(w, e) {
+				l.Push(w.EntityValue(e))
+				l.Push(w.Number(found.DX[next-1]))
+				l.Push(w.Number(found.DY[next-1]))
+				return 3 + m.pushViews(l, e, space.Query.Views[1:])
+			}
+		}
+		if found != nil {
+			m.spareHits, found = append(m.spareHits, found), nil
+		}
+		l.Push(lua.LNil)
+		return 1
+	})
+}

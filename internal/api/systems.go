@@ -1,0 +1,63 @@
+package api
+
+import (
+	"maps"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/sim"
+)
+
+func (m *Module) declareSystem(c call) int {
+	s := &sim.System{Declaration: m.declaration(c, 3, "(name, spec, fn)"), Every: 1}
+	c = c.about(s.Declaration)
+	if c.Get(2).Type() == lua.LTFunction {
+		if c.Get(3) != lua.LNil {
+			c.fail("the spec comes before the function")
+		}
+		s.Function = c.function(c.Get(2), "the last argument")
+	} else {
+		if c.Get(2) != lua.LNil {
+			c.readSystemSpec(s, c.Get(2))
+		}
+		s.Function = c.function(c.Get(3), "the last argument")
+	}
+	m.claim(c, "system", s.Declaration)
+	m.Systems = append(m.Systems, s)
+	return 0
+}
+
+func (c call) readSystemSpec(s *sim.System, spec lua.LValue) {
+	q, queryKey := &sim.Query{}, ""
+	known := c.queryOptions(q)
+	for key, option := range known {
+		known[key] = unlessFalse(func(key string, value lua.LValue) {
+			queryKey = key
+			option(key, value)
+		})
+	}
+	maps.Copy(known, options{
+		"event":    func(key string, value lua.LValue) { s.Event = onlyOne[*sim.Event](c, value, key, "event") },
+		"removed":  func(key string, value lua.LValue) { s.Removed = onlyOne[*sim.Component](c, value, key, "component") },
+		"before":   listOption(c, &s.Before, c.text),
+		"after":    listOption(c, &s.After, c.text),
+		"every":    func(key string, value lua.LValue) { s.Every = uint64(c.whole(value, key, 1)) },
+		"offset":   func(key string, value lua.LValue) { s.Offset = uint64(c.whole(value, key, 0)) },
+		"when":     unlessFalse(func(key string, value lua.LValue) { s.When = c.function(value, key) }),
+		"compiled": func(key string, value lua.LValue) { s.MustCompile = c.boolean(value, key) },
+	})
+	c.readSpec(spec, known, q)
+	if len(q.Views) > 0 {
+		queryKey = "listed components"
+	}
+	switch {
+	case s.Offset >= s.Every:
+		c.fail("offset (%d) must be below every (%d), or the system would never run", s.Offset, s.Every)
+	case s.Event != nil && s.Removed != nil:
+		c.fail("a system takes event or removed, not both")
+	case queryKey != "" && (s.Event != nil || s.Removed != nil):
+		c.fail("event and removed stand instead of a query, so they cannot go with %s", queryKey)
+	case queryKey != "":
+		s.Query = q
+	}
+}

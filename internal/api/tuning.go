@@ -1,0 +1,80 @@
+package api
+
+import (
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/arena"
+	"github.com/ncsrun/ncs/internal/sim"
+	"github.com/ncsrun/ncs/internal/spell"
+)
+
+// Tuning is the keys given for an arena or a profile: counts as int, switches
+// as bool, and sweep as "tick", "manual" or a float64.
+type Tuning struct {
+	sim.Declaration
+	Profile string
+	Keys    map[string]any
+}
+
+// Apply lays the keys over config.
+func (t Tuning) Apply(config *arena.Config) {
+	take(t.Keys["hot_capacity"], &config.HotCapacity)
+	take(t.Keys["warm_capacity"], &config.WarmCapacity)
+	take(t.Keys["enable_fallback"], &config.EnableFallback)
+	take(t.Keys["enable_reverse_lookup"], &config.EnableReverseLookup)
+	take(t.Keys["sorted"], &config.Sorted)
+	take(t.Keys["migrate"], &config.Migrate)
+	switch sweep := t.Keys["sweep"]; sweep {
+	case "tick":
+		config.Sweep = arena.SweepTick
+	case "manual":
+		config.Sweep = arena.SweepManual
+	default:
+		take(sweep, (*float64)(&config.Sweep))
+	}
+}
+
+func take[T any](value any, setting *T) {
+	if given, ok := value.(T); ok {
+		*setting = given
+	}
+}
+
+func (c call) tuningOptions(keys map[string]any) options {
+	count := func(key string, value lua.LValue) {
+		if keys[key] = c.whole(value, key, 0); keys[key].(int) > arena.MaxCapacity {
+			c.expected(key, fmt.Sprint("at most ", arena.MaxCapacity), value)
+		}
+	}
+	flag := func(key string, value lua.LValue) { keys[key] = c.boolean(value, key) }
+	return options{
+		"hot_capacity": count, "warm_capacity": count,
+		"enable_fallback": flag, "enable_reverse_lookup": flag, "sorted": flag, "migrate": flag,
+		"sweep": func(key string, value lua.LValue) { keys[key] = c.sweepPolicy(value) },
+	}
+}
+
+func (c call) sweepPolicy(value lua.LValue) any {
+	if share, ok := value.(lua.LNumber); ok && share > 0 && share <= 1 {
+		return float64(share)
+	}
+	if value == lua.LString("tick") || value == lua.LString("manual") {
+		return value.String()
+	}
+	hint := ""
+	if value.Type() == lua.LTString {
+		hint = spell.Hint(value.String(), []string{"tick", "manual"})
+	}
+	return c.fail(`sweep must be "tick", "manual" or a share above 0 and at most 1, not %s%s`, sim.Show(value), hint)
+}
+
+func (m *Module) declareProfile(c call) int {
+	tuning := Tuning{Declaration: m.declaration(c, 2, "(name, options)"), Keys: map[string]any{}}
+	c = c.about(tuning.Declaration)
+	c.readOptions(c.Get(2), c.tuningOptions(tuning.Keys), nil)
+	m.claim(c, "profile", tuning.Declaration)
+	m.Profiles = append(m.Profiles, tuning)
+	return c.result(lua.LString(tuning.Name))
+}

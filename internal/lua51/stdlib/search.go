@@ -1,0 +1,169 @@
+package stdlib
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/lua51/argument"
+	"github.com/ncsrun/ncs/internal/lua51/pattern"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
+)
+
+// search is a pattern at work on the subject in arguments 1 and 2.
+type search struct {
+	pattern.Matcher
+	Limits
+	l          *lua.LState
+	anchored   bool
+	start, end int // of the last match
+}
+
+func (b *Library) newSearch(l *lua.LState, mayAnchor bool) *search {
+	s := &search{Limits: b.Limits, l: l}
+	s.Owner, s.Subject, s.Pattern = s, argument.String(l, 1), argument.String(l, 2)
+	if mayAnchor {
+		s.Pattern, s.anchored = strings.CutPrefix(s.Pattern, "^")
+	}
+	return s
+}
+
+func (s *search) Fail(message string) { argument.Fail(s.l, "%s", message) }
+
+// from finds the first match at or after a position.
+func (s *search) from(position int) (found bool) {
+	for s.start = position; s.start <= len(s.Subject); s.start++ {
+		if s.end, found = s.At(s.start); found || s.anchored {
+			break
+		}
+	}
+	return found
+}
+
+// resumeAt steps over an empty match.
+func (s *search) resumeAt() int { return max(s.end, s.start+1) }
+
+// capture takes the whole match for the first capture of a pattern with none.
+func (s *search) capture(i int) lua.LValue {
+	if i == 0 && s.Captures() == 0 {
+		return lua.LString(s.Subject[s.start:s.end])
+	}
+	capture := s.Capture(i)
+	if text, ok := capture.Text(s.Subject); ok {
+		return lua.LString(text)
+	}
+	return vm.Integer(capture.Start + 1)
+}
+
+func (s *search) pushCaptures(atLeast int) int {
+	count := max(s.Captures(), atLeast)
+	for i := range count {
+		s.l.Push(s.capture(i))
+	}
+	return count
+}
+
+// startOf reads argument 3, the place to search from, and counts it from 0.
+func startOf(l *lua.LState, subject string) int {
+	return min(max(absolute(argument.IntOr(l, 3, 1), subject)-1, 0), len(subject))
+}
+
+func (b *Library) find(l *lua.LState) int {
+	subject, wanted := argument.String(l, 1), argument.String(l, 2)
+	start := startOf(l, subject)
+	if lua.LVAsBool(l.Get(4)) || !strings.ContainsAny(wanted, "^$*+?.([%-") {
+		if offset := strings.Index(subject[start:], wanted); offset >= 0 {
+			return argument.Return(l, vm.Integer(start+offset+1), vm.Integer(start+offset+len(wanted)))
+		}
+	} else if s := b.newSearch(l, true); s.from(start) {
+		return argument.Return(l, vm.Integer(s.start+1), vm.Integer(s.end)) + s.pushCaptures(0)
+	}
+	return argument.Return(l, lua.LNil)
+}
+
+func (b *Library) match(l *lua.LState) int {
+	if s := b.newSearch(l, true); s.from(startOf(l, s.Subject)) {
+		return s.pushCaptures(1)
+	}
+	return argument.Return(l, lua.LNil)
+}
+
+func (b *Library) matchAll(l *lua.LState) int {
+	s, position := b.newSearch(l, false), 0
+	return argument.Return(l, l.NewFunction(func(l *lua.LState) int {
+		if s.l = l; !s.from(position) {
+			return 0
+		}
+		position = s.resumeAt()
+		return s.pushCaptures(1)
+	}))
+}
+
+func (b *Library) substitute(l *lua.LState) int {
+	s, replacement := b.newSearch(l, true), l.Get(3)
+	most := argument.IntOr(l, 4, len(s.Subject)+1)
+	template, isTemplate := argument.AsString(replacement)
+	if kind := replacement.Type(); !isTemplate && kind != lua.LTFunction && kind != lua.LTTable {
+		argument.Bad(l, 3, "string/function/table expected")
+	}
+	if s.anchored {
+		most = min(most, 1)
+	}
+	result := buffer{limits: b.Limits}
+	count, copied := 0, 0
+	for position := 0; count < most && s.from(position); position = s.resumeAt() {
+		s.Poll()
+		result.add(s.Subject[copied:s.start])
+		if isTemplate {
+			s.expand(template, &result)
+		} else {
+			result.add(s.lookUp(replacement))
+		}
+		count, copied = count+1, s.end
+	}
+	result.add(s.Subject[copied:])
+	return argument.Return(l, result.value(), vm.Integer(count))
+}
+
+func (s *search) expand(template string, result *buffer) {
+	for {
+		before, after, found := strings.Cut(template, "%")
+		result.add(before)
+		switch {
+		case !found:
+			return
+		case after == "":
+			result.add("\x00") // 5.1 reads the C string's terminator
+			return
+		case after[0] == '0':
+			result.add(s.Subject[s.start:s.end])
+		case '1' <= after[0] && after[0] <= '9':
+			text, _ := argument.AsString(s.capture(int(after[0] - '1')))
+			result.add(text)
+		default:
+			result.add(after[:1])
+		}
+		template = after[1:]
+	}
+}
+
+// lookUp asks a table or function what replaces the match.
+func (s *search) lookUp(replacement lua.LValue) string {
+	var value lua.LValue
+	if replacement.Type() == lua.LTTable {
+		value = s.l.GetTable(replacement, s.capture(0))
+	} else {
+		s.l.Push(replacement)
+		s.l.Call(s.pushCaptures(1), 1)
+		value = s.l.Get(-1)
+		s.l.Pop(1)
+	}
+	if lua.LVIsFalse(value) {
+		return s.Subject[s.start:s.end]
+	}
+	text, ok := argument.AsString(value)
+	if !ok {
+		s.Fail("invalid replacement value (a " + value.Type().String() + ")")
+	}
+	return text
+}

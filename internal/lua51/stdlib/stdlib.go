@@ -1,0 +1,55 @@
+// Package stdlib is Lua 5.1's standard library, written afresh because
+// gopher-lua's differs in dozens of small ways. The functions that load code or
+// catch errors are in package lua51.
+package stdlib
+
+import (
+	"io"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/lua51/vm"
+)
+
+// maxResults bounds what unpack and string.byte return.
+const maxResults = 200_000
+
+// Limits is how long-running and allocating functions obey a state's limits.
+type Limits = vm.Limits
+
+// Random is the source behind math.random and math.randomseed. Both methods
+// may raise Lua errors.
+type Random interface {
+	// Draw returns the next number in [0, 1).
+	Draw(l *lua.LState) float64
+	// Seed receives the argument of math.randomseed.
+	Seed(l *lua.LState, seed float64)
+}
+
+// Functions are a module's functions by name.
+type Functions = map[string]lua.LGFunction
+
+// Library is the standard library of one state.
+type Library struct {
+	Limits Limits
+	Random Random
+	Stdout io.Writer
+}
+
+// buffer builds a string within the memory limit.
+type buffer struct {
+	limits Limits
+	bytes  []byte
+}
+
+func (b *buffer) add(text string) {
+	if size := len(b.bytes) + len(text); size > cap(b.bytes) {
+		b.limits.Reserve(float64(size))
+	}
+	b.bytes = append(b.bytes, text...)
+}
+
+func (b *buffer) value() lua.LValue {
+	b.limits.Reserve(float64(len(b.bytes)))
+	return lua.LString(b.bytes)
+}

@@ -1,0 +1,182 @@
+package sim
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/keyed"
+)
+
+// Query is the query keys of a system or of ncs.query.
+type Query struct {
+	// Views are passed after the entity. Each has ViewRole or OptionalRole.
+	Views                      []Parameter
+	With, Without, Any         []*Component
+	Added, Changed, ChangedAny []*Component
+	Arena                      *Arena
+	// Sample counts only if Sampled is set.
+	Sample  int
+	Sampled bool
+
+	compiled *ecs.Query
+	since    ecs.Tick
+	listed   *matchList // the latest that an Iterator made
+}
+
+// Describe names it in messages.
+func (*Query) Describe() string { return "a query" }
+
+// Watches reports whether the query has a change filter.
+func (q *Query) Watches() bool { return len(q.Added)+len(q.Changed)+len(q.ChangedAny) > 0 }
+
+// stored compiles the query at its first use. A first look sees everything, so
+// nothing is missed by not watching sooner.
+func (q *Query) stored(w *World) *ecs.Query {
+	if q.compiled == nil {
+		filter := ecs.Filter{
+			With: stored(q.With, nil), Without: stored(q.Without, nil), Any: stored(q.Any, nil),
+			Added: stored(q.Added, nil), Changed: stored(q.Changed, nil), ChangedAny: stored(q.ChangedAny, nil),
+		}
+		for _, view := range q.Views {
+			if view.Role == ViewRole {
+				filter.With = append(filter.With, view.Component.Stored)
+			}
+		}
+		q.compiled = w.Store.Query(filter)
+	}
+	return q.compiled
+}
+
+// Peek returns the query as the store knows it, and its position, which stays.
+func (q *Query) Peek(w *World) (*ecs.Query, ecs.Tick) { return q.stored(w), q.since }
+
+// Forget moves the query's position to now, so that its change filters pass
+// only what happens from here on. O(1) once the query has been used.
+func (q *Query) Forget(w *World) {
+	if q.Watches() {
+		q.stored(w)
+		q.since = w.Store.Advance()
+	}
+}
+
+// Each runs function as a pass over the matches.
+func (q *Query) Each(w *World, function *lua.LFunction) error {
+	_, err := q.each(w, function, &q.since)
+	return err
+}
+
+func (q *Query) describe(p *Pass) {
+	p.Query = q
+	p.Parameters = append(append(p.Parameters, Parameter{Role: EntityRole}), q.Views...)
+}
+
+func (q *Query) each(w *World, function *lua.LFunction, since *ecs.Tick) (Outcome, error) {
+	p := w.openPass(Matches, function)
+	q.describe(p)
+	switch {
+	case q.Arena == nil && !q.Sampled:
+		p.spans = q.stored(w).Spans(*since, p.spans[:0])
+		p.addSpans()
+	case q.Sampled || q.Watches():
+		// The pass's own writes could change what these match, so it is settled now.
+		p.entities = q.collect(w, *since, p.Key, p.entities[:0])
+		p.addEntities(0)
+	default:
+		p.entities, p.Filter = q.Arena.Members.AppendTo(p.entities[:0]), q.stored(w)
+		p.addEntities(0)
+	}
+	if !q.Watches() {
+		since = nil
+	}
+	return w.runPass(p, since)
+}
+
+// addSpans keeps long runs as they are, and gathers short ones into lists.
+func (p *Pass) addSpans() {
+	const shortRun = 32
+	p.entities = p.entities[:0]
+	start := 0
+	for _, span := range p.spans {
+		if span.Len() < shortRun && span.Len() < span.Table.Len() {
+			p.entities = append(p.entities, span.Entities()...)
+			continue
+		}
+		p.addEntities(start)
+		start = len(p.entities)
+		p.Segments = append(p.Segments, Segment{Span: span, Entities: span.Entities()})
+	}
+	p.addEntities(start)
+}
+
+func (p *Pass) addEntities(start int) {
+	if start < len(p.entities) {
+		p.Segments = append(p.Segments, Segment{Entities: p.entities[start:]})
+	}
+}
+
+// collect returns the matches in visiting order, in the memory of the empty list.
+func (q *Query) collect(w *World, since ecs.Tick, key keyed.Key, list []ecs.Entity) []ecs.Entity {
+	query := q.stored(w)
+	switch {
+	case q.Arena != nil:
+		list = slices.DeleteFunc(q.Arena.Members.AppendTo(list), func(e ecs.Entity) bool { return !query.Matches(e, since) })
+		if q.Sampled {
+			list = w.sampler.fromList(list, q.Sample, key)
+		}
+		return list
+	case q.Sampled:
+		return w.sampler.fromQuery(query, since, q.Sample, key, list)
+	}
+	return query.Entities(since, list)
+}
+
+// listNow is collect outside a pass of the query's own.
+func (q *Query) listNow(w *World, list []ecs.Entity) []ecs.Entity {
+	var key keyed.Key
+	if q.Sampled {
+		key = w.call.stream.nextSample()
+	}
+	return q.collect(w, q.since, key, list)
+}
+
+// Count counts the matches, without moving the query's position.
+func (q *Query) Count(w *World) (count int) {
+	if query := q.stored(w); q.Arena == nil {
+		count = query.Count(q.since)
+	} else {
+		for e := range q.Arena.Members.All() {
+			if query.Matches(e, q.since) {
+				count++
+			}
+		}
+	}
+	if q.Sampled {
+		return min(count, q.Sample)
+	}
+	return count
+}
+
+// First returns the first match or 0, without moving the query's position. Of a
+// sample it returns any one, so that the pick is fair.
+func (q *Query) First(w *World) ecs.Entity {
+	query := q.stored(w)
+	switch {
+	case q.Sampled:
+		one := *q
+		one.Sample = min(1, q.Sample)
+		if w.sampler.first = one.listNow(w, w.sampler.first[:0]); len(w.sampler.first) > 0 {
+			return w.sampler.first[0]
+		}
+	case q.Arena == nil:
+		return query.First(q.since)
+	default:
+		for e := range q.Arena.Members.All() {
+			if query.Matches(e, q.since) {
+				return e
+			}
+		}
+	}
+	return 0
+}

@@ -1,0 +1,120 @@
+package sim
+
+import (
+	"io"
+
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/plain"
+	"github.com/ncsrun/ncs/internal/wire"
+)
+
+// saveVersion numbers the layout that Save writes and ReadWorld reads.
+const saveVersion = 1
+
+// Save writes all that the world's future depends on, dormant data included. It
+// warns of what is not plain data. It must not be called during a tick.
+func (w *World) Save(destination io.Writer, warn func(string)) error {
+	warnings := leftOutWarnings{warn: warn, occasion: "the snapshot"}
+	w.tables.encoder = &plain.Encoder{LeftOut: warnings.add}
+	defer func() { w.tables.encoder = nil }()
+	out := wire.NewWriter(destination)
+	out.Uint(saveVersion)
+	out.Uint(w.Tick)
+	out.Uint(w.Seed)
+	if out.Bool(w.scriptSeed != nil); w.scriptSeed != nil {
+		out.Uint(*w.scriptSeed)
+	}
+	writeByName(out, w.started, func(string, bool) {})
+	writeByName(out, w.resources, func(name string, state *resourceState) {
+		out.Bool(state.declared)
+		w.tables.encoder.Encode(out, state.table, name)
+		w.tables.encoder.Encode(out, state.defaults, name)
+	})
+	err := w.Store.Save(out)
+	writeByName(out, w.arenas, func(_ string, state *arenaState) {
+		out.Bool(state.declared)
+		out.Text(state.requires)
+		if err == nil {
+			err = state.members.Save(out)
+		}
+	})
+	writeByName(out, w.grids, func(_ string, state *gridState) { state.write(out) })
+	writeByName(out, w.events, func(_ string, log *eventLog) { w.writeLog(out, log) })
+	writeByName(out, w.systems, func(_ string, p *progress) {
+		out.Text(p.reads)
+		out.Uint(p.position())
+	})
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+func writeByName[T any](out wire.Writer, byName map[string]T, write func(string, T)) {
+	out.Count(len(byName))
+	for _, name := range sortedKeys(byName) {
+		out.Text(name)
+		write(name, byName[name])
+	}
+}
+
+// position is the system's place in whatever it reads.
+func (p *progress) position() uint64 {
+	switch {
+	case p.events != nil:
+		return p.events.position
+	case p.removals != nil:
+		return p.removals.Position()
+	}
+	return uint64(p.since)
+}
+
+func (s *gridState) write(out wire.Writer) {
+	out.Bool(s.declared)
+	out.Uint(s.source)
+	out.Uint(s.currentDigest())
+	edits := s.currentEdits()
+	out.Count(len(edits))
+	for _, edit := range edits {
+		out.Count(edit.X)
+		out.Count(edit.Y)
+		out.Bool(edit.Walkable)
+	}
+}
+
+func (w *World) writeLog(out wire.Writer, log *eventLog) {
+	out.Count(len(log.schema.Fields))
+	for _, field := range log.schema.Fields {
+		out.Text(field.Name)
+		out.Count(int(field.Kind))
+		out.Count(len(field.Names))
+		for _, name := range field.Names {
+			out.Text(name)
+		}
+	}
+	out.Uint(log.first)
+	w.writeBatch(out, log.schema, &log.waiting)
+	out.Count(len(log.delayed))
+	for _, tick := range sortedKeys(log.delayed) {
+		out.Uint(tick)
+		w.writeBatch(out, log.schema, log.delayed[tick])
+	}
+}
+
+func (w *World) writeBatch(out wire.Writer, schema *Schema, batch *eventBatch) {
+	out.Count(batch.count)
+	// Every event takes a byte at least, so that a reader need not believe the count.
+	for i := 0; i < batch.count && len(schema.Fields) == 0; i++ {
+		out.Uint(0)
+	}
+	for i, datum := range batch.data {
+		switch schema.Fields[i%len(schema.Fields)].Kind {
+		case ecs.String:
+			out.Text(datum.Text)
+		case ecs.Any:
+			_ = w.tables.write(out, datum.Any) // an event's table is always frozen, which cannot fail
+		default:
+			out.Uint(datum.Bits)
+		}
+	}
+}
