@@ -42,19 +42,8 @@ func (g inspectorGame) Restart() error {
 	return g.Start()
 }
 
-func (g inspectorGame) Systems() (systems []inspector.System) {
-	for _, system := range g.Report().Systems {
-		systems = append(systems, inspector.System(system))
-	}
-	return systems
-}
-
-func (g inspectorGame) Arenas() (arenas []inspector.Arena) {
-	for _, arena := range g.Report().Arenas {
-		arenas = append(arenas, inspector.Arena(arena))
-	}
-	return arenas
-}
+func (g inspectorGame) Systems() []SystemReport { return g.Report().Systems }
+func (g inspectorGame) Arenas() []ArenaReport   { return g.Report().Arenas }
 
 func (g inspectorGame) Settings() (settings []inspector.Setting) {
 	for _, setting := range g.Runtime.Settings() {

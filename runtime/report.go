@@ -5,6 +5,7 @@ import (
 
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/runtime/internal/report"
 )
 
 // Report is the state of a run in figures. As JSON it is what --report writes.
@@ -32,33 +33,13 @@ type TickTimes struct {
 	Total time.Duration `json:"total"`
 }
 
-// SystemReport is one system's work so far, across reloads.
-type SystemReport struct {
-	Name string `json:"name"`
-	// Mode is "vector", "serial", "interpreted" or, for a Go system, "native".
-	Mode      string        `json:"mode"`
-	Runs      uint64        `json:"runs"`
-	Visits    uint64        `json:"visits"`
-	SideExits uint64        `json:"side_exits"`
-	Total     time.Duration `json:"total_ns"`
-	P50       time.Duration `json:"p50_ns"`
-	Suspended bool          `json:"suspended,omitempty"`
-}
+// SystemReport is one system's work so far, across reloads. Its fields are those
+// of [report.System]: Name, Mode, Runs, Visits, SideExits, Total, P50 and so on.
+type SystemReport = report.System
 
-// ArenaReport is one arena's [arena.Stats], and its settings by config key.
-type ArenaReport struct {
-	Name       string         `json:"name"`
-	Count      int            `json:"count"`
-	Hot        int            `json:"hot"`
-	Warm       int            `json:"warm"`
-	Fallback   int            `json:"fallback"`
-	Tombstones int            `json:"tombstones"`
-	Peak       int            `json:"peak"`
-	Overflows  int            `json:"overflows"`
-	Rejected   int            `json:"rejected"`
-	Bytes      int            `json:"bytes"`
-	Config     map[string]any `json:"config"`
-}
+// ArenaReport is one arena's Name, the fields of its [arena.Stats], and in Config
+// its settings by config key. See [report.Arena].
+type ArenaReport = report.Arena
 
 const (
 	reportFormat = 1

@@ -27,7 +27,7 @@ func TestTheWorldCanBeRead(t *testing.T) {
 	}
 	s.get("resources", `{"path":["flags","lit"],"kind":"boolean","value":true}`)
 	s.get("plots", `{"name":"x","ticks":[1,2,3],"values":[20,20,20]}`)
-	s.get("systems", `"name":"flutter"`, `"visits":`, `"history":{"name":"ns","ticks":[1,2,3]`, `game.lua:17"`)
+	s.get("systems", `"name":"flutter"`, `"suspended":false`, `"visits":`, `"history":{"name":"ns","ticks":[1,2,3]`, `game.lua:17"`)
 	s.get("arenas", `"hot":4,"warm":0,"fallback":2`, `"fallback":{"name":"fallback","ticks":[0,1,2,3],"values":[2,2,2,2]}`)
 	s.get("grid?layer=map", `"width":40`)
 }

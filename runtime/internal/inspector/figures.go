@@ -3,22 +3,10 @@ package inspector
 import (
 	"net/url"
 	"slices"
-	"time"
 
 	"github.com/ncsrun/ncs/internal/scene"
+	"github.com/ncsrun/ncs/runtime/internal/report"
 )
-
-// System is one system's work so far.
-type System struct {
-	Name      string        `json:"name"`
-	Mode      string        `json:"mode"`
-	Runs      uint64        `json:"runs"`
-	Visits    uint64        `json:"visits"`
-	SideExits uint64        `json:"side_exits"`
-	Total     time.Duration `json:"total_ns"`
-	P50       time.Duration `json:"p50_ns"`
-	Suspended bool          `json:"suspended"`
-}
 
 // Explanation is what a system touches, and what slows it.
 type Explanation struct {
@@ -37,22 +25,8 @@ type Note struct {
 	Exits    uint64 `json:"exits"`
 }
 
-// Arena is an arena's figures, and its settings by config key.
-type Arena struct {
-	Name       string         `json:"name"`
-	Count      int            `json:"count"`
-	Hot        int            `json:"hot"`
-	Warm       int            `json:"warm"`
-	Fallback   int            `json:"fallback"`
-	Tombstones int            `json:"tombstones"`
-	Peak       int            `json:"peak"`
-	Overflows  int            `json:"overflows"`
-	Rejected   int            `json:"rejected"`
-	Bytes      int            `json:"bytes"`
-	Config     map[string]any `json:"config"`
-}
-
-func (a Arena) measures() map[string]int {
+// measures picks the figures of an arena that have a history.
+func measures(a report.Arena) map[string]int {
 	return map[string]int{"hot": a.Hot, "warm": a.Warm, "fallback": a.Fallback, "overflows": a.Overflows, "rejected": a.Rejected}
 }
 
@@ -88,7 +62,8 @@ func (i *Inspector) hash(url.Values) (any, error) {
 
 func (i *Inspector) systems(url.Values) (any, error) {
 	type row struct {
-		System
+		report.System
+		Suspended bool `json:"suspended"` // also when false, unlike the report's
 		Explanation
 		On      bool         `json:"on"`
 		History scene.Series `json:"history"`
@@ -96,20 +71,20 @@ func (i *Inspector) systems(url.Values) (any, error) {
 	rows := []row{}
 	for _, system := range i.game.Systems() {
 		name := system.Name
-		rows = append(rows, row{system, i.game.Explain(name), !slices.Contains(i.off, name), i.history.recent("ns", name, i.game.Tick())})
+		rows = append(rows, row{system, system.Suspended, i.game.Explain(name), !slices.Contains(i.off, name), i.history.recent("ns", name, i.game.Tick())})
 	}
 	return object{"systems": rows}, nil
 }
 
 func (i *Inspector) arenas(url.Values) (any, error) {
 	type row struct {
-		Arena
+		report.Arena
 		History map[string]scene.Series `json:"history"`
 	}
 	rows := []row{}
 	for _, arena := range i.game.Arenas() {
 		past := map[string]scene.Series{}
-		for measure := range arena.measures() {
+		for measure := range measures(arena) {
 			past[measure] = i.history.recent(measure, arena.Name, i.game.Tick())
 		}
 		rows = append(rows, row{arena, past})

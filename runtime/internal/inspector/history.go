@@ -51,7 +51,7 @@ func (h *history) sample(game Game, always bool) {
 		}
 	}
 	for _, arena := range game.Arenas() {
-		for measure, value := range arena.measures() {
+		for measure, value := range measures(arena) {
 			add(measure, arena.Name, float64(value))
 		}
 	}

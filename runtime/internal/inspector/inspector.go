@@ -18,6 +18,7 @@ import (
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/runtime/internal/picture"
+	"github.com/ncsrun/ncs/runtime/internal/report"
 )
 
 // Game is what the inspector needs of a runtime. It is called only within Wait.
@@ -31,9 +32,9 @@ type Game interface {
 	Lens() scene.Lens
 	Stage() *scene.Stage
 	Arena(name string) *arena.Arena
-	Systems() []System
+	Systems() []report.System
 	Explain(system string) Explanation
-	Arenas() []Arena
+	Arenas() []report.Arena
 	Settings() []Setting
 
 	// Ended reports whether the run is over, and no tick should be waited for.
