@@ -7,27 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/ncsrun/ncs/internal/plain"
+	"github.com/ncsrun/ncs/internal/api/calls"
 )
-
-// installedFunctions names those of ncs and the methods of what it declares.
-func installedFunctions(t *testing.T) (names []string) {
-	m := play(t, `owners = { ncs, ncs.input, ncs.query{}, ncs.arena("a"), ncs.event("e"), ncs.grid("g", { rows = "." }),
-		ncs.space("s", ncs.component("P", { x = 0, y = 0 })) }`).script.module
-	for _, owner := range plain.Entries(m.State.L.GetGlobal("owners").(*lua.LTable)) {
-		if owner.Type() == lua.LTUserData {
-			owner = owner.(*lua.LUserData).Metatable.(*lua.LTable).RawGetString("__index")
-		}
-		for _, member := range plain.Entries(owner.(*lua.LTable)) {
-			if function, ok := member.(*lua.LFunction); ok {
-				names = append(names, m.Name(function))
-			}
-		}
-	}
-	return names
-}
 
 func TestAnnotationsAndReferenceCoverEveryFunction(t *testing.T) {
 	reference, err := os.ReadFile("../docs/lua.md")
@@ -38,8 +19,8 @@ func TestAnnotationsAndReferenceCoverEveryFunction(t *testing.T) {
 	for _, match := range regexp.MustCompile(`(?m)^function ([\w.:]+)\(`).FindAllStringSubmatch(Annotations(), -1) {
 		annotated = append(annotated, strings.ToLower(strings.ReplaceAll(match[1], ":", ".")))
 	}
-	installed := installedFunctions(t)
-	for _, name := range installed {
+	for _, call := range calls.All() {
+		name := call.Name
 		if !slices.Contains(annotated, name) {
 			t.Errorf("ncs.d.lua lacks %s", name)
 		}
@@ -52,7 +33,7 @@ func TestAnnotationsAndReferenceCoverEveryFunction(t *testing.T) {
 		}
 	}
 	for _, name := range annotated {
-		if !slices.Contains(installed, name) {
+		if calls.Find(name) == nil {
 			t.Errorf("ncs.d.lua has %s, which does not exist", name)
 		}
 	}

@@ -8,8 +8,10 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
+var _ = provide(map[string]wrapper{"arena": (*Module).declareArena})
+
 func (m *Module) declareArena(c call) int {
-	a := &sim.Arena{Declaration: m.declaration(c, 2, "(name, options)")}
+	a := &sim.Arena{Declaration: c.declaration()}
 	tuning := Tuning{Declaration: a.Declaration, Keys: map[string]any{}}
 	c = c.about(a.Declaration)
 	known := c.tuningOptions(tuning.Keys)
@@ -33,7 +35,7 @@ func (m *Module) openArenas() {
 	}
 	one := func(change sim.ArenaChange) func(call) int {
 		return method(func(c call, w *sim.World, a *sim.Arena) int {
-			return c.outcome(w, a.Change(w, change, c.onlyEntity(w, 2)))
+			return c.outcome(w, a.Change(w, change, c.entity(w, c.Get(2))))
 		})
 	}
 	batch := func(change sim.ArenaChange) func(call) int {

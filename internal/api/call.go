@@ -142,17 +142,6 @@ func (c call) entity(w *sim.World, value lua.LValue) entity {
 	return e
 }
 
-// onlyEntity reads a last argument. Views or a distance may follow it, as from
-// q:first(), but a second entity would be passed over in silence.
-func (c call) onlyEntity(w *sim.World, position int) entity {
-	if next, ok := c.Get(position + 1).(lua.LNumber); ok {
-		if _, another := w.EntityNumber(float64(next)); another {
-			c.fail("this takes one entity at a time")
-		}
-	}
-	return c.entity(w, c.Get(position))
-}
-
 // entityOrNone also accepts nil, and false, which is how a ref is cleared.
 func (c call) entityOrNone(w *sim.World, value lua.LValue) entity {
 	if lua.LVIsFalse(value) {
@@ -184,15 +173,6 @@ func self[T any](c call) T {
 		c.fail("this is a method; call it with a colon, not a dot")
 	}
 	return result
-}
-
-// atMost refuses extra arguments, which would otherwise be lost in silence.
-func (c call) atMost(count int, usage string) {
-	for extra := c.GetTop(); extra > count; extra-- {
-		if c.Get(extra) != lua.LNil {
-			c.fail("too many arguments; it is %s%s", c.name, usage)
-		}
-	}
 }
 
 // live returns the world, which the top level may not touch.

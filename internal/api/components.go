@@ -10,6 +10,8 @@ import (
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
+var _ = provide(map[string]wrapper{"component": (*Module).declareComponent, "prefab": (*Module).prefab})
+
 func (m *Module) openComponents() {
 	opaque := func(owner string, metamethods functions) *lua.LTable {
 		return m.class(owner, plain.NewTable(0, 0), metamethods)
@@ -24,7 +26,7 @@ func (m *Module) openComponents() {
 }
 
 func (m *Module) declareComponent(c call) int {
-	component := &sim.Component{Schema: sim.Schema{Declaration: m.declaration(c, 3, "(name, fields, options)")}}
+	component := &sim.Component{Schema: sim.Schema{Declaration: c.declaration()}}
 	c = c.about(component.Declaration)
 	m.readFields(c, &component.Schema, c.Get(2))
 	c.readOptions(c.Get(3), options{
@@ -64,7 +66,11 @@ type valueBox struct {
 func (m *Module) makeValue(c call) int {
 	box := &valueBox{value: sim.Value{Component: self[*sim.Component](c)}}
 	c.name = box.value.Component.Name
-	c.atMost(2, "{ field = value, ... }")
+	for extra := c.GetTop(); extra > 2; extra-- {
+		if c.Get(extra) != lua.LNil {
+			c.fail("too many arguments; it is %s{ field = value, ... }", c.name)
+		}
+	}
 	if fields := c.Get(2); fields != lua.LNil {
 		var err error
 		box.value.Fields, err = box.value.Component.Assignments(m.world, c.table(fields, "the fields"), box.fields[:0])

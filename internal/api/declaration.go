@@ -2,14 +2,17 @@ package api
 
 import (
 	"fmt"
+	"strings"
 
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/api/calls"
 	"github.com/ncsrun/ncs/internal/lua51/trace"
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
-// declaration checks that the call is at the top level and has no more than
-// these parameters, of which the first is the name.
-func (m *Module) declaration(c call, parameters int, usage string) sim.Declaration {
+// declare runs the wrapper of a declaration, after the checks that they all share.
+func (m *Module) declare(c call, description *calls.Call, body func(call) int) int {
 	if !m.loading {
 		c.fail("declarations belong at the top level of the script, not in a function that runs later")
 	}
@@ -17,8 +20,23 @@ func (m *Module) declaration(c call, parameters int, usage string) sim.Declarati
 	if name == "" {
 		c.fail("the name must not be empty")
 	}
-	c.atMost(parameters, usage)
-	return sim.Declaration{Name: name, Position: c.position()}
+	m.refuseSurplus(c, description)
+	results := body(c)
+	if handle := c.Get(-1); results == 1 && (handle.Type() == lua.LTUserData || handle.Type() == lua.LTTable) {
+		m.Handles = append(m.Handles, Handle{strings.TrimPrefix(description.Name, "ncs."), name, handle})
+	}
+	return results
+}
+
+// Handle is what a declaration returned: a component, an arena, a resource's table and so on.
+type Handle struct {
+	Kind, Name string
+	Value      lua.LValue
+}
+
+// declaration returns the name and line of a call whose description has Declares.
+func (c call) declaration() sim.Declaration {
+	return sim.Declaration{Name: c.Get(1).String(), Position: c.position()}
 }
 
 // about makes later messages name the thing being declared.

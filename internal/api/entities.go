@@ -8,6 +8,13 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
+var _ = provide(map[string]wrapper{
+	"spawn": (*Module).spawn, "spawn_many": (*Module).spawnMany, "despawn": (*Module).despawn,
+	"add": (*Module).add, "remove": (*Module).remove, "get": (*Module).get,
+	"has": (*Module).has, "alive": (*Module).alive, "referrers": (*Module).referrers,
+	"count": (*Module).count,
+})
+
 func (m *Module) spawn(c call) int {
 	w := m.live(c)
 	e, err := w.Spawn(m.valueArguments(c, 1))
@@ -17,7 +24,6 @@ func (m *Module) spawn(c call) int {
 
 func (m *Module) spawnMany(c call) int {
 	w, count := m.live(c), c.whole(c.Get(1), "the count", 0)
-	c.atMost(3, "(n, { value, ... }, fn)")
 	var values []sim.Value
 	var views []*sim.Component
 	add := func(_ string, value lua.LValue) {
@@ -41,7 +47,7 @@ func (m *Module) spawnMany(c call) int {
 
 func (m *Module) despawn(c call) int {
 	w := m.live(c)
-	return c.outcome(w, w.Despawn(c.onlyEntity(w, 1)))
+	return c.outcome(w, w.Despawn(c.entity(w, c.Get(1))))
 }
 
 func (m *Module) add(c call) int {
@@ -65,7 +71,6 @@ func (m *Module) remove(c call) int {
 
 func (m *Module) entityAndComponent(c call) (entity, *sim.Component) {
 	e := c.entityOrNone(m.live(c), c.Get(1))
-	c.atMost(2, "(e, Component)")
 	return e, c.component(c.Get(2), "argument 2")
 }
 
@@ -102,8 +107,5 @@ func (m *Module) referrers(c call) int {
 
 func (m *Module) count(c call) int {
 	w := m.live(c)
-	if c.GetTop() > 0 {
-		c.fail("it counts all entities and takes no arguments; for some, use ncs.query{ ... }:count()")
-	}
 	return c.result(w.Number(float64(w.Store.Len())))
 }

@@ -6,8 +6,10 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
+var _ = provide(map[string]wrapper{"event": (*Module).declareEvent})
+
 func (m *Module) declareEvent(c call) int {
-	event := &sim.Event{Schema: sim.Schema{Declaration: m.declaration(c, 2, "(name, fields)")}}
+	event := &sim.Event{Schema: sim.Schema{Declaration: c.declaration()}}
 	c = c.about(event.Declaration)
 	m.readFields(c, &event.Schema, c.Get(2))
 	for _, field := range event.Fields {
@@ -28,7 +30,6 @@ func (m *Module) openEvents() {
 
 func (m *Module) emit(c call) int {
 	event, w := self[*sim.Event](c), m.live(c)
-	c.atMost(3, "(fields, { delay = n })")
 	m.fields = m.fields[:0]
 	if fields := c.Get(2); fields != lua.LNil {
 		var err error

@@ -10,6 +10,11 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
+var _ = provide(map[string]wrapper{
+	"f32": (*Module).f32, "i32": (*Module).i32, "u8": (*Module).u8,
+	"enum": (*Module).enum, "ref": (*Module).ref,
+})
+
 // fieldType is what ncs.f32, ncs.enum and their like return: a field without a name.
 type fieldType ecs.Field
 

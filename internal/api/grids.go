@@ -10,8 +10,10 @@ import (
 	"github.com/ncsrun/ncs/spatial"
 )
 
+var _ = provide(map[string]wrapper{"grid": (*Module).declareGrid})
+
 func (m *Module) declareGrid(c call) int {
-	grid := &sim.Grid{Declaration: m.declaration(c, 2, "(name, source)")}
+	grid := &sim.Grid{Declaration: c.declaration()}
 	c = c.about(grid.Declaration)
 	source, err := m.gridSource(c)
 	c.check(err)

@@ -34,7 +34,7 @@ func (m *Module) hostFunctions() *lua.LTable {
 			return c.fromGo(result)
 		}
 	}
-	table := m.library("ncs.host", members)
+	table := m.functionTable("ncs.host", members)
 	table.Metatable = m.metatable("ncs.host", functions{"__index": func(c call) int {
 		return raise("the host program has no function %s%s", sim.Show(c.Get(2)), spell.Hint(c.Get(2).String(), keysOf(table)))
 	}})

@@ -14,6 +14,8 @@ import (
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
+var _ = provide(map[string]wrapper{"draw": (*Module).declareLayer})
+
 // A layer is an ncs.draw as it was declared, before it has a world.
 type layer struct {
 	look                  scene.Layer
@@ -37,7 +39,7 @@ func (f fieldOf) stored() scene.Field {
 var wallColor = color.NRGBA{0x46, 0x52, 0x68, 0xff}
 
 func (m *Module) declareLayer(c call) int {
-	declaration := m.declaration(c, 2, "(name, spec)")
+	declaration := c.declaration()
 	c = c.about(declaration)
 	l := &layer{look: scene.Layer{Name: declaration.Name, Size: 1, Shape: scene.Shapes[0], Color: scene.Palette(uint64(len(m.layers)))}}
 	if spec, isTable := c.Get(2).(*lua.LTable); isTable && spec.RawGetString("grid") != lua.LNil {

@@ -6,16 +6,11 @@
 package api
 
 import (
-	"maps"
-	"slices"
-	"strings"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/keyed"
 	"github.com/ncsrun/ncs/internal/lint"
 	"github.com/ncsrun/ncs/internal/lua51"
-	"github.com/ncsrun/ncs/internal/plain"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/spell"
@@ -47,6 +42,7 @@ type Module struct {
 	Startups, Shutdowns, Tests []Routine
 	Params                     []Param
 	Profiles, Tunings          []Tuning // Tunings is parallel to Arenas
+	Handles                    []Handle
 
 	options Options
 	world   *sim.World // nil until Bind
@@ -56,6 +52,7 @@ type Module struct {
 
 	ncs      *lua.LTable
 	names    map[*lua.LFunction]string
+	members  map[lua.LValue]*lua.LTable   // the methods of a kind of userdata, by its metatable
 	declared map[[2]string][]sim.Position // the callers, by kind and name
 	// settingsError is a failure of Options.Param, which pcall must not hide.
 	settingsError error
@@ -87,27 +84,17 @@ type metatables struct {
 func New(options Options) *Module {
 	m := &Module{
 		options: options, stream: sim.Stream{Key: keyed.ForCall(options.Seed, 0, "")},
-		names: map[*lua.LFunction]string{}, declared: map[[2]string][]sim.Position{}, escapes: map[*lua.FunctionProto]uint64{},
+		names: map[*lua.LFunction]string{}, members: map[lua.LValue]*lua.LTable{},
+		declared: map[[2]string][]sim.Position{}, escapes: map[*lua.FunctionProto]uint64{},
 	}
 	options.Lua.Random = random{m}
 	m.State = lua51.New(options.Lua)
 	m.Interpreter, m.Executor = interpreter{m}, sim.Interpret{}
-	m.ncs = m.library("ncs", functions{
-		"component": m.declareComponent, "event": m.declareEvent, "system": m.declareSystem,
-		"startup":  m.routineDeclarer("startup", &m.Startups),
-		"shutdown": m.routineDeclarer("shutdown", &m.Shutdowns),
-		"test":     m.routineDeclarer("test", &m.Tests),
-		"resource": m.declareResource, "param": m.declareParam, "profile": m.declareProfile, "arena": m.declareArena,
-		"grid": m.declareGrid, "space": m.declareSpace, "draw": m.declareLayer, "plot": m.plot,
-
-		"f32": m.f32, "i32": m.i32, "u8": m.u8, "enum": m.enum, "ref": m.ref,
-		"prefab": m.prefab, "optional": m.optional, "query": m.query, "fields": m.copyFields,
-
-		"spawn": m.spawn, "spawn_many": m.spawnMany, "despawn": m.despawn, "add": m.add, "remove": m.remove,
-		"get": m.get, "has": m.has, "alive": m.alive, "referrers": m.referrers, "count": m.count,
-
-		"start": m.start, "step": m.step, "stop": m.stop, "hash": m.hash, "stats": m.stats, "read": m.read,
-	})
+	members := functions{}
+	for name, body := range wrappers {
+		members[name] = func(c call) int { return body(m, c) }
+	}
+	m.ncs = m.library("ncs", members)
 	m.ncs.RawSetString("dt", lua.LNumber(options.Step))
 	m.ncs.RawSetString("host", m.hostFunctions())
 	m.ncs.RawSetString("input", m.inputFunctions())
@@ -164,67 +151,6 @@ func (m *Module) SetClock() {
 	m.ncs.RawSetString("tick", m.world.Number(tick))
 	m.ncs.RawSetString("time", m.world.Number(tick*m.options.Step))
 	m.ncs.RawSetString("dt", m.world.Number(m.options.Step))
-}
-
-// Name returns the name of a function or method of the module, such as
-// "ncs.despawn" or "arena.register_active", or "". Calling a component is
-// "component.__call". The methods of a userdata are the raw fields of the table
-// under __index in its metatable, as are a grid's width and height. O(1).
-func (m *Module) Name(function *lua.LFunction) string { return m.names[function] }
-
-type functions map[string]func(call) int
-
-// library makes a table of functions, in an order that is always the same.
-func (m *Module) library(owner string, members functions) *lua.LTable {
-	table := plain.NewTable(0, len(members))
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		table.RawSetString(name, m.function(owner, name, members[name]))
-	}
-	return table
-}
-
-func (m *Module) function(owner, name string, body func(call) int) *lua.LFunction {
-	shown := owner + ":" + name
-	if strings.HasPrefix(owner, "ncs") {
-		shown = owner + "." + name
-	}
-	function := m.State.L.NewFunction(func(l *lua.LState) int { return body(call{l, shown}) })
-	m.names[function] = owner + "." + name
-	return function
-}
-
-// metatable is hidden from scripts, so its metamethods can trust their first argument.
-func (m *Module) metatable(owner string, metamethods functions) *lua.LTable {
-	table := m.library(owner, metamethods)
-	table.RawSetString("__metatable", lua.LString(owner))
-	return table
-}
-
-// class is the metatable of a kind of userdata with these members.
-func (m *Module) class(owner string, members *lua.LTable, metamethods functions) *lua.LTable {
-	members.Metatable = m.metatable(owner, functions{"__index": func(c call) int {
-		key := c.Get(2)
-		return raise("this %s has no %s%s", owner, sim.Show(key), spell.Hint(key.String(), keysOf(members)))
-	}})
-	all := functions{
-		"__tostring": func(c call) int { return c.result(lua.LString(plain.Describe(c.Get(1)))) },
-		"__newindex": func(c call) int { return raise("cannot assign to %s of %s", sim.Show(c.Get(2)), sim.Show(c.Get(1))) },
-	}
-	maps.Copy(all, metamethods)
-	table := m.metatable(owner, all)
-	table.RawSetString("__index", members)
-	return table
-}
-
-func userdata(value any, metatable *lua.LTable) *lua.LUserData {
-	return &lua.LUserData{Value: value, Metatable: metatable}
-}
-
-func keysOf(table *lua.LTable) (names []string) {
-	for key := range plain.Entries(table) {
-		names = append(names, key.String())
-	}
-	return names
 }
 
 // ncsNames includes the names that are absent at the top level.

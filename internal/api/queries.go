@@ -6,13 +6,14 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
+var _ = provide(map[string]wrapper{"optional": (*Module).optional, "query": (*Module).query})
+
 // optional is what ncs.optional returns.
 type optional struct{ component *sim.Component }
 
 func (o optional) Describe() string { return "ncs.optional(" + o.component.Name + ")" }
 
 func (m *Module) optional(c call) int {
-	c.atMost(1, "(Component)")
 	return c.result(userdata(optional{c.component(c.Get(1), "the argument")}, m.metatables.optional))
 }
 
@@ -56,7 +57,6 @@ func (c call) readSpec(spec lua.LValue, known options, q *sim.Query) {
 
 func (m *Module) query(c call) int {
 	q := &sim.Query{}
-	c.atMost(1, "{ Component, ..., key = value }")
 	c.readSpec(c.Get(1), c.queryOptions(q), q)
 	return c.result(userdata(q, m.metatables.query))
 }

@@ -9,8 +9,10 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
+var _ = provide(map[string]wrapper{"resource": (*Module).declareResource, "param": (*Module).declareParam})
+
 func (m *Module) declareResource(c call) int {
-	resource := &sim.Resource{Declaration: m.declaration(c, 2, "(name, defaults)"), Table: plain.NewTable(0, 0)}
+	resource := &sim.Resource{Declaration: c.declaration(), Table: plain.NewTable(0, 0)}
 	c = c.about(resource.Declaration)
 	if defaults := c.Get(2); defaults != lua.LNil {
 		var err error
@@ -29,7 +31,7 @@ type Param struct {
 }
 
 func (m *Module) declareParam(c call) int {
-	param := Param{Declaration: m.declaration(c, 2, "(name, default)")}
+	param := Param{Declaration: c.declaration()}
 	c = c.about(param.Declaration)
 	given := c.Get(2)
 	if kind := given.Type(); kind != lua.LTNumber && kind != lua.LTBool && kind != lua.LTString {

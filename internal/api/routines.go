@@ -8,6 +8,12 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
+var _ = provide(map[string]wrapper{
+	"startup":  func(m *Module, c call) int { return m.declareRoutine(c, "startup", &m.Startups) },
+	"shutdown": func(m *Module, c call) int { return m.declareRoutine(c, "shutdown", &m.Shutdowns) },
+	"test":     func(m *Module, c call) int { return m.declareRoutine(c, "test", &m.Tests) },
+})
+
 // Routine is a startup, shutdown or test.
 type Routine struct {
 	sim.Declaration
@@ -15,14 +21,12 @@ type Routine struct {
 	Function *lua.LFunction
 }
 
-func (m *Module) routineDeclarer(kind string, list *[]Routine) func(call) int {
-	return func(c call) int {
-		declaration := m.declaration(c, 2, "(name, fn)")
-		function := c.about(declaration).function(c.Get(2), "the last argument")
-		m.claim(c, kind, declaration)
-		*list = append(*list, Routine{declaration, kind, function})
-		return 0
-	}
+func (m *Module) declareRoutine(c call, kind string, list *[]Routine) int {
+	declaration := c.declaration()
+	function := c.about(declaration).function(c.Get(2), "the last argument")
+	m.claim(c, kind, declaration)
+	*list = append(*list, Routine{declaration, kind, function})
+	return 0
 }
 
 func (r Routine) String() string { return fmt.Sprintf("%s %q", r.Kind, r.Name) }

@@ -8,12 +8,14 @@ import (
 	"github.com/ncsrun/ncs/spatial"
 )
 
+var _ = provide(map[string]wrapper{"space": (*Module).declareSpace})
+
 type hits = spatial.Hits
 
 const defaultCell = 8
 
 func (m *Module) declareSpace(c call) int {
-	space, cell := &sim.Space{Declaration: m.declaration(c, 2, "(name, spec)"), Query: &sim.Query{}}, float64(defaultCell)
+	space, cell := &sim.Space{Declaration: c.declaration(), Query: &sim.Query{}}, float64(defaultCell)
 	c = c.about(space.Declaration)
 	known := c.filterOptions(space.Query)
 	known["cell"] = func(key string, value lua.LValue) { cell = c.number(value, key) }

@@ -11,6 +11,8 @@ import (
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
+var _ = provide(map[string]wrapper{"plot": (*Module).plot})
+
 // staging is the module's part in being watched and played.
 type staging struct {
 	stage     *scene.Stage
@@ -67,7 +69,6 @@ func (m *Module) inputFunctions() *lua.LTable {
 
 func (m *Module) key(c call) scene.Key {
 	m.live(c)
-	c.atMost(1, "(key)")
 	key, err := scene.ParseKey(c.text(c.Get(1), "the key"))
 	c.check(err)
 	return key

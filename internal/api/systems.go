@@ -8,8 +8,10 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
+var _ = provide(map[string]wrapper{"system": (*Module).declareSystem})
+
 func (m *Module) declareSystem(c call) int {
-	s := &sim.System{Declaration: m.declaration(c, 3, "(name, spec, fn)"), Every: 1}
+	s := &sim.System{Declaration: c.declaration(), Every: 1}
 	c = c.about(s.Declaration)
 	if c.Get(2).Type() == lua.LTFunction {
 		if c.Get(3) != lua.LNil {

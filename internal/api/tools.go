@@ -9,6 +9,11 @@ import (
 	"github.com/ncsrun/ncs/internal/textfile"
 )
 
+var _ = provide(map[string]wrapper{
+	"start": (*Module).start, "step": (*Module).step, "stop": (*Module).stop,
+	"hash": (*Module).hash, "stats": (*Module).stats, "read": (*Module).read,
+})
+
 // drive lets a test run startups or ticks, which may not do so in their turn.
 func (m *Module) drive(c call, work func() error) int {
 	m.requireTest(c)

@@ -10,6 +10,8 @@ import (
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
+var _ = provide(map[string]wrapper{"profile": (*Module).declareProfile})
+
 // Tuning is the keys given for an arena or a profile: counts as int, switches
 // as bool, and sweep as "tick", "manual" or a float64.
 type Tuning struct {
@@ -71,7 +73,7 @@ func (c call) sweepPolicy(value lua.LValue) any {
 }
 
 func (m *Module) declareProfile(c call) int {
-	tuning := Tuning{Declaration: m.declaration(c, 2, "(name, options)"), Keys: map[string]any{}}
+	tuning := Tuning{Declaration: c.declaration(), Keys: map[string]any{}}
 	c = c.about(tuning.Declaration)
 	c.readOptions(c.Get(2), c.tuningOptions(tuning.Keys), nil)
 	m.claim(c, "profile", tuning.Declaration)

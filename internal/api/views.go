@@ -10,6 +10,8 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
+var _ = provide(map[string]wrapper{"fields": (*Module).copyFields})
+
 // viewBox keeps a view beside its userdata, so that a block of them is one allocation.
 type viewBox struct {
 	data lua.LUserData

@@ -91,8 +91,10 @@ func (a activation) checkBody(f *function) {
 		a.reportField(f, use.node, shape, use.name)
 	}
 	for _, call := range f.calls {
-		a.checkKeys(f, call)
-		a.followCall(call)
+		known := a.describe(call)
+		a.checkArity(f, call, known)
+		a.checkKeys(f, call, known.Keys)
+		a.followCall(call, known.Callback)
 	}
 	for _, nested := range f.nested {
 		a.checkBody(nested)
@@ -104,19 +106,27 @@ func (a activation) reportField(f *function, node ast.Expr, shape *Shape, name s
 	a.findings = append(a.findings, Finding{f.file, node.Line(), message})
 }
 
-// checkKeys looks at the constructors among a call's arguments.
-func (a activation) checkKeys(f *function, call *ast.FuncCallExpr) {
-	shape, field := a.calledShape(call)
-	if shape == nil && call.Func != nil {
-		shape, field = a.shape(call.Func), ""
-	}
-	if shape == nil || shape.Keys == nil {
+// checkArity reports a surplus argument that cannot be nil.
+func (a activation) checkArity(f *function, call *ast.FuncCallExpr, known Call) {
+	if known.TooMany == "" || len(call.Args) <= known.Most {
 		return
 	}
-	wanted := shape.Keys(field)
+	last := call.Args[len(call.Args)-1]
+	switch last.(type) {
+	case *ast.NumberExpr, *ast.StringExpr, *ast.TrueExpr, *ast.FalseExpr, *ast.TableExpr, *ast.FunctionExpr:
+	default:
+		if a.value(last) == lua.LNil {
+			return
+		}
+	}
+	a.findings = append(a.findings, Finding{f.file, call.Line(), known.TooMany})
+}
+
+// checkKeys looks at the constructors among a call's arguments.
+func (a activation) checkKeys(f *function, call *ast.FuncCallExpr, wanted []*Shape) {
 	for i, argument := range call.Args[:min(len(call.Args), len(wanted))] {
 		constructor, ok := argument.(*ast.TableExpr)
-		if !ok {
+		if !ok || wanted[i] == nil {
 			continue
 		}
 		for _, entry := range constructor.Fields {
@@ -127,9 +137,9 @@ func (a activation) checkKeys(f *function, call *ast.FuncCallExpr) {
 	}
 }
 
-func (a activation) followCall(call *ast.FuncCallExpr) {
-	if shape, field := a.calledShape(call); shape != nil && shape.Callback != nil && len(call.Args) > 0 {
-		a.follow(call.Args[len(call.Args)-1], shape.Callback(field, a.arguments(call)), a.inHelper)
+func (a activation) followCall(call *ast.FuncCallExpr, callback []*Shape) {
+	if callback != nil && len(call.Args) > 0 {
+		a.follow(call.Args[len(call.Args)-1], callback, a.inHelper)
 	}
 	callee, arguments := call.Func, call.Args
 	if callee == nil {

@@ -33,19 +33,25 @@ type Shape struct {
 	Name   string   // as in `Position has no field "z"`
 	Fields []string // methods included
 
-	// Results, if set, gives the shapes that a call of a field returns, or that
-	// a for loop over the call receives. Callback, if set, gives those of the
-	// parameters of a function passed to the call.
+	// Call, if set, describes a call of a field, or with "" of the value itself.
 	//
 	// The arguments leave out a method's receiver. An unknown one is lua.LNil,
 	// a constructor is a list of its items, and an item such as Position{ x = 1 }
 	// is the value called.
-	Results, Callback func(field string, arguments []lua.LValue) []*Shape
+	Call func(field string, arguments []lua.LValue) Call
+}
 
-	// Keys, if set, gives for each argument of a call of a field the shape that a
-	// constructor written there must keep to. The field is "" when the value
-	// itself is called.
-	Keys func(field string) []*Shape
+// Call is what is known of one call. Any shape in it may be nil.
+type Call struct {
+	// Results are what it returns, or what a for loop over it receives.
+	Results []*Shape
+	// Callback is the parameters of the function that is its last argument.
+	Callback []*Shape
+	// Keys is, for each argument, the shape that a constructor written there must keep to.
+	Keys []*Shape
+	// TooMany, unless it is "", is the message for more than Most arguments.
+	Most    int
+	TooMany string
 }
 
 // Tidy sorts findings by place and drops repeats, as when two systems share a helper.

@@ -168,14 +168,19 @@ func TestFields(t *testing.T) {
 		shapes := map[lua.LValue]*lint.Shape{
 			s.L.GetGlobal("ncs"): {
 				Name: "ncs", Fields: []string{"dt", "get", "spawn_many"},
-				Results: func(_ string, arguments []lua.LValue) []*lint.Shape { return []*lint.Shape{views[arguments[1]]} },
-				Callback: func(_ string, arguments []lua.LValue) []*lint.Shape {
-					return []*lint.Shape{nil, nil, views[s.L.GetTable(arguments[1], lua.LNumber(1))]}
+				Call: func(field string, arguments []lua.LValue) (call lint.Call) {
+					switch field {
+					case "get":
+						call.Results = []*lint.Shape{views[arguments[1]]}
+					case "spawn_many":
+						call.Callback = []*lint.Shape{nil, nil, views[s.L.GetTable(arguments[1], lua.LNumber(1))]}
+					}
+					return call
 				},
 			},
 			s.L.GetGlobal("moving"): {
 				Name: "the arena", Fields: []string{"iter", "contains"},
-				Results: func(string, []lua.LValue) []*lint.Shape { return []*lint.Shape{nil, health} },
+				Call: func(string, []lua.LValue) lint.Call { return lint.Call{Results: []*lint.Shape{nil, health}} },
 			},
 		}
 		entry := lint.Entry{Function: result.(*lua.LFunction), Parameters: []*lint.Shape{nil, position, health, position}}

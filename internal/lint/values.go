@@ -62,20 +62,26 @@ func (a activation) shape(expression ast.Expr) *Shape {
 }
 
 func (a activation) resultShape(call *ast.FuncCallExpr, result int) *Shape {
-	if shape, field := a.calledShape(call); shape != nil && shape.Results != nil {
-		if results := shape.Results(field, a.arguments(call)); result < len(results) {
-			return results[result]
-		}
+	if results := a.describe(call).Results; result < len(results) {
+		return results[result]
 	}
 	return nil
 }
 
-// calledShape returns the shape whose field a call calls, or nil.
-func (a activation) calledShape(call *ast.FuncCallExpr) (shape *Shape, field string) {
-	if object, name, ok := calledField(call); ok {
-		return a.shape(object), name
+// describe returns what the shape of the called value, or of its owner, says of a call.
+func (a activation) describe(call *ast.FuncCallExpr) Call {
+	var shape *Shape
+	object, field, ok := calledField(call)
+	if ok {
+		shape = a.shape(object)
 	}
-	return nil, ""
+	if shape == nil && call.Func != nil {
+		shape, field = a.shape(call.Func), ""
+	}
+	if shape == nil || shape.Call == nil {
+		return Call{}
+	}
+	return shape.Call(field, a.arguments(call))
 }
 
 func (a activation) arguments(call *ast.FuncCallExpr) []lua.LValue {
