@@ -1,0 +1,23 @@
+local SPEED = ncs.param("speed", 1)
+local Position = ncs.component("Position", { x = 0, y = 0 })
+local Hero = ncs.component("Hero", { name = "<b>ada</b>", mood = ncs.enum("calm", "wild"), level = ncs.u8(1), friend = ncs.ref(), bag = { { gold = 1 } } })
+local Moth = ncs.component("Moth")
+local awake = ncs.arena("awake", { hot_capacity = 4 })
+local tally = ncs.resource("tally", { presses = 0, flags = { lit = true } })
+local map = ncs.grid("map", { width = 40, height = 40 })
+local hero = ncs.query{ Position, Hero }
+ncs.draw("map", { grid = map })
+ncs.draw("<i>moths</i>", { Position, with = Moth })
+ncs.draw("hero", { Position, with = Hero, size = 4 })
+ncs.draw("hurt", { Position, changed = Hero, size = 0 })
+ncs.startup("begin", function()
+  ncs.spawn(Position{ x = 20, y = 20 }, Hero)
+  ncs.spawn_many(30, { Position, Moth }, function(e, i) if i <= 6 then awake:register_active(e) end end)
+end)
+ncs.system("flutter", { Position, with = Moth }, function(_, pos) pos.x, pos.y = 40 * math.random(), 10 * math.random() end)
+ncs.system("walk", function()
+  local _, pos = hero:first()
+  if ncs.input.down("right") then pos.x = pos.x + SPEED end
+  if ncs.input.pressed("right") then tally.presses = tally.presses + 1 end
+  ncs.plot("x", pos.x)
+end)
