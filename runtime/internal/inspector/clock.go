@@ -92,5 +92,5 @@ func (i *Inspector) step(r *http.Request) (any, error) {
 	case <-i.closed:
 	case <-r.Context().Done():
 	}
-	return i.look(i.state)(r)
+	return i.read(i.state)(r)
 }

@@ -39,7 +39,7 @@ type Setting struct {
 
 func (i *Inspector) state(url.Values) (any, error) {
 	game, kept, speed := i.game, []uint64{}, i.clock.speed
-	for _, m := range i.timeline.moments {
+	for _, m := range i.timeline.checkpoints {
 		kept = append(kept, m.tick)
 	}
 	if i.clock.fast {
@@ -50,7 +50,7 @@ func (i *Inspector) state(url.Values) (any, error) {
 		"entities": game.World().Len(), "bytes": game.World().Bytes(), "replaying": game.Replaying(),
 		"paused": i.clock.paused, "speed": speed, "tick_ns": i.history.perTick, "ticks_per_second": i.history.rate,
 		"timeline": object{
-			"kept": kept, "latest": i.timeline.latest, "automatic": i.keepsByItself(),
+			"kept": kept, "latest": i.timeline.latest, "automatic": i.automaticSnapshots(),
 			"bytes": i.timeline.bytes(), "budget": i.timeline.budget,
 		},
 	}, nil

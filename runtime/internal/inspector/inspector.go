@@ -5,7 +5,7 @@
 // that this goroutine runs between ticks, in [Inspector.Wait]. A job copies what
 // it needs and never touches the network: reading requests and writing replies
 // is left to the server's goroutines, where a slow browser stalls only itself.
-// Jobs that only look are rationed, so that watching costs a tick little.
+// Jobs that only read share a time budget, so that watching costs a tick little.
 package inspector
 
 import (
@@ -85,23 +85,23 @@ type Options struct {
 type Inspector struct {
 	game    Game
 	journal *Journal
-	gate    gate
+	access  access
 	server  *http.Server
 
-	looks, changes chan func()
+	reads, changes chan func()
 	closed         chan struct{}
-	player         player
+	input          inputBuffer
 
 	// The rest belongs to the ticking goroutine.
-	ctx      context.Context // that of the Wait under way
-	clock    clock
-	ration   ration
-	history  history
-	timeline timeline
-	camera   picture.Camera
-	grain    grain
-	off      []string
-	lens     scene.Lens // as last seen, to notice a reload
+	ctx        context.Context // that of the Wait under way
+	clock      clock
+	readBudget timeBudget
+	history    history
+	timeline   timeline
+	camera     picture.Camera
+	detail     detail
+	off        []string
+	lens       scene.Lens // as last seen, to notice a reload
 	// revision grows with every change that is not a tick.
 	revision int
 	// released is when Wait last let a tick begin.
@@ -112,25 +112,25 @@ type Inspector struct {
 func Open(game Game, options Options) (*Inspector, error) {
 	i := &Inspector{
 		game: game, journal: options.Journal, clock: clock{speed: 1}, timeline: timeline{budget: options.RewindMemory},
-		looks: make(chan func()), changes: make(chan func()), closed: make(chan struct{}),
+		reads: make(chan func()), changes: make(chan func()), closed: make(chan struct{}),
 	}
-	listener, err := i.gate.listen(options.Address)
+	listener, err := i.access.listen(options.Address)
 	if err != nil {
 		return nil, err
 	}
 	i.server = &http.Server{
-		Handler: i.gate.protect(i.routes()), MaxHeaderBytes: 32 << 10,
-		ReadTimeout: patience, IdleTimeout: 2 * patience,
+		Handler: i.access.protect(i.routes()), MaxHeaderBytes: 32 << 10,
+		ReadTimeout: clientTimeout, IdleTimeout: 2 * clientTimeout,
 	}
 	go func() { _ = i.server.Serve(listener) }() // It ends only with Close.
 	return i, nil
 }
 
 // URL is the page's address, with the token.
-func (i *Inspector) URL() string { return i.gate.url }
+func (i *Inspector) URL() string { return i.access.url }
 
 // Public reports whether other machines can connect.
-func (i *Inspector) Public() bool { return i.gate.public }
+func (i *Inspector) Public() bool { return i.access.public }
 
 // Close ends the server. Replies that are on their way get a moment to leave.
 func (i *Inspector) Close() {

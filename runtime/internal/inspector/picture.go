@@ -14,23 +14,23 @@ import (
 // while ticks are waiting. A paused world is searched through.
 const runningEffort = 1 << 18
 
-// A grain trades marks for motion: when a busy game leaves little time for
-// looking, it coarsens the picture until ten a second can be afforded.
-type grain struct {
+// detail is the picture's level of detail. When a busy game leaves little time for
+// reads, fewer entities are sampled, until ten pictures a second can be afforded.
+type detail struct {
 	coarseness int
-	// at is when the last picture was done, and earned the ration's total then.
+	// at is when the last picture was done, and earned the read budget's total then.
 	at     time.Time
 	earned time.Duration
 }
 
-func (g *grain) adjust(cost, elapsed, earned time.Duration) {
+func (d *detail) adjust(cost, elapsed, earned time.Duration) {
 	const frame, coarsest = 100 * time.Millisecond, 3
-	// The gap between the two bounds keeps the picture from flickering between grains.
+	// The gap between the two bounds keeps the picture from flickering between levels.
 	switch affordable := float64(earned) / float64(max(elapsed, 1)) * float64(frame); {
 	case float64(cost) > affordable:
-		g.coarseness = min(g.coarseness+1, coarsest)
+		d.coarseness = min(d.coarseness+1, coarsest)
 	case float64(cost) < affordable/3:
-		g.coarseness = max(g.coarseness-1, 0)
+		d.coarseness = max(d.coarseness-1, 0)
 	}
 }
 
@@ -45,16 +45,16 @@ func (i *Inspector) picture(query url.Values) (any, error) {
 			*edge = value
 		}
 	}
-	g, began := &i.grain, time.Now()
-	effort, coarseness := runningEffort, g.coarseness
+	d, began := &i.detail, time.Now()
+	effort, coarseness := runningEffort, d.coarseness
 	if i.clock.paused && i.clock.steps == 0 {
 		effort, coarseness = math.MaxInt, 0
 	}
 	frame := i.camera.Take(picture.OrDefault(i.game.Lens().Layers(), i.game.World()), view, effort, coarseness)
-	if !g.at.IsZero() {
-		g.adjust(time.Since(began), began.Sub(g.at), i.ration.earned-g.earned)
+	if !d.at.IsZero() {
+		d.adjust(time.Since(began), began.Sub(d.at), i.readBudget.earned-d.earned)
 	}
-	g.at, g.earned = time.Now(), i.ration.earned
+	d.at, d.earned = time.Now(), i.readBudget.earned
 	return struct {
 		Tick uint64 `json:"tick"`
 		picture.Frame

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-func TestTheGrainSettlesAtWhatCanBeAfforded(t *testing.T) {
-	var g grain
+func TestTheDetailSettlesAtWhatCanBeAfforded(t *testing.T) {
+	var g detail
 	// A full picture takes 12 ms, and each second earns so much.
 	for _, c := range []struct {
 		earned time.Duration

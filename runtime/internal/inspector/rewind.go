@@ -10,8 +10,8 @@ import (
 	"github.com/ncsrun/ncs/internal/scene"
 )
 
-// keepsByItself is false for a world so large that each snapshot would be a long pause.
-func (i *Inspector) keepsByItself() bool {
+// automaticSnapshots is false for a world so large that each snapshot would be a long pause.
+func (i *Inspector) automaticSnapshots() bool {
 	return i.game.World().Bytes() < i.timeline.budget/2 && !i.game.Replaying()
 }
 
@@ -22,7 +22,7 @@ func (i *Inspector) keepIfDue() {
 	t.latest = max(t.latest, tick)
 	last, found := t.before(tick)
 	due := (!found || tick-last.tick >= uint64(i.game.TickRate())) && time.Now().After(t.notBefore)
-	if (due || t.urgent) && i.keepsByItself() {
+	if (due || t.urgent) && i.automaticSnapshots() {
 		_ = i.keep() // The state shows what was kept, and asking for one gives the reason.
 	}
 }
@@ -67,12 +67,12 @@ func (i *Inspector) rewind(request rewindRequest) (any, error) {
 	switch {
 	case request.Tick == nil:
 		return nil, errors.New("name the tick to go to")
-	case len(t.moments) == 0:
+	case len(t.checkpoints) == 0:
 		return nil, errors.New("no snapshot has been kept; keep one now to come back to, or raise --rewind-memory")
 	}
 	from, found := t.before(*request.Tick)
 	if !found || *request.Tick > t.latest {
-		return nil, fmt.Errorf("tick %d is out of reach; the timeline runs from %d to %d", *request.Tick, t.moments[0].tick, t.latest)
+		return nil, fmt.Errorf("tick %d is out of reach; the timeline runs from %d to %d", *request.Tick, t.checkpoints[0].tick, t.latest)
 	}
 	if err := i.game.Restore(bytes.NewReader(from.snapshot)); err != nil {
 		return nil, i.described(err)
@@ -87,7 +87,7 @@ func (i *Inspector) rewind(request rewindRequest) (any, error) {
 
 // catchUp lives the ticks after a snapshot again. A command that failed the
 // first time fails the same way now, and was reported then.
-func (i *Inspector) catchUp(from moment, target uint64) error {
+func (i *Inspector) catchUp(from checkpoint, target uint64) error {
 	t := &i.timeline
 	t.cursor = from.cursor
 	_, _ = i.game.Apply(Command{Controls: &from.controls})

@@ -22,8 +22,8 @@ var page embed.FS
 const (
 	filesPath   = "/files/"
 	largestBody = 64 << 10
-	// patience is how long a client may take to send a request or to read a reply.
-	patience = 30 * time.Second
+	// clientTimeout is how long a client may take to send a request or to read a reply.
+	clientTimeout = 30 * time.Second
 )
 
 func (i *Inspector) routes() http.Handler {
@@ -53,16 +53,16 @@ type endpoint func(*http.Request) (any, error)
 
 func (i *Inspector) endpoints() map[string]endpoint {
 	return map[string]endpoint{
-		"GET /api/state": i.look(i.state), "GET /api/hash": i.look(i.hash), "GET /api/log": i.readLog,
-		"GET /api/picture": i.look(i.picture), "GET /api/grid": i.look(i.grid),
-		"GET /api/systems": i.look(i.systems), "GET /api/arenas": i.look(i.arenas), "GET /api/plots": i.look(i.plots),
-		"GET /api/archetypes": i.look(i.archetypes), "GET /api/entities": i.look(i.entities), "GET /api/entity": i.look(i.entity),
-		"GET /api/resources": i.look(i.resources), "GET /api/settings": i.look(i.settings),
+		"GET /api/state": i.read(i.state), "GET /api/hash": i.read(i.hash), "GET /api/log": i.readLog,
+		"GET /api/picture": i.read(i.picture), "GET /api/grid": i.read(i.grid),
+		"GET /api/systems": i.read(i.systems), "GET /api/arenas": i.read(i.arenas), "GET /api/plots": i.read(i.plots),
+		"GET /api/archetypes": i.read(i.archetypes), "GET /api/entities": i.read(i.entities), "GET /api/entity": i.read(i.entity),
+		"GET /api/resources": i.read(i.resources), "GET /api/settings": i.read(i.settings),
 
 		"POST /api/input": i.takeInput, "POST /api/time": act(i, i.setTime), "POST /api/step": i.step,
-		"POST /api/restart": steer(i, i.restart), "POST /api/rewind": steer(i, i.rewind), "POST /api/keep": steer(i, i.keepNow),
-		"POST /api/switch": steer(i, i.switchSystem), "POST /api/set": steer(i, i.configure),
-		"POST /api/edit": steer(i, i.edit), "POST /api/console": steer(i, i.console),
+		"POST /api/restart": intervene(i, i.restart), "POST /api/rewind": intervene(i, i.rewind), "POST /api/keep": intervene(i, i.keepNow),
+		"POST /api/switch": intervene(i, i.switchSystem), "POST /api/set": intervene(i, i.configure),
+		"POST /api/edit": intervene(i, i.edit), "POST /api/console": intervene(i, i.console),
 	}
 }
 
@@ -73,7 +73,7 @@ func (i *Inspector) serveFile(w http.ResponseWriter, r *http.Request, name strin
 		return
 	}
 	if name == "index.html" {
-		data = bytes.ReplaceAll(data, []byte(`="./`), []byte(`="`+filesPath+i.gate.token+"/"))
+		data = bytes.ReplaceAll(data, []byte(`="./`), []byte(`="`+filesPath+i.access.token+"/"))
 	}
 	// The system's own table may call a script plain text, which a browser will not run.
 	kind := "text/javascript; charset=utf-8"
@@ -105,7 +105,7 @@ func reply(w http.ResponseWriter, status int, value any) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience)) // Every real connection can.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(clientTimeout)) // Only a test's recorder lacks deadlines.
 	w.WriteHeader(status)
 	_, _ = w.Write(text) // A client that has left needs no answer.
 }
@@ -162,11 +162,11 @@ func (i *Inspector) submit(ctx context.Context, queue chan func(), work func() (
 	}
 }
 
-// look makes an endpoint that changes nothing, and waits for its ration.
-func (i *Inspector) look(read func(url.Values) (any, error)) endpoint {
+// read makes an endpoint that changes nothing, and waits until the read budget allows it.
+func (i *Inspector) read(answer func(url.Values) (any, error)) endpoint {
 	return func(r *http.Request) (any, error) {
 		query := r.URL.Query()
-		return i.submit(r.Context(), i.looks, func() (any, error) { return read(query) })
+		return i.submit(r.Context(), i.reads, func() (any, error) { return answer(query) })
 	}
 }
 
@@ -184,8 +184,8 @@ func act[T any](i *Inspector, change func(T) (any, error)) endpoint {
 	}
 }
 
-// steer is act for a change that a replay could not follow.
-func steer[T any](i *Inspector, change func(T) (any, error)) endpoint {
+// intervene is act for a change to the world, which is refused during a replay.
+func intervene[T any](i *Inspector, change func(T) (any, error)) endpoint {
 	return act(i, func(body T) (any, error) {
 		if i.game.Replaying() {
 			return nil, failf(http.StatusConflict, "a replay can be watched, paused and stepped, but not changed")

@@ -14,7 +14,7 @@ func TestATimelineKeepsItsBeginningAndADenseEndWithinItsBudget(t *testing.T) {
 			t.Fatalf("%d bytes at tick %d", line.bytes(), tick)
 		}
 	}
-	if m := line.moments; len(m) != 20 || m[0].tick != 0 || m[19].tick != 999 || m[16].tick < 990 || m[5].tick > 900 {
+	if m := line.checkpoints; len(m) != 20 || m[0].tick != 0 || m[19].tick != 999 || m[16].tick < 990 || m[5].tick > 900 {
 		t.Errorf("it kept %v", m)
 	}
 }
@@ -27,18 +27,18 @@ func TestDroppingOldCommandsKeepsTheRestInStep(t *testing.T) {
 		}
 		line.note(tick, Command{})
 	}
-	if len(line.commands) > mostCommands || len(line.moments) != 5 {
-		t.Fatalf("%d commands, %d moments", len(line.commands), len(line.moments))
+	if len(line.commands) > mostCommands || len(line.checkpoints) != 5 {
+		t.Fatalf("%d commands, %d checkpoints", len(line.commands), len(line.checkpoints))
 	}
-	for _, m := range line.moments {
+	for _, m := range line.checkpoints {
 		if next := line.commands[m.cursor].tick; next != m.tick {
-			t.Errorf("the moment of tick %d goes on with a command of tick %d", m.tick, next)
+			t.Errorf("the checkpoint of tick %d goes on with a command of tick %d", m.tick, next)
 		}
 	}
 }
 
-func TestAPlayerKeepsTapsAndDropsTheKeysOfASilentBrowser(t *testing.T) {
-	var p player
+func TestInputKeepsTapsAndDropsTheKeysOfASilentBrowser(t *testing.T) {
+	var p inputBuffer
 	key, none := scene.Keys{1}, scene.Input{}
 	p.report(scene.Input{Down: key})
 	p.report(none)
@@ -47,19 +47,19 @@ func TestAPlayerKeepsTapsAndDropsTheKeysOfASilentBrowser(t *testing.T) {
 	}
 	p.report(scene.Input{Down: key})
 	p.take()
-	p.heard = time.Now().Add(-2 * lease)
+	p.heard = time.Now().Add(-2 * keyTimeout)
 	if input := p.take(); input != none {
 		t.Errorf("silence gave %v", input)
 	}
 }
 
-func TestLooksWaitUntilTicksHavePaidForThem(t *testing.T) {
-	i := Inspector{looks: make(chan func(), 1), ration: ration{left: -time.Second}}
-	i.looks <- func() {}
+func TestReadsWaitUntilTicksHavePaidForThem(t *testing.T) {
+	i := Inspector{reads: make(chan func(), 1), readBudget: timeBudget{left: -time.Second}}
+	i.reads <- func() {}
 	for _, waiting := range []int{1, 0} {
-		if i.serveWaiting(); len(i.looks) != waiting {
-			t.Errorf("%d looks wait, want %d", len(i.looks), waiting)
+		if i.serveWaiting(); len(i.reads) != waiting {
+			t.Errorf("%d reads wait, want %d", len(i.reads), waiting)
 		}
-		i.ration.earn(time.Second)
+		i.readBudget.earn(time.Second)
 	}
 }

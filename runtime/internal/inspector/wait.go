@@ -14,7 +14,7 @@ func (i *Inspector) Wait(ctx context.Context, fast bool) {
 	if i.released.IsZero() {
 		i.clock.fast = fast
 	} else {
-		i.ration.earn(time.Since(i.released) / tickShares)
+		i.readBudget.earn(time.Since(i.released) / tickShares)
 	}
 	i.afterTick()
 	for ctx.Err() == nil && !i.game.Ended() {
@@ -29,33 +29,33 @@ func (i *Inspector) Wait(ctx context.Context, fast bool) {
 	i.released = time.Now()
 }
 
-// A ration is the time that looking may take. It is earned by ticks, one part
-// in tickShares, and by time that the game had no use for.
-type ration struct{ left, earned time.Duration }
+// A timeBudget is a token bucket that limits the time spent on read requests. It
+// gains one part in tickShares of each tick's time, and all idle time.
+type timeBudget struct{ left, earned time.Duration }
 
 const tickShares = 25
 
-func (r *ration) earn(share time.Duration) {
-	// Savings would be spent in one long pause.
+func (b *timeBudget) earn(share time.Duration) {
+	// A larger bucket could be emptied at once, and delay a tick noticeably.
 	const most = 4 * time.Millisecond
-	r.left, r.earned = min(r.left+share, most), r.earned+share
+	b.left, b.earned = min(b.left+share, most), b.earned+share
 }
 
-func (r *ration) spend(job func()) {
+func (b *timeBudget) spend(job func()) {
 	began := time.Now()
 	job()
-	r.left -= time.Since(began)
+	b.left -= time.Since(began)
 }
 
-// affordable returns the queue of looks, or nil while they must wait.
+// affordable returns the queue of read requests, or nil while the budget is overdrawn.
 func (i *Inspector) affordable() chan func() {
-	if i.ration.left < 0 {
+	if i.readBudget.left < 0 {
 		return nil
 	}
-	return i.looks
+	return i.reads
 }
 
-// serveWaiting never blocks, and leaves the rest of a flood for after the tick.
+// serveWaiting runs the jobs that are queued, but only so many that a tick is not starved.
 func (i *Inspector) serveWaiting() {
 	const most = 16
 	for range most {
@@ -63,7 +63,7 @@ func (i *Inspector) serveWaiting() {
 		case job := <-i.changes:
 			job()
 		case job := <-i.affordable():
-			i.ration.spend(job)
+			i.readBudget.spend(job)
 		default:
 			return
 		}
@@ -73,21 +73,21 @@ func (i *Inspector) serveWaiting() {
 // idle waits for one job, for a time at most.
 func (i *Inspector) idle(longest time.Duration) {
 	began := time.Now()
-	if i.ration.left < 0 {
-		longest = min(longest, -i.ration.left)
+	if i.readBudget.left < 0 {
+		longest = min(longest, -i.readBudget.left)
 	}
-	var change, look func()
+	var change, read func()
 	select {
 	case change = <-i.changes:
-	case look = <-i.affordable():
+	case read = <-i.affordable():
 	case <-i.ctx.Done():
 	case <-time.After(longest):
 	}
-	i.ration.earn(time.Since(began))
+	i.readBudget.earn(time.Since(began))
 	if change != nil {
 		change()
-	} else if look != nil {
-		i.ration.spend(look)
+	} else if read != nil {
+		i.readBudget.spend(read)
 	}
 }
 
@@ -104,7 +104,7 @@ func (i *Inspector) beforeTick() {
 		return
 	}
 	i.timeline.branch(i.game.Tick())
-	wanted, present := Controls{i.player.take(), i.off}, i.game.Controls()
+	wanted, present := Controls{i.input.take(), i.off}, i.game.Controls()
 	if wanted.Input != present.Input || !slices.Equal(wanted.Off, present.Off) {
 		_, _ = i.apply(Command{Controls: &wanted}) // Controls cannot fail.
 	}

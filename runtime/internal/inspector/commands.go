@@ -24,7 +24,7 @@ func (i *Inspector) switchSystem(request switchRequest) (any, error) {
 	if !slices.Contains(names, request.System) {
 		return nil, fmt.Errorf("there is no system %q%s", request.System, spell.Hint(request.System, names))
 	}
-	// The old list is part of the timeline.
+	// The timeline's commands share the old list, so it must not be changed in place.
 	i.off = slices.DeleteFunc(slices.Clone(i.off), func(name string) bool { return name == request.System })
 	if !request.On {
 		i.off = append(i.off, request.System)
