@@ -7,11 +7,11 @@ linters:
       rules:
         # Imports point one way, from cmd down to ecs. Tests may import from above.
         leaves:
-          files: ["**/internal/{atomicfile,hugepage,quantity,spell,textfile}/*.go", "!$test"]
+          files: ["**/internal/{atomicfile,hugepage,quantity,spell,textfile,wire}/*.go", "!$test"]
           deny: [{ pkg: github.com/ncsrun/ncs, desc: any layer may import these }]
         ecs:
           files: ["**/ecs/*.go", "!$test"]
-          allow: [$gostd, github.com/bits-and-blooms/bitset, github.com/ncsrun/ncs/internal/hugepage, github.com/ncsrun/ncs/internal/spell]
+          allow: [$gostd, github.com/bits-and-blooms/bitset, github.com/ncsrun/ncs/internal/hugepage, github.com/ncsrun/ncs/internal/spell, github.com/ncsrun/ncs/internal/wire]
         libraries:
           files: ["**/{arena,spatial}/*.go", "!$test"]
           allow:
@@ -22,6 +22,7 @@ linters:
             - github.com/ncsrun/ncs/ecs
             - github.com/ncsrun/ncs/internal/spell
             - github.com/ncsrun/ncs/internal/textfile
+            - github.com/ncsrun/ncs/internal/wire
         kernel:
           files: ["**/internal/kernel/*.go", "!$test"]
           allow: [$gostd, golang.org/x/sys]

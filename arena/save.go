@@ -8,19 +8,21 @@ import (
 	"io"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/wire"
 )
 
 // The stream is a header, the members of each tier in visiting order, and a
 // CRC-32 of all that. Members come in chunks: a byte length, then the difference
 // of each from the one before as a varint.
 const (
-	formatTag     = "ncsarena1"
+	formatTag     = "ncsarena"
 	chunkEntities = 1024
 	chunkBytes    = chunkEntities * binary.MaxVarintLen64
 )
 
 type header struct {
 	Tag                                      [len(formatTag)]byte
+	Version                                  byte // as a digit
 	HotCapacity, WarmCapacity                uint32
 	Fallback, ReverseLookup, Sorted, Migrate bool
 	Sweep                                    SweepPolicy
@@ -32,7 +34,7 @@ type header struct {
 func (a *Arena) header() header {
 	c := a.config
 	return header{
-		Tag:         [len(formatTag)]byte([]byte(formatTag)),
+		Tag: [len(formatTag)]byte([]byte(formatTag)), Version: '0' + wire.Version,
 		HotCapacity: uint32(c.HotCapacity), WarmCapacity: uint32(c.WarmCapacity),
 		Fallback: c.EnableFallback, ReverseLookup: c.EnableReverseLookup, Sorted: c.Sorted, Migrate: c.Migrate, Sweep: c.Sweep,
 		Members:    [3]uint32{uint32(a.hot.members.count), uint32(a.warm.members.count), uint32(a.fallback.count)},
@@ -45,27 +47,27 @@ func (a *Arena) header() header {
 // tombstones and the counters. The required component is the caller's to record.
 func (a *Arena) Save(w io.Writer) error {
 	checksum := crc32.NewIEEE()
-	summed := io.MultiWriter(w, checksum)
-	if err := binary.Write(summed, binary.LittleEndian, a.header()); err != nil {
-		return err
-	}
+	out := wire.NewWriter(io.MultiWriter(w, checksum))
+	out.Fixed(a.header())
 	// An unsorted view reads the tiers one after another.
 	cursor := a.Cursor()
 	tiers := Arena{directory: a.directory, hot: a.hot, warm: a.warm, fallback: a.fallback}
 	cursor.arena = &tiers
-	batch, chunk := make([]ecs.Entity, chunkEntities), make([]byte, 2, 2+chunkBytes)
+	batch := make([]ecs.Entity, chunkEntities)
+	var chunk wire.Writer
 	for count := cursor.Next(batch); count > 0; count = cursor.Next(batch) {
-		chunk = chunk[:2]
+		chunk.AppendTo(chunk.Buffered()[:0])
 		var previous ecs.Entity
 		for _, e := range batch[:count] {
-			chunk, previous = binary.AppendVarint(chunk, int64(e-previous)), e
+			chunk.Int(int64(e - previous))
+			previous = e
 		}
-		binary.LittleEndian.PutUint16(chunk, uint16(len(chunk)-2))
-		if _, err := summed.Write(chunk); err != nil {
-			return err
-		}
+		out.Fixed(uint16(len(chunk.Buffered())))
+		out.Raw(chunk.Buffered())
 	}
-	return binary.Write(w, binary.LittleEndian, checksum.Sum32())
+	_ = out.Flush() // so that the checksum sees it all; the error is sticky
+	out.Fixed(checksum.Sum32())
+	return out.Flush()
 }
 
 // Load replaces the arena's state, config included, with what [Arena.Save]
@@ -74,9 +76,6 @@ func (a *Arena) Save(w io.Writer) error {
 func (a *Arena) Load(r io.Reader) error {
 	loaded := Arena{directory: a.directory, link: a.link}
 	if err := loaded.decode(r); err != nil {
-		if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
 		return fmt.Errorf("cannot load the arena: %w", err)
 	}
 	a.willChange()
@@ -88,46 +87,33 @@ func (a *Arena) Load(r io.Reader) error {
 // decode takes memory only for members that it has read and found alive.
 func (a *Arena) decode(r io.Reader) error {
 	checksum := crc32.NewIEEE()
-	summed := io.TeeReader(r, checksum)
+	in := wire.NewReader(io.TeeReader(r, checksum))
 	var saved header
-	if err := binary.Read(summed, binary.LittleEndian, &saved); err != nil {
-		return err
+	in.Fixed(&saved)
+	in.Require(string(saved.Tag[:]) == formatTag, "the data is not an arena")
+	if in.ReadVersion(uint64(saved.Version - '0')); in.Err() == nil {
+		in.Fail(a.adopt(saved))
 	}
-	if err := a.adopt(saved); err != nil {
-		return err
-	}
-	buffer := make([]byte, chunkBytes)
-	for int64(a.Count()) < saved.total() {
+	chunk := make([]byte, chunkBytes)
+	for in.Err() == nil && int64(a.Count()) < saved.total() {
 		var length uint16
-		if err := binary.Read(summed, binary.LittleEndian, &length); err != nil {
-			return err
-		}
-		if length == 0 || length > chunkBytes {
-			return fmt.Errorf("a chunk of members claims %d bytes", length)
-		}
-		if _, err := io.ReadFull(summed, buffer[:length]); err != nil {
-			return err
-		}
-		if err := a.decodeChunk(buffer[:length], saved); err != nil {
-			return err
+		if in.Fixed(&length); in.Require(length > 0 && length <= chunkBytes, "a chunk of members has an impossible length") {
+			in.Raw(chunk[:length])
+			in.Enter(chunk[:length])
+			in.Fail(a.decodeChunk(in, saved))
+			in.EndBlock()
 		}
 	}
 	var expected uint32
-	if err := binary.Read(r, binary.LittleEndian, &expected); err != nil {
-		return err
-	}
-	if expected != checksum.Sum32() {
-		return errors.New("the checksum does not match")
-	}
-	return nil
+	actual := checksum.Sum32()
+	in.Fixed(&expected)
+	in.Require(expected == actual, "the checksum does not match")
+	return in.Err()
 }
 
 func (h header) total() int64 { return int64(h.Members[0]) + int64(h.Members[1]) + int64(h.Members[2]) }
 
 func (a *Arena) adopt(saved header) error {
-	if string(saved.Tag[:]) != formatTag {
-		return errors.New("the data is not an arena, or is from another release")
-	}
 	config := Config{
 		HotCapacity: int(saved.HotCapacity), WarmCapacity: int(saved.WarmCapacity),
 		EnableFallback: saved.Fallback, EnableReverseLookup: saved.ReverseLookup,
@@ -150,15 +136,12 @@ func (a *Arena) adopt(saved header) error {
 	return nil
 }
 
-func (a *Arena) decodeChunk(chunk []byte, saved header) error {
+func (a *Arena) decodeChunk(in *wire.Reader, saved header) error {
 	var e ecs.Entity
-	for len(chunk) > 0 {
-		step, size := binary.Varint(chunk)
-		if size <= 0 {
-			return errors.New("a member is cut short")
-		}
-		chunk, e = chunk[size:], e+ecs.Entity(step)
-		switch {
+	for in.Left() > 0 {
+		switch e += ecs.Entity(in.Int()); {
+		case in.Err() != nil:
+			return in.Err()
 		case !a.directory.Alive(e):
 			return fmt.Errorf("member %d is not alive", e)
 		case !a.link.admits(e):

@@ -1,10 +1,11 @@
 package ecs
 
 import (
-	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
-	"math"
+
+	"github.com/ncsrun/ncs/internal/wire"
 )
 
 // Load reads what Save wrote, and no further, into a new world. The handler,
@@ -16,10 +17,14 @@ import (
 func Load(in io.Reader, handler AnyHandler) (*World, error) {
 	w := NewWorld()
 	w.SetAnyHandler(handler)
-	l := &loader{decoder: decoder{in: in, anys: w.anys, err: checkByteOrder()}, world: w}
+	l := &loader{Reader: wire.NewReader(in), world: w}
+	l.Fail(checkByteOrder())
 	for _, step := range []func(){l.signature, l.header, l.slots, l.freeList, l.archetypeRows, l.tables, l.removalLogs} {
-		if step(); l.err != nil {
-			return nil, l.err
+		step()
+		if _, damaged := errors.AsType[wire.Damage](l.Err()); damaged {
+			return nil, fmt.Errorf("%w: %w", ErrDamaged, l.Err())
+		} else if l.Err() != nil {
+			return nil, l.Err()
 		}
 	}
 	for _, c := range w.components {
@@ -30,72 +35,86 @@ func Load(in io.Reader, handler AnyHandler) (*World, error) {
 
 // loader holds what the header promises until the data bears it out.
 type loader struct {
-	decoder
+	*wire.Reader
 	world                *World
 	slotCount, freeCount int
 	rows                 []int // by table id
 }
 
 func (l *loader) signature() {
-	start := make([]byte, len(formatMagic)+4)
-	if l.raw(start); string(start[:len(formatMagic)]) != formatMagic {
-		l.damaged("it does not start as a saved world does")
+	start := make([]byte, len(formatMagic))
+	if l.Raw(start); string(start) != formatMagic {
+		l.Damaged("it does not start as a saved world does")
 	}
-	if version := binary.LittleEndian.Uint32(start[len(formatMagic):]); l.err == nil && version != formatVersion {
-		l.err = fmt.Errorf("the saved world has format %d, and this release reads format %d", version, formatVersion)
+	var version uint32
+	l.Fixed(&version)
+	l.ReadVersion(uint64(version))
+}
+
+// opaque reads an Any value, as the handler decodes it.
+func (l *loader) opaque() any {
+	if !l.Bool() {
+		return nil
 	}
+	data := l.Bytes()
+	if l.Err() != nil {
+		return nil
+	}
+	value, err := l.world.anys.Decode(data)
+	if err != nil {
+		l.Damaged("%w", err)
+	}
+	return value
 }
 
 func (l *loader) header() {
 	w := l.world
-	l.beginBlock()
-	w.clock.Store(max(1, l.number(maxCounter)))
-	w.moves = l.number(maxCounter)
-	l.slotCount = l.count(maxSlots - pageSize)
-	l.freeCount = l.count(l.slotCount)
+	l.BeginBlock()
+	w.clock.Store(max(1, l.UintUpTo(maxCounter)))
+	w.moves = l.UintUpTo(maxCounter)
+	l.slotCount = l.CountUpTo(maxSlots - pageSize)
+	l.freeCount = l.CountUpTo(l.slotCount)
 	var sparse []*Component
-	for left := l.items(); left > 0 && l.err == nil; left-- {
+	for range l.Times {
 		if c := l.component(); c.sparse {
 			sparse = append(sparse, c)
 		}
 	}
 	l.rows = []int{0}
-	for left := l.count(maxTables - 1); left > 0 && l.err == nil; left-- {
+	for left := l.CountUpTo(maxTables - 1); left > 0 && l.Err() == nil; left-- {
 		l.table()
 	}
 	if len(l.rows) != len(w.tables) {
-		l.damaged("it has no tables")
+		l.Damaged("it has no tables")
 	}
 	for _, c := range sparse {
 		if c.set == nil {
-			l.damaged("sparse component %q has no set", c.name)
+			l.Damaged("sparse component %q has no set", c.name)
 		}
-		if l.err == nil {
+		if l.Err() == nil {
 			c.becomeSparse()
 		}
 	}
-	l.endBlock()
+	l.EndBlock()
 }
 
 func (l *loader) component() *Component {
-	name := l.text()
+	name := l.Text()
 	if l.world.byName[name] != nil {
-		l.damaged("component %q appears twice", name)
+		l.Damaged("component %q appears twice", name)
 	}
 	c := l.world.addComponent(name)
-	c.sparse, c.dormant, c.watched = l.flag(), l.flag(), l.flag()
-	logged := l.flag()
-	for left := l.items(); left > 0 && l.err == nil; left-- {
-		field := Field{Name: l.text(), RenamedFrom: l.text(), Kind: Kind(l.count(int(kindCount) - 1)), Cascade: l.flag()}
-		for range l.count(maxEnumNames) {
-			field.Names = append(field.Names, l.text())
-		}
-		field.Default = Datum{Bits: l.number(math.MaxUint64), Text: l.text(), Any: l.opaque()}
+	c.sparse, c.dormant, c.watched = l.Bool(), l.Bool(), l.Bool()
+	logged := l.Bool()
+	for range l.Times {
+		field := Field{Name: l.Text(), RenamedFrom: l.Text(), Kind: Kind(l.CountUpTo(int(kindCount) - 1)), Cascade: l.Bool()}
+		field.Names = l.Texts()
+		field.Default = Datum{Bits: l.Uint(), Text: l.Text(), Any: l.opaque()}
 		c.fields = append(c.fields, field)
 	}
-	c.declared = l.count(len(c.fields))
+	c.declared = l.CountUpTo(len(c.fields))
 	if err := (&Definition{Name: name, Fields: c.fields}).validate(); err != nil {
-		l.damaged("%w", err)
+		l.Damaged("%w", err)
 	}
 	if logged {
 		c.removalLog()
@@ -105,19 +124,19 @@ func (l *loader) component() *Component {
 
 func (l *loader) table() {
 	w := l.world
-	archetype, realized := l.flag(), l.flag()
+	archetype, realized := l.Bool(), l.Bool()
 	var components []*Component
-	for left := l.count(len(w.components)); left > 0 && l.err == nil; left-- {
-		c := w.components[l.count(len(w.components)-1)]
+	for left := l.CountUpTo(len(w.components)); left > 0 && l.Err() == nil; left-- {
+		c := w.components[l.CountUpTo(len(w.components)-1)]
 		if len(components) > 0 && components[len(components)-1].id >= c.id {
-			l.damaged("the components of a table are out of order")
+			l.Damaged("the components of a table are out of order")
 		}
 		components = append(components, c)
 	}
-	rows := l.count(l.slotCount)
+	rows := l.CountUpTo(l.slotCount)
 	var t *Table
 	switch first := len(l.rows) == int(rootTable); {
-	case l.err != nil:
+	case l.Err() != nil:
 		return
 	case first && archetype && len(components) == 0:
 		t = w.tables[rootTable]
@@ -127,23 +146,23 @@ func (l *loader) table() {
 		t = w.addTable(components)
 		components[0].set = t
 	default:
-		l.damaged("table %d is out of place or appears twice", len(l.rows))
+		l.Damaged("table %d is out of place or appears twice", len(l.rows))
 		return
 	}
 	for _, c := range components {
 		if rows > 0 && c.sparse == archetype {
-			l.damaged("component %q has rows outside its storage", c.name)
+			l.Damaged("component %q has rows outside its storage", c.name)
 		}
 	}
 	if realized {
 		t.realize()
 	} else if rows > 0 {
-		l.damaged("an unused table has rows")
+		l.Damaged("an unused table has rows")
 	}
 	now := w.clock.Load()
-	t.addedAt, t.removedAt = Tick(l.number(now)), Tick(l.number(now))
+	t.addedAt, t.removedAt = Tick(l.UintUpTo(now)), Tick(l.UintUpTo(now))
 	for _, s := range t.stores {
-		updated := l.number(now)
+		updated := l.UintUpTo(now)
 		s.updatedAt.Store(updated)
 		// A store that is marked at this tick takes it that its component is too.
 		s.component.changedAt.Store(max(updated, s.component.changedAt.Load()))

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/ncsrun/ncs/internal/wire"
 )
 
 // richWorld has some of everything that is saved.
@@ -71,14 +73,16 @@ func TestEveryDamagedByteIsRefusedOrHarmless(t *testing.T) {
 }
 
 func TestAFalseLengthAllocatesLittle(t *testing.T) {
-	start := binary.LittleEndian.AppendUint32([]byte(formatMagic), formatVersion)
+	start := binary.LittleEndian.AppendUint32([]byte(formatMagic), wire.Version)
 	var hugeWorld bytes.Buffer
-	e := &encoder{out: &hugeWorld}
-	e.raw(start)
+	e := wire.NewWriter(&hugeWorld)
+	e.Raw(start)
+	e.BeginBlock()
 	for _, count := range []int{1, 0, 2e9, 0, 0, 1, 1, 1, 0, 2e9, 0, 0} {
-		e.count(count)
+		e.Count(count)
 	}
-	e.endBlock()
+	e.EndBlock()
+	noError(t, e.Flush())
 	for _, data := range [][]byte{hugeWorld.Bytes(), binary.LittleEndian.AppendUint64(start, 2e9)} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -108,7 +112,7 @@ func TestSaveAndLoadExplainTheirErrors(t *testing.T) {
 	errorWith(t, second(Load(bytes.NewReader(data), nil)), "AnyHandler")
 	errorWith(t, second(Load(strings.NewReader("something else entirely"), nil)), "does not start")
 	data[len(formatMagic)]++
-	errorWith(t, second(Load(bytes.NewReader(data), nil)), "format 2")
+	errorWith(t, second(Load(bytes.NewReader(data), nil)), "format 3")
 	closed, out := io.Pipe()
 	noError(t, closed.Close())
 	equal(t, w.Save(out), io.ErrClosedPipe)

@@ -4,18 +4,18 @@ import "github.com/bits-and-blooms/bitset"
 
 func (l *loader) slots() {
 	w := l.world
-	w.slots = readArray[slot](&l.decoder, l.slotCount, slotCapacity(0, l.slotCount)-l.slotCount)
+	w.slots = readArray[slot](l.Reader, l.slotCount, slotCapacity(0, l.slotCount)-l.slotCount)
 	w.pageSlots()
 }
 
 func (l *loader) freeList() {
 	w := l.world
-	w.free = readArray[uint32](&l.decoder, l.freeCount, 0)
+	w.free = readArray[uint32](l.Reader, l.freeCount, 0)
 	var listed bitset.BitSet
 	for _, index := range w.free {
 		if int(index) >= len(w.slots) || w.slots[index].table() != 0 || w.slots[index].row != slotFree ||
 			listed.Test(uint(index)) {
-			l.damaged("slot %d cannot be on the free list", index)
+			l.Damaged("slot %d cannot be on the free list", index)
 			return
 		}
 		listed.Set(uint(index))
@@ -30,7 +30,7 @@ func (l *loader) archetypeRows() {
 	for _, t := range w.tables[1:] {
 		if length := l.rows[t.id]; t.archetype && length > 0 {
 			if w.count += length; w.count > len(w.slots) {
-				l.damaged("its tables have more rows than there are entities")
+				l.Damaged("its tables have more rows than there are entities")
 				return
 			}
 			t.entities = resized(t.entities, grownCapacity(0, length))[:length]
@@ -48,22 +48,22 @@ func (l *loader) archetypeRows() {
 		case table == 0 && s.row == slotRetired && s.generation() == maxGeneration:
 			retired++
 		default:
-			l.damaged("slot %d names a row that it cannot have", index)
+			l.Damaged("slot %d names a row that it cannot have", index)
 			return
 		}
 	}
 	if free != len(w.free) || w.count+free+retired != len(w.slots) {
-		l.damaged("its slots, rows and free list disagree")
+		l.Damaged("its slots, rows and free list disagree")
 	}
 }
 
 func (l *loader) tables() {
 	for _, t := range l.world.tables[1:] {
 		if !t.archetype {
-			t.entities = readArray[Entity](&l.decoder, l.rows[t.id], 0)
+			t.entities = readArray[Entity](l.Reader, l.rows[t.id], 0)
 			for row, e := range t.entities {
 				if !l.world.Alive(e) || t.components[0].Has(e) {
-					l.damaged("entity %d cannot be in the set of %q", e, t.components[0].name)
+					l.Damaged("entity %d cannot be in the set of %q", e, t.components[0].name)
 					return
 				}
 				t.components[0].enrol(e, row)
@@ -80,10 +80,10 @@ func (l *loader) stores(t *Table) {
 		return
 	}
 	for _, s := range t.stores {
-		for field := 0; field < len(s.columns) && l.err == nil; field++ {
+		for field := 0; field < len(s.columns) && l.Err() == nil; field++ {
 			l.column(s, field)
 		}
-		if s.ticks != nil && l.err == nil {
+		if s.ticks != nil && l.Err() == nil {
 			l.ticks(s.ticks, t)
 		}
 	}
@@ -98,9 +98,9 @@ func (l *loader) column(s *Store, field int) {
 		l.boxedColumn(c, rows)
 		return
 	}
-	l.raw(c.bytes(rows))
+	l.Raw(c.bytes(rows))
 	if err := s.checkRange(field); err != nil {
-		l.damaged("field %s.%s: %w", s.component.name, s.component.fields[field].Name, err)
+		l.Damaged("field %s.%s: %w", s.component.name, s.component.fields[field].Name, err)
 	}
 	if c.kind == Ref {
 		// A ref that reads as none must not come alive with a future id.
@@ -114,28 +114,29 @@ func (l *loader) column(s *Store, field int) {
 }
 
 func (l *loader) boxedColumn(c *column, rows int) {
-	for row := 0; row < rows && l.err == nil; row++ {
-		if len(l.block) == 0 {
-			l.beginBlock()
+	for row := 0; row < rows && l.Err() == nil; row++ {
+		if l.Left() == 0 {
+			l.EndBlock()
+			l.BeginBlock()
 		}
 		if c.kind == String {
-			c.set(row, &Datum{Text: l.text()})
+			c.set(row, &Datum{Text: l.Text()})
 		} else {
 			c.set(row, &Datum{Any: l.opaque()})
 		}
 	}
-	l.endBlock()
+	l.EndBlock()
 }
 
 func (l *loader) ticks(ticks *rowTicks, t *Table) {
 	ticks.resize(0, cap(t.entities))
-	l.raw(rawBytes(ticks.added[:t.Len()]))
-	l.raw(rawBytes(ticks.changed[:t.Len()]))
+	l.Raw(rawBytes(ticks.added[:t.Len()]))
+	l.Raw(rawBytes(ticks.changed[:t.Len()]))
 	now := l.world.now()
 	for row := range t.Len() {
 		added, changed := ticks.added[row], ticks.changed[row]
 		if added > changed || changed > now {
-			l.damaged("a row has impossible change ticks")
+			l.Damaged("a row has impossible change ticks")
 			return
 		}
 		ticks.place(row, added, changed)
@@ -148,17 +149,17 @@ func (l *loader) removalLogs() {
 		if log == nil {
 			continue
 		}
-		l.beginBlock()
-		log.first = l.number(maxCounter)
-		log.despawned = make([]bool, l.items())
+		l.BeginBlock()
+		log.first = l.UintUpTo(maxCounter)
+		log.despawned = make([]bool, l.CountUpTo(l.Left()))
 		for i := range log.despawned {
-			log.despawned[i] = l.flag()
+			log.despawned[i] = l.Bool()
 		}
-		l.endBlock()
-		log.rows.entities = readArray[Entity](&l.decoder, len(log.despawned), 0)
+		l.EndBlock()
+		log.rows.entities = readArray[Entity](l.Reader, len(log.despawned), 0)
 		for _, e := range log.rows.entities {
 			if !l.world.Issued(e) {
-				l.damaged("the removals of %q name %d, which was never an entity", c.name, e)
+				l.Damaged("the removals of %q name %d, which was never an entity", c.name, e)
 			}
 		}
 		l.stores(log.rows)

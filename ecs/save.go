@@ -1,9 +1,10 @@
 package ecs
 
 import (
-	"encoding/binary"
 	"fmt"
 	"io"
+
+	"github.com/ncsrun/ncs/internal/wire"
 )
 
 // Save writes everything that the world's future depends on: definitions,
@@ -15,15 +16,17 @@ func (w *World) Save(out io.Writer) error {
 	if w.reserved > 0 {
 		return fmt.Errorf("cannot save while %d ids are reserved; apply the queued commands first", w.reserved)
 	}
-	e := &encoder{out: out, anys: w.anys, err: checkByteOrder()}
-	e.raw(binary.LittleEndian.AppendUint32([]byte(formatMagic), formatVersion))
+	e := &saver{Writer: wire.NewWriter(out), anys: w.anys}
+	e.Fail(checkByteOrder())
+	e.Raw([]byte(formatMagic))
+	e.Fixed(uint32(wire.Version))
 	e.header(w)
-	e.raw(rawBytes(w.slots))
-	e.raw(rawBytes(w.free))
+	e.Raw(rawBytes(w.slots))
+	e.Raw(rawBytes(w.free))
 	for _, t := range w.tables[1:] {
 		// The rows of an archetype follow from the slots.
 		if !t.archetype {
-			e.raw(rawBytes(t.entities))
+			e.Raw(rawBytes(t.entities))
 		}
 		e.stores(t)
 	}
@@ -32,66 +35,80 @@ func (w *World) Save(out io.Writer) error {
 			e.removals(c.removals)
 		}
 	}
-	return e.err
+	return e.Flush()
 }
 
-func (e *encoder) header(w *World) {
-	e.number(w.clock.Load())
-	e.number(w.moves)
-	e.count(len(w.slots))
-	e.count(len(w.free))
-	e.count(len(w.components))
+type saver struct {
+	*wire.Writer
+	anys    AnyHandler
+	scratch []byte
+}
+
+// opaque writes an Any value, as the handler encodes it.
+func (e *saver) opaque(value any) (err error) {
+	if e.Bool(value != nil); value != nil {
+		e.scratch, err = e.anys.Encode(e.scratch[:0], value)
+		e.Count(len(e.scratch))
+		e.Raw(e.scratch)
+	}
+	return err
+}
+
+func (e *saver) header(w *World) {
+	e.BeginBlock()
+	e.Uint(w.clock.Load())
+	e.Uint(w.moves)
+	e.Count(len(w.slots))
+	e.Count(len(w.free))
+	e.Count(len(w.components))
 	for _, c := range w.components {
 		e.component(c)
 	}
-	e.count(len(w.tables) - 1)
+	e.Count(len(w.tables) - 1)
 	for _, t := range w.tables[1:] {
-		e.flags(t.archetype, t.realized)
-		e.count(len(t.components))
+		e.Bool(t.archetype, t.realized)
+		e.Count(len(t.components))
 		for _, c := range t.components {
-			e.count(c.id)
+			e.Count(c.id)
 		}
-		e.count(t.Len())
-		e.number(uint64(t.addedAt))
-		e.number(uint64(t.removedAt))
+		e.Count(t.Len())
+		e.Uint(uint64(t.addedAt))
+		e.Uint(uint64(t.removedAt))
 		for _, s := range t.stores {
-			e.number(s.updatedAt.Load())
+			e.Uint(s.updatedAt.Load())
 		}
 	}
-	e.endBlock()
+	e.EndBlock()
 }
 
-func (e *encoder) component(c *Component) {
-	e.text(c.name)
-	e.flags(c.sparse, c.dormant, c.watched, c.removals != nil)
-	e.count(len(c.fields))
+func (e *saver) component(c *Component) {
+	e.Text(c.name)
+	e.Bool(c.sparse, c.dormant, c.watched, c.removals != nil)
+	e.Count(len(c.fields))
 	for i := range c.fields {
 		field := &c.fields[i]
-		e.text(field.Name)
-		e.text(field.RenamedFrom)
-		e.count(int(field.Kind))
-		e.flags(field.Cascade)
-		e.count(len(field.Names))
-		for _, name := range field.Names {
-			e.text(name)
-		}
-		e.number(field.Default.Bits)
-		e.text(field.Default.Text)
+		e.Text(field.Name)
+		e.Text(field.RenamedFrom)
+		e.Count(int(field.Kind))
+		e.Bool(field.Cascade)
+		e.Texts(field.Names)
+		e.Uint(field.Default.Bits)
+		e.Text(field.Default.Text)
 		if err := e.opaque(field.Default.Any); err != nil {
-			e.fail(fmt.Errorf("the default of %s.%s: %w", c.name, field.Name, err))
+			e.Fail(fmt.Errorf("the default of %s.%s: %w", c.name, field.Name, err))
 		}
 	}
-	e.count(c.declared)
+	e.Count(c.declared)
 }
 
-func (e *encoder) stores(t *Table) {
+func (e *saver) stores(t *Table) {
 	if t.Len() == 0 {
 		return
 	}
 	for _, s := range t.stores {
 		for field := range s.columns {
 			if err := e.column(s, field); err != nil {
-				e.fail(fmt.Errorf("field %s.%s: %w", s.component.name, s.component.fields[field].Name, err))
+				e.Fail(fmt.Errorf("field %s.%s: %w", s.component.name, s.component.fields[field].Name, err))
 			}
 		}
 		if s.ticks != nil {
@@ -100,22 +117,22 @@ func (e *encoder) stores(t *Table) {
 	}
 }
 
-func (e *encoder) column(s *Store, field int) error {
+func (e *saver) column(s *Store, field int) error {
 	c, rows := &s.columns[field], s.table.Len()
 	if !c.boxed() {
-		e.raw(c.bytes(rows))
+		e.Raw(c.bytes(rows))
 		// What Load would refuse must not pass for a good save.
 		return s.checkRange(field)
 	}
-	for row := 0; row < rows && e.err == nil; row++ {
-		if datum := c.get(row); c.kind == String {
-			e.text(datum.Text)
-		} else if err := e.opaque(datum.Any); err != nil {
-			return fmt.Errorf("entity %d: %w", s.table.entities[row], err)
+	for row := 0; row < rows && e.Err() == nil; {
+		for e.BeginBlock(); row < rows && len(e.Buffered()) < chunkBytes; row++ {
+			if datum := c.get(row); c.kind == String {
+				e.Text(datum.Text)
+			} else if err := e.opaque(datum.Any); err != nil {
+				return fmt.Errorf("entity %d: %w", s.table.entities[row], err)
+			}
 		}
-		if len(e.block) >= chunkBytes || row == rows-1 {
-			e.endBlock()
-		}
+		e.EndBlock()
 	}
 	return nil
 }
@@ -137,22 +154,23 @@ func (s *Store) checkRange(field int) error {
 
 // ticks spells out whole-block marks, so that the bytes do not depend on how
 // the rows were marked.
-func (e *encoder) ticks(ticks *rowTicks, rows int) {
-	e.raw(rawBytes(ticks.added[:rows]))
+func (e *saver) ticks(ticks *rowTicks, rows int) {
+	e.Raw(rawBytes(ticks.added[:rows]))
 	chunk := make([]Tick, 0, min(rows, chunkBytes/8))
 	for row := range rows {
 		if chunk = append(chunk, ticks.changedAt(row)); len(chunk) == cap(chunk) || row == rows-1 {
-			e.raw(rawBytes(chunk))
+			e.Raw(rawBytes(chunk))
 			chunk = chunk[:0]
 		}
 	}
 }
 
-func (e *encoder) removals(log *removalLog) {
-	e.number(log.first)
-	e.count(log.rows.Len())
-	e.flags(log.despawned...)
-	e.endBlock()
-	e.raw(rawBytes(log.rows.entities))
+func (e *saver) removals(log *removalLog) {
+	e.BeginBlock()
+	e.Uint(log.first)
+	e.Count(log.rows.Len())
+	e.Bool(log.despawned...)
+	e.EndBlock()
+	e.Raw(rawBytes(log.rows.entities))
 	e.stores(log.rows)
 }

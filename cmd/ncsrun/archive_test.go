@@ -85,7 +85,7 @@ func TestBadSnapshotsAreRefused(t *testing.T) {
 	good := p.read("world")
 	for want, content := range map[string]string{
 		"it is empty": "", "cut short": good[:len(good)/2], "fails its checksum": good[:50] + string([]byte{good[50] ^ 1}) + good[51:],
-		"not an ncsrun snapshot": walkers, "use a newer ncsrun": good[:12] + "\x02" + good[13:], "it is a recording": p.read("run"),
+		"not an ncsrun snapshot": walkers, "use a newer ncsrun": good[:12] + "\x03" + good[13:], "it is a recording": p.read("run"),
 	} {
 		p.write("bad", content)
 		p.run("main.lua", "--ticks", "1", "--load", "bad").exits(2, "bad: ", want).prints("")

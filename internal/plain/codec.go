@@ -42,7 +42,7 @@ type Encoder struct {
 }
 
 // Encode writes value, whose path is name. O(size).
-func (e *Encoder) Encode(out wire.Writer, value lua.LValue, name string) {
+func (e *Encoder) Encode(out *wire.Writer, value lua.LValue, name string) {
 	e.put(out, value, nil, lua.LString(name))
 	for i := 0; i < len(e.work); i++ {
 		at, items, gaps := e.work[i], 0, 0
@@ -65,7 +65,7 @@ func (e *Encoder) Encode(out wire.Writer, value lua.LValue, name string) {
 	e.work = e.work[:0]
 }
 
-func (e *Encoder) put(out wire.Writer, value lua.LValue, parent *path, key lua.LValue) {
+func (e *Encoder) put(out *wire.Writer, value lua.LValue, parent *path, key lua.LValue) {
 	switch value := value.(type) {
 	case lua.LBool:
 		if value {

@@ -17,7 +17,7 @@ import (
 // streams, so its memory does not follow the number of entities.
 func (w *World) WriteJSON(destination io.Writer) error {
 	out := bufio.NewWriterSize(destination, 1<<16)
-	fmt.Fprintf(out, "{\n\"format\": %d,\n\"tick\": %d,\n\"seed\": %d,\n\"hash\": %q", saveVersion, w.Tick, w.Seed, w.Hash())
+	fmt.Fprintf(out, "{\n\"format\": %d,\n\"tick\": %d,\n\"seed\": %d,\n\"hash\": %q", w.format, w.Tick, w.Seed, w.Hash())
 	section := func(name string, value any) { fmt.Fprintf(out, ",\n%q: %s", name, appendJSON(nil, value)) }
 	section("startups", append([]string{}, sortedKeys(w.started)...))
 	section("components", w.componentsJSON())

@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"fmt"
+	"bufio"
 	"io"
 
 	lua "github.com/yuin/gopher-lua"
@@ -15,11 +15,10 @@ import (
 
 // ReadWorld reads what Save wrote. The world has no script until one is committed.
 func ReadWorld(source io.Reader) (*World, error) {
-	in := wire.NewReader(source)
-	if version := in.Uint(); in.Err() == nil && version != saveVersion {
-		return nil, fmt.Errorf("the world is in layout %d, and this release reads layout %d", version, saveVersion)
-	}
+	in := wire.NewReader(bufio.NewReader(source))
+	in.ReadVersion(in.Uint())
 	w := NewWorld(0)
+	w.format = in.Version
 	w.tables.decoder = &plain.Decoder{}
 	defer func() { w.tables.decoder = nil }()
 	w.Tick, w.Seed = in.Uint(), in.Uint()
@@ -33,7 +32,7 @@ func ReadWorld(source io.Reader) (*World, error) {
 	if in.Err() != nil {
 		return nil, in.Err()
 	}
-	store, err := ecs.Load(in.Reader, w.tables)
+	store, err := ecs.Load(in, w.tables)
 	if err != nil {
 		return nil, err
 	}
@@ -42,6 +41,7 @@ func ReadWorld(source io.Reader) (*World, error) {
 	readByName(in, w.grids, func(string) *gridState { return readGrid(in) })
 	readByName(in, w.events, func(name string) *eventLog { return w.readLog(in, name) })
 	readByName(in, w.systems, func(string) *progress { return w.readProgress(in) })
+	w.readSections(in)
 	if in.Err() != nil {
 		return nil, in.Err()
 	}
@@ -68,7 +68,7 @@ func (w *World) readArena(in *wire.Reader, name string) *arenaState {
 	state.declared, state.requires = in.Bool(), in.Text()
 	state.enforce(w.Store)
 	if in.Err() == nil {
-		in.Fail(state.members.Load(in.Reader))
+		in.Fail(state.members.Load(in))
 	}
 	return state
 }
@@ -85,9 +85,7 @@ func (w *World) readLog(in *wire.Reader, name string) *eventLog {
 	log := &eventLog{schema: &Schema{Declaration: Declaration{Name: name}}, delayed: map[uint64]*eventBatch{}}
 	for range in.Times {
 		field, kind := ecs.Field{Name: in.Text()}, in.Count()
-		for range in.Times {
-			field.Names = append(field.Names, in.Text())
-		}
+		field.Names = in.Texts()
 		if field.Kind = ecs.Kind(kind); in.Require(field.Name != "" && kind <= int(ecs.Any), "an event has a bad field") {
 			log.schema.Add(field)
 		}

@@ -8,9 +8,6 @@ import (
 	"github.com/ncsrun/ncs/internal/wire"
 )
 
-// saveVersion numbers the layout that Save writes and ReadWorld reads.
-const saveVersion = 1
-
 // Save writes all that the world's future depends on, dormant data included. It
 // warns of what is not plain data. It must not be called during a tick.
 func (w *World) Save(destination io.Writer, warn func(string)) error {
@@ -18,7 +15,7 @@ func (w *World) Save(destination io.Writer, warn func(string)) error {
 	w.tables.encoder = &plain.Encoder{LeftOut: warnings.add}
 	defer func() { w.tables.encoder = nil }()
 	out := wire.NewWriter(destination)
-	out.Uint(saveVersion)
+	out.Uint(wire.Version)
 	out.Uint(w.Tick)
 	out.Uint(w.Seed)
 	if out.Bool(w.scriptSeed != nil); w.scriptSeed != nil {
@@ -30,13 +27,11 @@ func (w *World) Save(destination io.Writer, warn func(string)) error {
 		w.tables.encoder.Encode(out, state.table, name)
 		w.tables.encoder.Encode(out, state.defaults, name)
 	})
-	err := w.Store.Save(out)
+	out.Fail(w.Store.Save(out))
 	writeByName(out, w.arenas, func(_ string, state *arenaState) {
 		out.Bool(state.declared)
 		out.Text(state.requires)
-		if err == nil {
-			err = state.members.Save(out)
-		}
+		out.Fail(state.members.Save(out))
 	})
 	writeByName(out, w.grids, func(_ string, state *gridState) { state.write(out) })
 	writeByName(out, w.events, func(_ string, log *eventLog) { w.writeLog(out, log) })
@@ -44,13 +39,11 @@ func (w *World) Save(destination io.Writer, warn func(string)) error {
 		out.Text(p.reads)
 		out.Uint(p.position())
 	})
-	if err != nil {
-		return err
-	}
+	w.writeSections(out)
 	return out.Flush()
 }
 
-func writeByName[T any](out wire.Writer, byName map[string]T, write func(string, T)) {
+func writeByName[T any](out *wire.Writer, byName map[string]T, write func(string, T)) {
 	out.Count(len(byName))
 	for _, name := range sortedKeys(byName) {
 		out.Text(name)
@@ -69,7 +62,7 @@ func (p *progress) position() uint64 {
 	return uint64(p.since)
 }
 
-func (s *gridState) write(out wire.Writer) {
+func (s *gridState) write(out *wire.Writer) {
 	out.Bool(s.declared)
 	out.Uint(s.source)
 	out.Uint(s.currentDigest())
@@ -82,15 +75,12 @@ func (s *gridState) write(out wire.Writer) {
 	}
 }
 
-func (w *World) writeLog(out wire.Writer, log *eventLog) {
+func (w *World) writeLog(out *wire.Writer, log *eventLog) {
 	out.Count(len(log.schema.Fields))
 	for _, field := range log.schema.Fields {
 		out.Text(field.Name)
 		out.Count(int(field.Kind))
-		out.Count(len(field.Names))
-		for _, name := range field.Names {
-			out.Text(name)
-		}
+		out.Texts(field.Names)
 	}
 	out.Uint(log.first)
 	w.writeBatch(out, log.schema, &log.waiting)
@@ -101,7 +91,7 @@ func (w *World) writeLog(out wire.Writer, log *eventLog) {
 	}
 }
 
-func (w *World) writeBatch(out wire.Writer, schema *Schema, batch *eventBatch) {
+func (w *World) writeBatch(out *wire.Writer, schema *Schema, batch *eventBatch) {
 	out.Count(batch.count)
 	// Every event takes a byte at least, so that a reader need not believe the count.
 	for i := 0; i < batch.count && len(schema.Fields) == 0; i++ {

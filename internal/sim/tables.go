@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"bytes"
 	"errors"
 	"reflect"
 
@@ -58,9 +57,8 @@ func thaw(field *ecs.Field, slot *any) lua.LValue {
 type tableHandler struct {
 	encoder *plain.Encoder
 	decoder *plain.Decoder
-	buffer  bytes.Buffer
 	out     wire.Writer
-	in      *wire.Reader
+	in      wire.Reader
 }
 
 func (*tableHandler) Clone(value any) any {
@@ -91,18 +89,12 @@ func (h *tableHandler) Encode(buffer []byte, value any) ([]byte, error) {
 	if h.encoder == nil {
 		return nil, errNotThroughWorld
 	}
-	if h.out.Writer == nil {
-		h.out = wire.NewWriter(&h.buffer)
-	}
-	h.buffer.Reset()
-	if err := h.write(h.out, value); err != nil {
-		return nil, err
-	}
-	err := h.out.Flush()
-	return append(buffer, h.buffer.Bytes()...), err
+	h.out.AppendTo(buffer)
+	err := h.write(&h.out, value)
+	return h.out.Buffered(), err
 }
 
-func (h *tableHandler) write(out wire.Writer, value any) (err error) {
+func (h *tableHandler) write(out *wire.Writer, value any) (err error) {
 	var data lua.LValue
 	form := savedGo
 	switch value := value.(type) {
@@ -124,11 +116,8 @@ func (h *tableHandler) Decode(data []byte) (any, error) {
 	if h.decoder == nil {
 		return nil, errNotThroughWorld
 	}
-	if h.in == nil {
-		h.in = wire.NewReader(nil)
-	}
-	h.in.Reset(bytes.NewReader(data))
-	return h.read(h.in), h.in.Err()
+	h.in.Enter(data)
+	return h.read(&h.in), h.in.Err()
 }
 
 func (h *tableHandler) read(in *wire.Reader) any {

@@ -45,6 +45,8 @@ type World struct {
 	started   map[string]bool
 	// scriptSeed is the latest seed that a top level asked for.
 	scriptSeed *uint64
+	// format is that of the snapshot which the world was read from, or 0.
+	format int
 
 	script *Declarations
 	tables *tableHandler

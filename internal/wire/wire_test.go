@@ -49,3 +49,27 @@ func TestTimesEndsWithTheInput(t *testing.T) {
 		t.Fatal(rounds, in.Err())
 	}
 }
+
+func TestABlockIsReadWholeAndNoFurther(t *testing.T) {
+	var buffer bytes.Buffer
+	out := NewWriter(&buffer)
+	out.Uint(7)
+	out.BeginBlock()
+	out.Int(-3)
+	out.Texts([]string{"a", strings.Repeat("b", 9000)})
+	out.EndBlock()
+	out.Raw([]byte("next"))
+	if err := out.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	in := NewReader(&buffer)
+	first := in.Uint()
+	in.BeginBlock()
+	if first != 7 || in.Int() != -3 || len(in.Texts()[1]) != 9000 || in.Left() != 0 || buffer.String() != "next" {
+		t.Fatal(in.Err(), buffer.Len())
+	}
+	in.Uint()
+	if _, damaged := errors.AsType[Damage](in.Err()); !damaged {
+		t.Fatal("reading past the block gave", in.Err())
+	}
+}

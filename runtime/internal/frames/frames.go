@@ -22,13 +22,12 @@ type Format struct {
 	// Name is what messages call it.
 	Name      string
 	signature string
-	version   uint32
 }
 
-// The formats, each at the newest version that this release reads and writes.
+// The two kinds of file.
 var (
-	Snapshot  = Format{"snapshot", "\x89ncssnap\r\n\x1a\n", 1}
-	Recording = Format{"recording", "\x89ncsplay\r\n\x1a\n", 1}
+	Snapshot  = Format{"snapshot", "\x89ncssnap\r\n\x1a\n"}
+	Recording = Format{"recording", "\x89ncsplay\r\n\x1a\n"}
 )
 
 // Begins reports whether data starts as a file of this format does.

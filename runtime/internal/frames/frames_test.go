@@ -131,7 +131,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"not an ncsrun snapshot", []byte("{}")},
 		{"it is a recording, not a snapshot", []byte(Recording.signature + "\x01\x00\x00\x00")},
 		{"took it for text", bytes.ReplaceAll(file, []byte("\r\n"), []byte("\n"))},
-		{"version 2 of the format", []byte(Snapshot.signature + "\x02\x00\x00\x00")},
+		{"version 3 of the format", []byte(Snapshot.signature + "\x03\x00\x00\x00")},
 		{"other data follows", append(slices.Clone(file), 0)},
 		{"fails its checksum", slices.Concat(file[:start], second, first, end)},
 		{"checksum of the whole", slices.Concat(file[:start], first, end)},

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/ncsrun/ncs/internal/wire"
 )
 
 // Reader reads a container. It gives io.EOF only after a sound end with nothing
@@ -44,8 +46,8 @@ func NewReader(in io.Reader, format Format) (*Reader, error) {
 		return nil, ErrCut
 	case version == 0:
 		return nil, Damaged("it has no version")
-	case version > format.version:
-		return nil, fmt.Errorf("it is in version %d of the format, newer than this release reads (%d); use a newer ncsrun", version, format.version)
+	case version > wire.Version:
+		return nil, fmt.Errorf("it is in version %d of the format, newer than this release reads (%d); use a newer ncsrun", version, wire.Version)
 	}
 	return &Reader{in: in, headers: xxh3.New(), offset: int64(size)}, nil
 }

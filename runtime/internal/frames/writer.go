@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/ncsrun/ncs/internal/wire"
 )
 
 // Writer writes a container. It keeps its first error, and writes nothing after it.
@@ -26,7 +28,7 @@ type Writer struct {
 // NewWriter writes the signature and the version.
 func NewWriter(out io.Writer, format Format) *Writer {
 	w := &Writer{out: out, headers: xxh3.New()}
-	w.put(binary.LittleEndian.AppendUint32([]byte(format.signature), format.version))
+	w.put(binary.LittleEndian.AppendUint32([]byte(format.signature), wire.Version))
 	return w
 }
 
