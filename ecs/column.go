@@ -18,7 +18,7 @@ type column struct {
 }
 
 func newColumn(kind Kind, capacity int) column {
-	c := column{kind: kind, size: kindSizes[kind]}
+	c := column{kind: kind, size: kinds[kind].size}
 	switch kind {
 	case String:
 		c.data = allocate[string](capacity)
@@ -66,6 +66,8 @@ func (c *column) copyElement(to, from unsafe.Pointer) {
 		*(*uint32)(to) = *(*uint32)(from)
 	case 1:
 		*(*uint8)(to) = *(*uint8)(from)
+	case 2:
+		*(*uint16)(to) = *(*uint16)(from)
 	default:
 		// A string and an interface differ in which words are pointers.
 		c.copyBoxed(to, from)
@@ -83,17 +85,19 @@ func (c *column) copyBoxed(to, from unsafe.Pointer) {
 func (c *column) get(row int) Datum { return readDatum(c.kind, c.at(row)) }
 
 func readDatum(kind Kind, element unsafe.Pointer) Datum {
-	switch kind {
-	case Float64, Ref:
+	switch size := kinds[kind].size; {
+	case size == 8:
 		return Datum{Bits: *(*uint64)(element)}
-	case Float32, Int32:
+	case size == 4:
 		return Datum{Bits: uint64(*(*uint32)(element))}
-	case String:
-		return Datum{Text: *(*string)(element)}
-	case Any:
-		return Datum{Any: *(*any)(element)}
-	default:
+	case size == 1:
 		return Datum{Bits: uint64(*(*uint8)(element))}
+	case size == 2:
+		return Datum{Bits: uint64(*(*uint16)(element))}
+	case kind == String:
+		return Datum{Text: *(*string)(element)}
+	default:
+		return Datum{Any: *(*any)(element)}
 	}
 }
 
@@ -105,6 +109,8 @@ func (c *column) set(row int, datum *Datum) {
 		*(*uint32)(element) = uint32(datum.Bits)
 	case c.size == 1:
 		*(*uint8)(element) = uint8(datum.Bits)
+	case c.size == 2:
+		*(*uint16)(element) = uint16(datum.Bits)
 	case c.kind == String:
 		*(*string)(element) = datum.Text
 	default:
@@ -128,6 +134,8 @@ func (c *column) fill(start, end, fresh int, datum *Datum) {
 		fillSlice(elements[uint32](c, end)[start:], uint32(datum.Bits))
 	case c.size == 1:
 		fillSlice(elements[uint8](c, end)[start:], uint8(datum.Bits))
+	case c.size == 2:
+		fillSlice(elements[uint16](c, end)[start:], uint16(datum.Bits))
 	case c.kind == String:
 		fillSlice(elements[string](c, end)[start:], datum.Text)
 	default:

@@ -21,12 +21,12 @@ func (w *World) convert(old, field *Field, datum Datum) (Datum, bool) {
 		converted, fits := field.Kind.FromNumber(float64(datum.Bits))
 		return converted, fits && datum.Bits != 0 && field.Kind.Number(converted) == float64(datum.Bits)
 	}
-	if old.Kind.numeric() && field.Kind == Ref {
+	if old.Kind.Numeric() && field.Kind == Ref {
 		number := old.Kind.Number(datum)
 		e := Entity(int64(number))
 		return Datum{Bits: uint64(w.Resolve(e))}, float64(e) == number && w.Issued(e)
 	}
-	if old.Kind.numeric() {
+	if old.Kind.Numeric() {
 		number := old.Kind.Number(datum)
 		converted, fits := field.Kind.FromNumber(number)
 		overflowed := math.IsInf(field.Kind.Number(converted), 0) && !math.IsInf(number, 0)

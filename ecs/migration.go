@@ -138,7 +138,7 @@ func (m *migration) bytes(c *Component) (bytes int) {
 		}
 		for i, source := range m.sources {
 			if source < 0 || !sameEncoding(&c.fields[source], &m.fields[i]) {
-				bytes += cap(s.table.entities) * int(kindSizes[m.fields[i].Kind])
+				bytes += cap(s.table.entities) * int(kinds[m.fields[i].Kind].size)
 			}
 		}
 	}

@@ -42,30 +42,6 @@ func (c *Component) checkElement(field int, element reflect.Type) {
 	}
 }
 
-// heldBy tells whether a column of this kind can be viewed as a slice of element.
-func (k Kind) heldBy(element reflect.Type) bool {
-	switch element.Kind() {
-	case reflect.Float64:
-		return k == Float64
-	case reflect.Float32:
-		return k == Float32
-	case reflect.Int32:
-		return k == Int32
-	case reflect.Uint8:
-		return k == Uint8 || k == Enum || k == Bool
-	case reflect.Bool:
-		return k == Bool
-	case reflect.String:
-		return k == String
-	case reflect.Uint64:
-		return k == Ref
-	case reflect.Interface:
-		return k == Any && element.NumMethod() == 0
-	default:
-		return false
-	}
-}
-
 // Get reads one field of one row. A Ref whose target is dead reads as 0. O(1).
 func (s *Store) Get(field, row int) Datum {
 	_ = s.table.entities[row]

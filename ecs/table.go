@@ -65,7 +65,7 @@ func (t *Table) rowBytes() int {
 	bytes := int(unsafe.Sizeof(Entity(0)))
 	for _, c := range t.components {
 		for i := range c.fields {
-			bytes += int(kindSizes[c.fields[i].Kind])
+			bytes += int(kinds[c.fields[i].Kind].size)
 		}
 		if c.watched && t.id != 0 {
 			bytes += 2 * int(unsafe.Sizeof(Tick(0)))

@@ -3,7 +3,7 @@ package runtime
 import (
 	"time"
 
-	"github.com/ncsrun/ncs/arena"
+	"github.com/ncsrun/ncs/internal/arenakey"
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/report"
 )
@@ -75,19 +75,8 @@ func (r *Runtime) Report() Report {
 		report.Arenas = append(report.Arenas, ArenaReport{
 			Name: named.Name, Count: stats.Count, Hot: stats.Hot, Warm: stats.Warm, Fallback: stats.Fallback,
 			Tombstones: stats.Tombstones, Peak: stats.Peak, Overflows: stats.Overflows, Rejected: stats.Rejected,
-			Bytes: stats.Bytes, Config: arenaKeys(named.Arena.Config()),
+			Bytes: stats.Bytes, Config: arenakey.Values(named.Arena.Config()),
 		})
 	}
 	return report
-}
-
-func arenaKeys(c arena.Config) map[string]any {
-	var sweep any = c.Sweep.String()
-	if c.Sweep > 0 {
-		sweep = float64(c.Sweep)
-	}
-	return map[string]any{
-		"hot_capacity": c.HotCapacity, "warm_capacity": c.WarmCapacity, "enable_fallback": c.EnableFallback,
-		"enable_reverse_lookup": c.EnableReverseLookup, "sorted": c.Sorted, "migrate": c.Migrate, "sweep": sweep,
-	}
 }

@@ -10,10 +10,18 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
-var _ = provide(map[string]wrapper{
-	"f32": (*Module).f32, "i32": (*Module).i32, "u8": (*Module).u8,
-	"enum": (*Module).enum, "ref": (*Module).ref,
-})
+var _ = provide(fieldTypes())
+
+// fieldTypes has a constructor for each kind that names one.
+func fieldTypes() map[string]wrapper {
+	all := map[string]wrapper{"enum": (*Module).enum, "ref": (*Module).ref}
+	for kind, description := range sim.FieldKinds {
+		if description.Constructor != "" {
+			all[description.Constructor] = func(m *Module, c call) int { return m.narrow(c, ecs.Kind(kind)) }
+		}
+	}
+	return all
+}
 
 // fieldType is what ncs.f32, ncs.enum and their like return: a field without a name.
 type fieldType ecs.Field
@@ -24,20 +32,14 @@ func (m *Module) newFieldType(c call, field ecs.Field) int {
 	return c.result(userdata((*fieldType)(&field), m.metatables.fieldType))
 }
 
-func (m *Module) f32(c call) int { return m.narrow(c, ecs.Float32, "a number") }
-func (m *Module) u8(c call) int  { return m.narrow(c, ecs.Uint8, "a whole number from 0 to 255") }
-func (m *Module) i32(c call) int {
-	return m.narrow(c, ecs.Int32, "a whole number from -2147483648 to 2147483647")
-}
-
-func (m *Module) narrow(c call, kind ecs.Kind, wanted string) int {
+func (m *Module) narrow(c call, kind ecs.Kind) int {
 	initial := 0.0
 	if c.Get(1) != lua.LNil {
 		initial = plain.Number(c.number(c.Get(1), "the default"))
 	}
 	datum, fits := kind.FromNumber(initial)
 	if !fits {
-		c.expected("the default", wanted, c.Get(1))
+		c.expected("the default", sim.FieldKinds[kind].Holds, c.Get(1))
 	}
 	return m.newFieldType(c, ecs.Field{Kind: kind, Default: datum})
 }

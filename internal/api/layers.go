@@ -69,7 +69,7 @@ func (c call) layerOptions(l *layer) options {
 	}
 	known["size"] = func(key string, value lua.LValue) {
 		if value.Type() == lua.LTTable {
-			if l.sizeBy = c.fieldOf(value, key); !scene.Numeric(l.sizeBy.field.Kind) {
+			if l.sizeBy = c.fieldOf(value, key); !l.sizeBy.field.Kind.Numeric() {
 				c.fail("size cannot follow %s, which does not hold a number", l.sizeBy.field)
 			}
 		} else if l.look.Size = c.number(value, key); !(l.look.Size >= 0) || math.IsInf(l.look.Size, 0) {
@@ -110,7 +110,7 @@ func (c call) fieldOf(value lua.LValue, key string) fieldOf {
 func (c call) findPosition(l *layer) {
 	for _, view := range l.query.Views {
 		x, y := view.Component.Find("x"), view.Component.Find("y")
-		if view.Role == sim.ViewRole && x != nil && y != nil && scene.Numeric(x.Kind) && scene.Numeric(y.Kind) {
+		if view.Role == sim.ViewRole && x != nil && y != nil && x.Kind.Numeric() && y.Kind.Numeric() {
 			l.x, l.y = fieldOf{view.Component, x}, fieldOf{view.Component, y}
 			return
 		}

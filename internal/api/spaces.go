@@ -3,7 +3,6 @@ package api
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/spatial"
 )
@@ -34,7 +33,7 @@ func (m *Module) declareSpace(c call) int {
 
 func (c call) coordinate(component *sim.Component, name string) *sim.Field {
 	field := component.Find(name)
-	if field == nil || field.Kind > ecs.Uint8 {
+	if field == nil || !field.Kind.Numeric() {
 		c.fail("the first component must have the number fields x and y, but %s has no number field %s", component.Name, name)
 	}
 	return field

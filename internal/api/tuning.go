@@ -6,14 +6,14 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/arena"
+	"github.com/ncsrun/ncs/internal/arenakey"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
 var _ = provide(map[string]wrapper{"profile": (*Module).declareProfile})
 
-// Tuning is the keys given for an arena or a profile: counts as int, switches
-// as bool, and sweep as "tick", "manual" or a float64.
+// Tuning is the keys given for an arena or a profile, with values as in package arenakey.
 type Tuning struct {
 	sim.Declaration
 	Profile string
@@ -21,41 +21,23 @@ type Tuning struct {
 }
 
 // Apply lays the keys over config.
-func (t Tuning) Apply(config *arena.Config) {
-	take(t.Keys["hot_capacity"], &config.HotCapacity)
-	take(t.Keys["warm_capacity"], &config.WarmCapacity)
-	take(t.Keys["enable_fallback"], &config.EnableFallback)
-	take(t.Keys["enable_reverse_lookup"], &config.EnableReverseLookup)
-	take(t.Keys["sorted"], &config.Sorted)
-	take(t.Keys["migrate"], &config.Migrate)
-	switch sweep := t.Keys["sweep"]; sweep {
-	case "tick":
-		config.Sweep = arena.SweepTick
-	case "manual":
-		config.Sweep = arena.SweepManual
-	default:
-		take(sweep, (*float64)(&config.Sweep))
-	}
-}
-
-func take[T any](value any, setting *T) {
-	if given, ok := value.(T); ok {
-		*setting = given
-	}
-}
+func (t Tuning) Apply(config *arena.Config) { arenakey.Apply(t.Keys, config) }
 
 func (c call) tuningOptions(keys map[string]any) options {
-	count := func(key string, value lua.LValue) {
-		if keys[key] = c.whole(value, key, 0); keys[key].(int) > arena.MaxCapacity {
-			c.expected(key, fmt.Sprint("at most ", arena.MaxCapacity), value)
-		}
+	byType := [...]func(string, lua.LValue){
+		arenakey.Count: func(key string, value lua.LValue) {
+			if keys[key] = c.whole(value, key, 0); keys[key].(int) > arena.MaxCapacity {
+				c.expected(key, fmt.Sprint("at most ", arena.MaxCapacity), value)
+			}
+		},
+		arenakey.Switch: func(key string, value lua.LValue) { keys[key] = c.boolean(value, key) },
+		arenakey.Sweep:  func(key string, value lua.LValue) { keys[key] = c.sweepPolicy(value) },
 	}
-	flag := func(key string, value lua.LValue) { keys[key] = c.boolean(value, key) }
-	return options{
-		"hot_capacity": count, "warm_capacity": count,
-		"enable_fallback": flag, "enable_reverse_lookup": flag, "sorted": flag, "migrate": flag,
-		"sweep": func(key string, value lua.LValue) { keys[key] = c.sweepPolicy(value) },
+	known := options{}
+	for _, key := range arenakey.All {
+		known[key.Name] = byType[key.Type()]
 	}
+	return known
 }
 
 func (c call) sweepPolicy(value lua.LValue) any {

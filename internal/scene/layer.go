@@ -39,11 +39,6 @@ type Field struct {
 // Definition describes the column.
 func (f Field) Definition() *ecs.Field { return &f.Component.Fields()[f.Number] }
 
-// Numeric reports whether a column of that kind holds a quantity.
-func Numeric(kind ecs.Kind) bool {
-	return kind == ecs.Float64 || kind == ecs.Float32 || kind == ecs.Int32 || kind == ecs.Uint8
-}
-
 // Shapes lists what an entity can be drawn as. The first is the default.
 var Shapes = []string{"dot", "square", "triangle", "diamond", "ring", "cross"}
 

@@ -168,16 +168,16 @@ func BoolDatum(b bool) ecs.Datum {
 	return ecs.Datum{}
 }
 
-var holdings = map[ecs.Kind]string{
-	ecs.Float64: "a number", ecs.Float32: "a number", ecs.Bool: "true or false", ecs.String: "a string",
-	ecs.Int32: "a whole number from -2147483648 to 2147483647 (it is an i32)",
-	ecs.Uint8: "a whole number from 0 to 255 (it is a u8)",
-	ecs.Ref:   "an entity or nil", ecs.Any: "a table",
-}
-
 func (f *Field) misfit(value lua.LValue) error {
-	if f.Kind != ecs.Enum {
-		return fmt.Errorf("%s holds %s, not %s", f, holdings[f.Kind], Show(value))
+	if kind := FieldKinds[f.Kind]; f.Kind != ecs.Enum {
+		if _, holdsAll := f.Kind.FromNumber(0.5); kind.Constructor != "" && !holdsAll {
+			article := "a"
+			if strings.HasPrefix(kind.Constructor, "i") {
+				article = "an"
+			}
+			kind.Holds += fmt.Sprintf(" (it is %s %s)", article, kind.Constructor)
+		}
+		return fmt.Errorf("%s holds %s, not %s", f, kind.Holds, Show(value))
 	}
 	hint := ""
 	if value.Type() == lua.LTString {

@@ -3,7 +3,6 @@ package sim
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -93,15 +92,10 @@ func (w *World) hashComponent(c *ecs.Component) (sum keyed.Key) {
 // hasher hashes values as scripts see them: any number as a float64, and an
 // enum as its name.
 func (w *World) hasher(field *ecs.Field, number int) columnHasher {
+	if numbers := FieldKinds[field.Kind].numbers; numbers != nil {
+		return func(store *ecs.Store, start int, keys []keyed.Key) { numbers.fold(store, number, start, keys) }
+	}
 	switch field.Kind {
-	case ecs.Float64:
-		return numberHasher[float64](number)
-	case ecs.Float32:
-		return numberHasher[float32](number)
-	case ecs.Int32:
-		return numberHasher[int32](number)
-	case ecs.Uint8:
-		return numberHasher[uint8](number)
 	case ecs.Bool:
 		return hasherOf(number, func(b uint8) uint64 { return uint64(b) })
 	case ecs.Enum:
@@ -136,19 +130,6 @@ func hasherOf[T any](number int, bits func(T) uint64) columnHasher {
 		for i, value := range ecs.Column[T](store, number)[start:][:len(keys)] {
 			keys[i] = fold(keys[i], bits(value))
 		}
-	}
-}
-
-// numberHasher is hasherOf without a call for each row.
-func numberHasher[T float64 | float32 | int32 | uint8](number int) columnHasher {
-	return func(store *ecs.Store, start int, keys []keyed.Key) {
-		foldNumbers(keys, ecs.Column[T](store, number)[start:])
-	}
-}
-
-func foldNumbers[T float64 | float32 | int32 | uint8](keys []keyed.Key, numbers []T) {
-	for i, value := range numbers[:len(keys)] {
-		keys[i] = fold(keys[i], math.Float64bits(plain.Number(float64(value))))
 	}
 }
 

@@ -1,10 +1,13 @@
 package config
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/ncsrun/ncs/arena"
+	"github.com/ncsrun/ncs/internal/arenakey"
 	"github.com/ncsrun/ncs/internal/quantity"
 	"github.com/ncsrun/ncs/internal/spell"
 )
@@ -27,15 +30,13 @@ var runKeys = []key{
 	{"timeout", "10s", parseTimeout},
 }
 
-var profileKeys = []key{
-	{"hot_capacity", "100000", parseCapacity},
-	{"warm_capacity", "0", parseCapacity},
-	{"enable_fallback", "true", parseBool},
-	{"enable_reverse_lookup", "true", parseBool},
-	{"sorted", "false", parseBool},
-	{"migrate", "true", parseBool},
-	{"sweep", "tick", parseSweep},
-}
+var profileKeys = func() (keys []key) {
+	parsers := [...]func(string) (any, error){arenakey.Count: parseCapacity, arenakey.Switch: parseBool, arenakey.Sweep: parseSweep}
+	for _, k := range arenakey.All {
+		keys = append(keys, key{k.Name, fmt.Sprint(k.Get(arena.DefaultConfig())), parsers[k.Type()]})
+	}
+	return keys
+}()
 
 var arenaKeys = append(slices.Clip(profileKeys), key{name: "profile", parse: parseName})
 

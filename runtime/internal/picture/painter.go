@@ -37,7 +37,7 @@ func newPainter(layer *scene.Layer) painter {
 
 func (p *painter) color(datum ecs.Datum) color.NRGBA {
 	switch kind := p.field.Kind; {
-	case scene.Numeric(kind):
+	case kind.Numeric():
 		value := kind.Number(datum)
 		if p.learning && math.Abs(value) <= farthest {
 			p.low, p.high = min(p.low, value), max(p.high, value)

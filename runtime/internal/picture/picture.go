@@ -20,7 +20,7 @@ func OrDefault(layers []scene.Layer, store *ecs.World) []scene.Layer {
 	for _, component := range store.Components() {
 		axes := map[string]scene.Field{}
 		for number, field := range component.Fields() {
-			if scene.Numeric(field.Kind) {
+			if field.Kind.Numeric() {
 				axes[field.Name] = scene.Field{Component: component, Number: number}
 			}
 		}
