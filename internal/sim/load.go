@@ -86,7 +86,7 @@ func (w *World) readLog(in *wire.Reader, name string) *eventLog {
 	for range in.Times {
 		field, kind := ecs.Field{Name: in.Text()}, in.Count()
 		field.Names = in.Texts()
-		if field.Kind = ecs.Kind(kind); in.Require(field.Name != "" && kind <= int(ecs.Any), "an event has a bad field") {
+		if field.Kind = ecs.Kind(kind); in.Require(field.Name != "" && kind < len(FieldKinds), "an event has a bad field") {
 			log.schema.Add(field)
 		}
 	}
