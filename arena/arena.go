@@ -1,6 +1,9 @@
 package arena
 
-import "github.com/ncsrun/ncs/ecs"
+import (
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/indexset"
+)
 
 // Directory says which entities exist. *ecs.World is one.
 type Directory interface {
@@ -18,7 +21,7 @@ type Arena struct {
 	config    Config
 
 	hot, warm packed
-	fallback  indexSet
+	fallback  indexset.Set
 
 	peak, overflows, rejected int
 	onRefusal                 func()
@@ -44,20 +47,20 @@ func New(directory Directory, config Config) (*Arena, error) {
 func (a *Arena) layOut(config Config) {
 	a.config = config
 	a.hot, a.warm = newPacked(config.HotCapacity, config), newPacked(config.WarmCapacity, config)
-	a.fallback = indexSet{}
+	a.fallback = indexset.Set{}
 }
 
 // Config returns the settings in force.
 func (a *Arena) Config() Config { return a.config }
 
 // Count is the number of members. O(1).
-func (a *Arena) Count() int { return a.hot.members.count + a.warm.members.count + a.fallback.count }
+func (a *Arena) Count() int { return a.hot.members.Len() + a.warm.members.Len() + a.fallback.Len() }
 
 // Contains reports whether e is a member. It accepts any value. O(1).
 func (a *Arena) Contains(e ecs.Entity) bool { return a.holds(e.Index()) && a.directory.Alive(e) }
 
 func (a *Arena) holds(index uint32) bool {
-	return a.hot.members.has(index) || a.fallback.has(index) || a.warm.members.has(index)
+	return a.hot.members.Has(index) || a.fallback.Has(index) || a.warm.members.Has(index)
 }
 
 // Register makes e a member and reports whether it now is one. It is not if it
@@ -102,7 +105,7 @@ func (a *Arena) place(e ecs.Entity) {
 	case a.warm.room() > 0:
 		a.warm.push(e)
 	default:
-		a.fallback.add(e.Index())
+		a.fallback.Add(e.Index())
 	}
 }
 
@@ -151,13 +154,13 @@ func (a *Arena) MarkInactiveBatch(entities []ecs.Entity) int {
 // evict takes out the current holder of an index, if it is a member.
 func (a *Arena) evict(e ecs.Entity) {
 	switch index := e.Index(); {
-	case a.hot.members.has(index):
+	case a.hot.members.Has(index):
 		a.willChange()
 		a.hot.remove(e)
-	case a.fallback.has(index):
+	case a.fallback.Has(index):
 		a.willChange()
-		a.fallback.remove(index)
-	case a.warm.members.has(index):
+		a.fallback.Remove(index)
+	case a.warm.members.Has(index):
 		a.willChange()
 		a.warm.remove(e)
 	}
@@ -167,7 +170,7 @@ func (a *Arena) evict(e ecs.Entity) {
 func (a *Arena) Clear() {
 	a.willChange()
 	a.hot.clear()
-	a.fallback.clear()
+	a.fallback.Clear()
 	a.releaseWarm()
 }
 
@@ -192,8 +195,8 @@ type Stats struct {
 // Stats returns the telemetry. O(1).
 func (a *Arena) Stats() Stats {
 	return Stats{
-		Count: a.Count(), Hot: a.hot.members.count, Warm: a.warm.members.count, Fallback: a.fallback.count,
+		Count: a.Count(), Hot: a.hot.members.Len(), Warm: a.warm.members.Len(), Fallback: a.fallback.Len(),
 		Tombstones: a.tombstones(), Peak: a.peak, Overflows: a.overflows, Rejected: a.rejected,
-		Bytes: a.hot.bytes() + a.warm.bytes() + a.fallback.bytes() + a.walks.bytes() + a.spare.bytes(),
+		Bytes: a.hot.bytes() + a.warm.bytes() + a.fallback.Bytes() + a.walks.bytes() + a.spare.bytes(),
 	}
 }

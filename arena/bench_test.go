@@ -150,7 +150,7 @@ func BenchmarkIterate100InBitsetOf10M(b *testing.B) {
 		benchmarkSum(b, func() ecs.Entity { return sumMembers(a) })
 	})
 	b.Run("flat_scan", func(b *testing.B) {
-		benchmarkSum(b, func() ecs.Entity { return sumByFlatScan(world, a.fallback.bits.Words()[:len(entities)/64]) })
+		benchmarkSum(b, func() ecs.Entity { return sumByFlatScan(world, a.fallback.Words()[:len(entities)/64]) })
 	})
 }
 

@@ -4,12 +4,13 @@ import (
 	"math/bits"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/indexset"
 )
 
 // closeHoles moves each survivor once, keeping their order, and returns how
 // many there are. holes has one bit for each slot.
 func closeHoles(slots []ecs.Entity, holes []uint64) int {
-	first := firstOccupied(holes, 0)
+	first := indexset.FirstOccupied(holes, 0)
 	word, kept := closeHolesVector(slots, holes, first, min(first<<6, len(slots)))
 	return closeHolesPortable(slots, holes, word, kept)
 }

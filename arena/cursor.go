@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/indexset"
 )
 
 // Cursor reads the members in order, a batch at a time. It is the fast way to
@@ -12,7 +13,7 @@ import (
 type Cursor struct {
 	arena     *Arena
 	hot, warm int // next slots
-	fallback  indexWalk
+	fallback  indexset.Walk
 }
 
 // Cursor starts at the first member. O(1), but for the first call after changes
@@ -27,15 +28,15 @@ func (a *Arena) Cursor() Cursor {
 // len(buffer) means that there are no more. It does not allocate.
 func (c *Cursor) Next(buffer []ecs.Entity) int {
 	a := c.arena
-	if a.config.Sorted && max(a.hot.members.count, a.warm.members.count, a.fallback.count) < a.Count() {
+	if a.config.Sorted && max(a.hot.members.Len(), a.warm.members.Len(), a.fallback.Len()) < a.Count() {
 		return c.merge(buffer)
 	}
 	var fromHot, fromWarm int
 	c.hot, fromHot = a.hot.read(c.hot, buffer)
 	c.warm, fromWarm = a.warm.read(c.warm, buffer[fromHot:])
 	count := fromHot + fromWarm
-	for ; count < len(buffer) && (c.fallback.unread != 0 || c.fallback.refill(&a.fallback)); count++ {
-		buffer[count] = a.directory.EntityAt(c.fallback.take())
+	for ; count < len(buffer) && c.fallback.More(&a.fallback); count++ {
+		buffer[count] = a.directory.EntityAt(c.fallback.Take())
 	}
 	return count
 }
@@ -58,7 +59,7 @@ func (c *Cursor) merge(buffer []ecs.Entity) int {
 			c.warm++
 			warm = a.warm.peek(&c.warm)
 		default:
-			c.fallback.take()
+			c.fallback.Take()
 			fallback = c.peekFallback()
 		}
 		buffer[count] = lowest
@@ -77,11 +78,10 @@ func (p *packed) peek(slot *int) ecs.Entity {
 }
 
 func (c *Cursor) peekFallback() ecs.Entity {
-	if c.fallback.unread == 0 && !c.fallback.refill(&c.arena.fallback) {
+	if !c.fallback.More(&c.arena.fallback) {
 		return exhausted
 	}
-	ahead := c.fallback
-	return c.arena.directory.EntityAt(ahead.take())
+	return c.arena.directory.EntityAt(c.fallback.Peek())
 }
 
 // AppendTo appends every member to list, in order. O(n).

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/indexset"
 )
 
 // packed is a tier that stores whole entities side by side.
@@ -17,7 +18,7 @@ type packed struct {
 	capacity        int
 	sorted, indexed bool
 
-	members    indexSet
+	members    indexset.Set
 	tombstones int
 
 	slots []ecs.Entity
@@ -39,7 +40,7 @@ func newPacked(capacity int, config Config) packed {
 	return packed{capacity: capacity, sorted: config.Sorted, indexed: config.EnableReverseLookup}
 }
 
-func (p *packed) room() int { return p.capacity - p.members.count - p.tombstones }
+func (p *packed) room() int { return p.capacity - p.members.Len() - p.tombstones }
 
 func (p *packed) isHole(slot int) bool { return p.holes[slot>>6]>>(slot&63)&1 != 0 }
 
@@ -58,7 +59,7 @@ func (p *packed) push(e ecs.Entity) {
 		p.tickets.add(e.Index(), slot)
 	}
 	p.slots = append(p.slots, e)
-	p.members.add(e.Index())
+	p.members.Add(e.Index())
 }
 
 // makeSpace doubles the slots up to an eighth over the capacity. There it
@@ -76,7 +77,7 @@ func (p *packed) makeSpace() {
 
 // remove takes a member of this tier and leaves a tombstone.
 func (p *packed) remove(e ecs.Entity) {
-	p.members.remove(e.Index())
+	p.members.Remove(e.Index())
 	p.tombstones++
 	if slot, found := p.takeSlot(e); found {
 		p.makeHole(slot)
@@ -111,20 +112,20 @@ func (p *packed) placeHoles() {
 		return
 	}
 	for slot := len(p.slots) - 1; slot >= p.unplacedFrom; slot-- {
-		if index := p.slots[slot].Index(); !p.isHole(slot) && p.members.has(index) {
-			p.members.remove(index)
+		if index := p.slots[slot].Index(); !p.isHole(slot) && p.members.Has(index) {
+			p.members.Remove(index)
 		} else {
 			p.makeHole(slot)
 		}
 	}
-	words := p.members.bits.Words()
+	words := p.members.Words()
 	for slot := p.ordered; slot < p.unplacedFrom; slot++ {
 		index := p.slots[slot].Index()
 		p.holes[slot>>6] |= (^words[index>>6] >> (index & 63) & 1) << (slot & 63)
 	}
 	for slot := p.unplacedFrom; slot < len(p.slots); slot++ {
 		if !p.isHole(slot) {
-			p.members.add(p.slots[slot].Index())
+			p.members.Add(p.slots[slot].Index())
 		}
 	}
 	p.unplaced = 0
@@ -141,7 +142,7 @@ func (p *packed) settle() {
 // compact closes the holes and, in a sorted tier, merges the arrivals in.
 func (p *packed) compact() {
 	p.placeHoles()
-	if p.members.count < len(p.slots) {
+	if p.members.Len() < len(p.slots) {
 		p.ordered -= countBits(p.holes, p.ordered)
 		used := p.holes[:(len(p.slots)+63)/64]
 		p.slots = p.slots[:closeHoles(p.slots, used)]
@@ -185,7 +186,7 @@ func (p *packed) popFront() ecs.Entity {
 		p.front++
 	}
 	e := p.slots[p.front]
-	p.members.remove(e.Index())
+	p.members.Remove(e.Index())
 	p.makeHole(p.front)
 	if !p.sorted && p.indexed {
 		p.tickets.take(e.Index())
@@ -195,7 +196,7 @@ func (p *packed) popFront() ecs.Entity {
 
 // read copies members of a settled tier, from slot on, until buffer is full.
 func (p *packed) read(slot int, buffer []ecs.Entity) (nextSlot, count int) {
-	if p.members.count == len(p.slots) {
+	if p.members.Len() == len(p.slots) {
 		count = copy(buffer, p.slots[slot:])
 		return slot + count, count
 	}
@@ -208,7 +209,7 @@ func (p *packed) read(slot int, buffer []ecs.Entity) (nextSlot, count int) {
 
 // clear keeps the memory.
 func (p *packed) clear() {
-	p.members.clear()
+	p.members.Clear()
 	p.tickets.clear()
 	p.ranges.invalidate()
 	clear(p.holes[:(len(p.slots)+63)/64])
@@ -217,5 +218,5 @@ func (p *packed) clear() {
 }
 
 func (p *packed) bytes() int {
-	return 8*(cap(p.slots)+cap(p.holes)+cap(p.arrivals)) + 4*cap(p.ranges.starts) + p.members.bytes() + p.tickets.bytes()
+	return 8*(cap(p.slots)+cap(p.holes)+cap(p.arrivals)) + 4*cap(p.ranges.starts) + p.members.Bytes() + p.tickets.bytes()
 }

@@ -37,7 +37,7 @@ func (a *Arena) header() header {
 		Tag: [len(formatTag)]byte([]byte(formatTag)), Version: '0' + wire.Version,
 		HotCapacity: uint32(c.HotCapacity), WarmCapacity: uint32(c.WarmCapacity),
 		Fallback: c.EnableFallback, ReverseLookup: c.EnableReverseLookup, Sorted: c.Sorted, Migrate: c.Migrate, Sweep: c.Sweep,
-		Members:    [3]uint32{uint32(a.hot.members.count), uint32(a.warm.members.count), uint32(a.fallback.count)},
+		Members:    [3]uint32{uint32(a.hot.members.Len()), uint32(a.warm.members.Len()), uint32(a.fallback.Len())},
 		Tombstones: [2]uint32{uint32(a.hot.tombstones), uint32(a.warm.tombstones)},
 		Peak:       int64(a.peak), Overflows: int64(a.overflows), Rejected: int64(a.rejected),
 	}
@@ -148,12 +148,12 @@ func (a *Arena) decodeChunk(in *wire.Reader, saved header) error {
 			return fmt.Errorf("member %d lacks the required component", e)
 		case a.holds(e.Index()):
 			return fmt.Errorf("member %d is listed twice", e)
-		case a.hot.members.count < int(saved.Members[0]):
+		case a.hot.members.Len() < int(saved.Members[0]):
 			a.hot.push(e)
-		case a.warm.members.count < int(saved.Members[1]):
+		case a.warm.members.Len() < int(saved.Members[1]):
 			a.warm.push(e)
-		case a.fallback.count < int(saved.Members[2]):
-			a.fallback.add(e.Index())
+		case a.fallback.Len() < int(saved.Members[2]):
+			a.fallback.Add(e.Index())
 		default:
 			return errors.New("there are more members than the header says")
 		}

@@ -1,10 +1,12 @@
 package arena
 
+import "github.com/ncsrun/ncs/internal/indexset"
+
 func (a *Arena) tombstones() int { return a.hot.tombstones + a.warm.tombstones }
 
 // EndTick sweeps if the policy in [Config.Sweep] says so.
 func (a *Arena) EndTick() {
-	used := a.hot.members.count + a.warm.members.count + a.tombstones()
+	used := a.hot.members.Len() + a.warm.members.Len() + a.tombstones()
 	// Dividing makes 7 of 100 meet a share of 0.07; multiplying would round past it.
 	if a.config.Sweep != SweepManual && (used == 0 || SweepPolicy(a.tombstones())/SweepPolicy(used) >= a.config.Sweep) {
 		a.Sweep()
@@ -30,15 +32,15 @@ func (a *Arena) Sweep() int {
 	if a.config.Migrate {
 		a.promoteFallback()
 	}
-	if a.warm.members.count == 0 {
+	if a.warm.members.Len() == 0 {
 		a.releaseWarm()
 	}
 	return reclaimed
 }
 
 func (a *Arena) canMigrate() bool {
-	return a.config.Migrate && (a.hot.room() > 0 && a.warm.members.count > 0 ||
-		a.hot.room()+a.warm.room() > 0 && a.fallback.count > 0)
+	return a.config.Migrate && (a.hot.room() > 0 && a.warm.members.Len() > 0 ||
+		a.hot.room()+a.warm.room() > 0 && a.fallback.Len() > 0)
 }
 
 // reclaim is the sweep of a full arena that would otherwise refuse. It may run
@@ -52,17 +54,18 @@ func (a *Arena) reclaim() {
 }
 
 func (a *Arena) promoteWarm() {
-	for a.hot.room() > 0 && a.warm.members.count > 0 {
+	for a.hot.room() > 0 && a.warm.members.Len() > 0 {
 		a.warm.settle()
 		a.hot.push(a.warm.popFront())
 	}
 }
 
 func (a *Arena) promoteFallback() {
-	var walk indexWalk
-	for range min(a.hot.room()+a.warm.room(), a.fallback.count) {
-		index, _ := walk.next(&a.fallback)
-		a.fallback.remove(index)
+	var walk indexset.Walk
+	for range min(a.hot.room()+a.warm.room(), a.fallback.Len()) {
+		walk.More(&a.fallback)
+		index := walk.Take()
+		a.fallback.Remove(index)
 		a.place(a.directory.EntityAt(index))
 	}
 }
