@@ -16,11 +16,11 @@ func (l hookList) run(e Entity) {
 	}
 }
 
-// add registers call, and keeps total, if there is one, in step.
-func (l *hookList) add(call func(Entity), total *int) (cancel func()) {
+// add registers call, and counts it in each of totals until it is cancelled.
+func (l *hookList) add(call func(Entity), totals ...*int) (cancel func()) {
 	h := &hook{call}
 	replace := func(next hookList) {
-		if total != nil {
+		for _, total := range totals {
 			*total += len(next) - len(*l)
 		}
 		*l = next
@@ -35,15 +35,41 @@ func (l *hookList) add(call func(Entity), total *int) (cancel func()) {
 // OnDespawn calls hook just before each entity is despawned, after the remove
 // hooks of its components. Like every hook it may read the world, write fields
 // and queue Commands; a structural change or a guard inside it panics.
-func (w *World) OnDespawn(hook func(Entity)) (cancel func()) { return w.despawnHooks.add(hook, nil) }
+func (w *World) OnDespawn(hook func(Entity)) (cancel func()) {
+	return w.despawnHooks.add(hook, &w.fieldHooks)
+}
 
 // OnAdd calls hook just after an entity has gained the component, with its
 // values in place. See World.OnDespawn for what a hook may do.
-func (c *Component) OnAdd(hook func(Entity)) (cancel func()) { return c.addHooks.add(hook, nil) }
+func (c *Component) OnAdd(hook func(Entity)) (cancel func()) {
+	return c.addHooks.add(hook, &c.world.fieldHooks)
+}
 
 // OnRemove calls hook just before an entity loses the component or is despawned
 // with it, while its values can still be read. See World.OnDespawn for what a
 // hook may do.
 func (c *Component) OnRemove(hook func(Entity)) (cancel func()) {
-	return c.removeHooks.add(hook, &c.world.removeHooks)
+	return c.removeHooks.add(hook, &c.world.removeHooks, &c.world.fieldHooks)
+}
+
+// Track is OnAdd and OnRemove for hooks that only take note of the id. They may
+// ask who is alive and has which components, but must not use fields or change
+// ticks, because Commands calls them before it has moved the columns. With a nil
+// component, lost is called for each despawn, and gained never. Either may be nil.
+func (w *World) Track(c *Component, gained, lost func(Entity)) (cancel func()) {
+	var cancels []func()
+	switch {
+	case lost != nil && c == nil:
+		cancels = append(cancels, w.despawnHooks.add(lost))
+	case lost != nil:
+		cancels = append(cancels, w.own(c).removeHooks.add(lost, &w.removeHooks))
+	}
+	if gained != nil && c != nil {
+		cancels = append(cancels, w.own(c).addHooks.add(gained))
+	}
+	return func() {
+		for _, cancel := range cancels {
+			cancel()
+		}
+	}
 }

@@ -34,6 +34,7 @@ type World struct {
 
 	despawnHooks hookList
 	removeHooks  int // on all components together
+	fieldHooks   int // hooks of any kind that may use fields, which those of Track do not
 
 	epoch      uint64
 	clock      atomic.Uint64
