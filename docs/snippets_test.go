@@ -49,6 +49,10 @@ var goSurroundings = map[string]string{
 		func _(ctx context.Context, playing bool, draw func(*ecs.World)) { %s }`,
 	"Systems: []runtime.System{": `import "github.com/ncsrun/ncs/runtime"
 		func _(bodies *ecs.Query, integrate func(ecs.Span)) { _ = runtime.Options{ %s } }`,
+	"Modules: map[string]": `import ("strings"; lua "github.com/yuin/gopher-lua"; "github.com/ncsrun/ncs/runtime")
+		func _(*ecs.World) { _ = runtime.Options{ %s } }`,
+	"simulation := luabind.": `import ("os"; "github.com/ncsrun/ncs/luabind")
+		func _(world *ecs.World, seed uint64, playing bool) error { %s; return err }`,
 	"moving, err := arena.Attach(": `import "github.com/ncsrun/ncs/arena"
 		func _(world *ecs.World, velocity *ecs.Component, unit ecs.Entity, steer func([]ecs.Entity)) error { %s; return nil }`,
 	"type Position struct": `import "fmt"
@@ -61,7 +65,7 @@ var goSurroundings = map[string]string{
 // TestGoSnippets compiles them in a new module, set up by the commands of the page on embedding.
 func TestGoSnippets(t *testing.T) {
 	t.Parallel()
-	module := t.TempDir()
+	module, setUp := t.TempDir(), ""
 	for _, page := range pages(t) {
 		for _, example := range page.examples {
 			if example.kind == "go" {
@@ -69,18 +73,26 @@ func TestGoSnippets(t *testing.T) {
 				write(t, filepath.Join(module, name, "snippet.go"), surround(t, example.text))
 			}
 			if example.kind == "sh" && strings.HasPrefix(example.text, "go mod init") {
-				for line := range strings.Lines(example.text) {
-					setUpModule(t, module, split(line)[1:])
-				}
+				setUp = example.text
 			}
 		}
+	}
+	for line := range strings.Lines(setUp) {
+		setUpModule(t, module, split(line)[1:])
 	}
 	run(t, module, "go", "build", "./...")
 }
 
 func setUpModule(t *testing.T, folder string, arguments []string) {
-	if last := len(arguments) - 1; arguments[last] == "path/to/clone" {
-		arguments[last] = root
+	last := len(arguments) - 1
+	arguments[last] = strings.Replace(arguments[last], "path/to/clone", root, 1)
+	if arguments[last] == "tidy" {
+		// Offline, the sums are the clone's, and what only a dependency's tests need may be missing.
+		write(t, filepath.Join(folder, "go.sum"), read(t, filepath.Join(root, "go.sum")))
+		tidy := command(t, folder, "go", "mod", "tidy", "-e")
+		tidy.Env = append(tidy.Environ(), "GOPROXY=off", "GOSUMDB=off")
+		must(t, tidy.Run())
+		return
 	}
 	run(t, folder, "go", arguments...)
 }

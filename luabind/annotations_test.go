@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ncsrun/ncs/internal/api/calls"
+	"github.com/ncsrun/ncs/internal/tooling"
 )
 
 func TestAnnotationsAndReferenceCoverEveryFunction(t *testing.T) {
@@ -49,5 +50,5 @@ func TestTheReferenceOpensWithAWorkingGame(t *testing.T) {
 	example := regexp.MustCompile("(?s)```lua(.*?)```").FindSubmatch(reference)[1]
 	g := newGame(t)
 	g.must(g.commit(string(example)))
-	g.must(g.script.RunTest("every mine goes off"))
+	g.must(tooling.Of(g.script).RunTest("every mine goes off"))
 }

@@ -7,15 +7,15 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
-// Mistakes reports likely faults without running anything: misspelt fields,
-// undefined globals and, once the script is in force, systems that must compile and cannot.
-func (s *Script) Mistakes() []*Error {
+func (s *Script) mistakes() []*Error {
 	return s.errorsOf(append(s.module.Mistakes(), s.uncompiled()...), false)
 }
 
-// Check is Mistakes, and a warning for each file-level variable that changes at run time.
+// Check reports likely faults without running anything: misspelt fields, undefined
+// globals and, once the script is in force, systems that must compile and cannot.
+// It adds a warning for each piece of state that a reload would lose.
 func (s *Script) Check() []*Error {
-	return append(s.Mistakes(), s.errorsOf(lint.ChangedVariables(s.module.State, s.module.RunTime()), true)...)
+	return append(s.mistakes(), s.errorsOf(lint.ChangedVariables(s.module.State, s.module.RunTime()), true)...)
 }
 
 func (s *Script) errorsOf(findings []lint.Finding, warning bool) (faults []*Error) {
@@ -33,8 +33,7 @@ func (s *Script) refusePassless() error {
 	}
 	for _, system := range s.module.Systems {
 		if system.MustCompile && system.Pass(nil) == nil && !lint.MayUse(s.module.State, system.Function, "each", "spawn_many") {
-			return &Error{Position: system.Position, Message: fmt.Sprintf(
-				"system %q has compiled = true, but cannot be compiled: it has no query and starts no pass", system.Name)}
+			return s.errorAt(system.Position, "system %q has compiled = true, but cannot be compiled: it has no query and starts no pass", system.Name)
 		}
 	}
 	return nil
@@ -48,8 +47,8 @@ func (s *Script) uncompiled() (findings []lint.Finding) {
 		if !system.declared.MustCompile || system.declared.Pass(nil) == nil {
 			continue
 		}
-		if explanation := system.Explain(); explanation.Mode == sim.Interpreted {
-			position, reason := system.Position, ""
+		if explanation := system.explain(); explanation.Mode == sim.Interpreted {
+			position, reason := system.declared.Position, ""
 			if len(explanation.Notes) > 0 {
 				position, reason = explanation.Notes[0].Position, ": "+explanation.Notes[0].Reason
 			}

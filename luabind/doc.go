@@ -1,17 +1,19 @@
-// Package luabind is the ncs module: it lets a Lua script declare and run a game
-// on an [ecs.World]. Package runtime drives it.
+// Package luabind runs a Lua script on an [ecs.World], in a loop of your own.
+// Package runtime is built on it, and adds a loop, config files, watching,
+// snapshot files and the inspector.
 //
-// A [World] is all that outlives a reload; a [Script] is one Lua state. A script
-// comes into force in three steps, which are the same for a first start, a
-// reload and a loaded snapshot:
+// A [Simulation] is the world and all else that outlives a reload; a [Script] is
+// one Lua state. A script comes into force in three steps, which are the same for
+// a first start, a reload and a loaded snapshot:
 //
-//	script, _, err := luabind.Load(options) // runs the top level; sees no world
-//	plan, err := script.Prepare(world)      // checks the live data; touches nothing
-//	plan.Commit()                           // cannot fail
+//	script, err := luabind.Load(options)         // runs the top level; sees no world
+//	migration, err := script.Prepare(simulation) // checks the live data; touches nothing
+//	migration.Commit()                           // cannot fail
 //
-// A tick is then [Script.Start], [World.BeginTick], [System.Run] for each system
-// in the caller's order, and [World.EndTick].
+// [Script.Start] then runs the startups. A tick is [Simulation.BeginTick],
+// [System.Run] for each system of [Script.Schedule], and [Simulation.EndTick].
+// A fault in the script comes back as an *[Error].
 //
-// A world and its script belong to one goroutine at a time. The next script may
-// be loaded on another.
+// A simulation and its script belong to one goroutine at a time. The next script
+// may be loaded on another.
 package luabind

@@ -3,11 +3,21 @@ package luabind
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/lua51"
 	"github.com/ncsrun/ncs/internal/sim"
 )
+
+// Position is a line of a script.
+type Position struct {
+	File string
+	Line int
+}
+
+// String returns "file:line", or the file alone if the line is unknown.
+func (p Position) String() string { return sim.Position(p).String() }
 
 // Error is a fault in a script. After an interrupt it matches [context.Canceled].
 type Error struct {
@@ -42,16 +52,16 @@ func (e *Error) Unwrap() error { return e.cause }
 
 // blame turns err into an *Error of what was running, which is declared at
 // fallback. An error from something that this ran in its turn stays as it is.
-func (s *Script) blame(err error, running string, fallback Position) error {
+func (s *Script) blame(err error, running string, fallback sim.Position) error {
 	if err == nil {
 		return nil
 	}
 	if inner, ok := errors.AsType[*Error](err); ok {
 		return inner
 	}
-	fault := &Error{Position: fallback, Message: err.Error(), System: running, cause: err}
+	fault := &Error{Position: Position(fallback), Message: err.Error(), System: running, cause: err}
 	if declaration, ok := errors.AsType[*sim.DeclarationError](err); ok {
-		fault.Position = declaration.Position
+		fault.Position = Position(declaration.Position)
 	}
 	if visit, ok := errors.AsType[*sim.EntityError](err); ok {
 		fault.Entity = visit.Entity
@@ -70,9 +80,8 @@ func (s *Script) blame(err error, running string, fallback Position) error {
 	return s.withSource(fault)
 }
 
-// ErrorAt makes an error at a line of the script, with the text of that line.
-func (s *Script) ErrorAt(position Position, message string) *Error {
-	return s.withSource(&Error{Position: position, Message: message})
+func (s *Script) errorAt(position sim.Position, format string, arguments ...any) *Error {
+	return s.withSource(&Error{Position: Position(position), Message: fmt.Sprintf(format, arguments...)})
 }
 
 func (s *Script) withSource(fault *Error) *Error {

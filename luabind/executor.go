@@ -4,7 +4,10 @@ import (
 	"github.com/ncsrun/ncs/internal/api"
 	"github.com/ncsrun/ncs/internal/compile"
 	"github.com/ncsrun/ncs/internal/sim"
+	"github.com/ncsrun/ncs/internal/tooling"
 )
+
+func init() { tooling.SIMD = compile.SIMD }
 
 // newExecutor returns what runs a script's passes. It is called before the top level runs.
 func newExecutor(m *api.Module, options Options) sim.Executor {
@@ -24,7 +27,3 @@ func explain(executor sim.Executor, system *sim.System, world *sim.World) sim.Ex
 	}
 	return sim.Explanation{Mode: sim.Interpreted}
 }
-
-// SIMD names the vector instructions that compiled passes use on this
-// processor: "avx2" or "none".
-func SIMD() string { return compile.SIMD() }

@@ -5,14 +5,17 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/tooling"
 )
 
 // game is the least host: it runs systems in the order of their declarations.
 type game struct {
-	noHost
+	plainHost
 	t        testing.TB
 	options  Options
-	world    *World
+	world    *Simulation
 	script   *Script
 	output   strings.Builder
 	warnings []string
@@ -31,8 +34,8 @@ func (g *game) Step(ticks int) (err error) {
 }
 
 func newGame(t testing.TB) *game {
-	g := &game{t: t, world: NewWorld(1)}
-	g.options = Options{Path: "game.lua", Stdout: &g.output, Host: g}
+	g := &game{t: t, world: NewSimulation(ecs.NewWorld(), 1)}
+	g.options = Options{Path: "game.lua", Stdout: &g.output, Warn: g.Warn}
 	return g
 }
 
@@ -51,10 +54,11 @@ func (g *game) must(err error) {
 
 func (g *game) commit(source string) error {
 	g.options.FS = fstest.MapFS{"game.lua": {Data: []byte(source)}}
-	script, _, err := Load(g.options)
+	script, err := Load(g.options)
 	if err != nil {
 		return err
 	}
+	tooling.Of(script).SetHost(g)
 	plan, err := script.Prepare(g.world)
 	if err != nil {
 		script.Close()
@@ -102,7 +106,7 @@ func (g *game) save() []byte {
 func restore(t testing.TB, snapshot []byte) *game {
 	t.Helper()
 	g := newGame(t)
-	world, err := ReadWorld(bytes.NewReader(snapshot))
+	world, err := ReadSimulation(bytes.NewReader(snapshot))
 	g.must(err)
 	g.world = world
 	return g

@@ -11,45 +11,53 @@ import (
 
 	"github.com/ncsrun/ncs/internal/api"
 	"github.com/ncsrun/ncs/internal/lua51"
+	"github.com/ncsrun/ncs/internal/sim"
 )
 
 // Load runs a script's top level in a fresh Lua state. It touches no world.
-// Files lists what it read or looked for, even if it failed. A fault in the
-// script is an *[Error].
-func Load(options Options) (_ *Script, files []string, err error) {
-	s := &Script{host: options.Host, listed: map[string]bool{}}
-	if s.host == nil {
-		s.host = noHost{}
-	}
-	if options.Settings == nil {
-		options.Settings = scriptOnly{}
-	}
-	s.noteFile(options.Path)
-	source, luaOptions, err := s.open(options)
+// A fault in the script is an *[Error].
+func Load(options Options) (*Script, error) {
+	source, luaOptions, err := open(options)
 	if err != nil {
-		return nil, s.files, err
+		return nil, err
 	}
-	s.module = api.New(api.Options{
-		Lua: luaOptions, Host: s.host, Param: options.Settings.Param, Functions: options.Functions,
+	functions := map[string]api.Function{}
+	for name, function := range options.Functions {
+		functions[name] = api.Function(function)
+	}
+	m := api.New(api.Options{
+		Lua: luaOptions, Param: options.Param, Functions: functions, Modules: options.Modules,
 		Step: 1 / cmp.Or(options.TickRate, 60), Seed: options.Seed,
 	})
-	s.module.Warn, s.module.MaxEntities, s.module.MemoryLimit = s.host.Warn, options.MaxEntities, options.MemoryLimit
-	s.module.Executor = newExecutor(s.module, options)
-	s.watch(options.Context)
-	defer s.module.State.Trial()()
-	if err := s.declare(options, source); err != nil {
-		s.Close()
-		return nil, s.files, err
+	m.Host, m.Warn, m.MaxEntities, m.MemoryLimit = plainHost{options.Stop}, options.Warn, options.MaxEntities, options.MemoryLimit
+	if m.Warn == nil {
+		m.Warn = func(string) {}
 	}
-	return s, s.Files(), nil
+	m.Executor = newExecutor(m, options)
+	s := &Script{module: m}
+	s.watch(options.Context)
+	defer m.State.Trial()()
+	if err := s.declare(options.Path, source); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
 }
 
 // open reads the script itself, and says where its other files are.
-func (s *Script) open(options Options) (source []byte, lua lua51.Options, err error) {
+func open(options Options) (source []byte, lua lua51.Options, err error) {
+	listed := map[string]bool{}
+	note := func(name string) {
+		if options.OnFile != nil && !listed[name] {
+			listed[name] = true
+			options.OnFile(name)
+		}
+	}
+	note(options.Path)
 	lua = lua51.Options{
 		Stdout: options.Stdout, Folders: options.Paths, AllowIO: options.AllowIO,
 		Timeout: options.Timeout, MemoryLimit: options.MemoryLimit, ReadFile: options.ReadFile,
-		OnRead: func(read lua51.FileRead) { s.noteFile(cmp.Or(read.Path, path.Join(path.Dir(options.Path), read.Name))) },
+		OnRead: func(read lua51.FileRead) { note(cmp.Or(read.Path, path.Join(path.Dir(options.Path), read.Name))) },
 	}
 	read := func() ([]byte, error) { return fs.ReadFile(options.FS, options.Path) }
 	if options.FS == nil {
@@ -64,12 +72,6 @@ func (s *Script) open(options Options) (source []byte, lua lua51.Options, err er
 		source, err = read()
 	}
 	return source, lua, err
-}
-
-func (s *Script) noteFile(name string) {
-	if !s.listed[name] {
-		s.listed[name], s.files = true, append(s.files, name)
-	}
 }
 
 // watch turns the end of ctx into an interrupt.
@@ -94,33 +96,31 @@ func (s *Script) watch(ctx context.Context) {
 	}
 }
 
-func (s *Script) declare(options Options, source []byte) error {
-	err := s.module.Load(options.Path, source)
+func (s *Script) declare(path string, source []byte) error {
+	err := s.module.Load(path, source)
 	if _, inScript := errors.AsType[*lua51.Error](err); inScript {
-		return s.blame(err, "", Position{File: options.Path})
+		return s.blame(err, "", sim.Position{File: path})
 	}
-	if err == nil {
-		err = s.tuneArenas(options.Settings)
-	}
-	if err == nil {
-		err = s.refusePassless()
-	}
-	if fault, ok := errors.AsType[*Error](err); ok {
-		return s.withSource(fault)
+	if err != nil {
+		return err
 	}
 	for _, declared := range s.module.Systems {
-		s.systems = append(s.systems, &System{declared.Name, declared.Position, declared.Before, declared.After, s, declared})
+		s.systems = append(s.systems, &System{declared.Name, Position(declared.Position), declared.Before, declared.After, s, declared})
 	}
-	return err
+	return s.refusePassless()
 }
 
-// noHost is the Host of a script that was given none.
-type noHost struct{}
+// plainHost is the host of a script that runs in another program's loop.
+type plainHost struct{ stop func(exitCode int) }
 
-var errNoHost = errors.New("the program that runs this script cannot run tests")
+var errNoTests = errors.New("the program that runs this script cannot run tests")
 
-func (noHost) Start() error   { return errNoHost }
-func (noHost) Step(int) error { return errNoHost }
-func (noHost) Stats() any     { return struct{}{} }
-func (noHost) Stop(int)       {}
-func (noHost) Warn(string)    {}
+func (plainHost) Start() error   { return errNoTests }
+func (plainHost) Step(int) error { return errNoTests }
+func (plainHost) Stats() any     { return struct{}{} }
+
+func (h plainHost) Stop(exitCode int) {
+	if h.stop != nil {
+		h.stop(exitCode)
+	}
+}

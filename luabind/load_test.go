@@ -11,6 +11,7 @@ import (
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/internal/api"
 	"github.com/ncsrun/ncs/internal/sim"
+	"github.com/ncsrun/ncs/internal/tooling"
 )
 
 func TestBadTopLevelsNameTheLineAndCause(t *testing.T) {
@@ -92,29 +93,23 @@ func TestFilesAreListedEvenWhenMissing(t *testing.T) {
 	if err := os.WriteFile(script, []byte(`ncs.grid("g", { file = "level.map" })`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, files, err := Load(Options{Path: script})
+	var files []string
+	_, err := Load(Options{Path: script, OnFile: func(path string) { files = append(files, path) }})
 	if err == nil || !slices.Equal(files, []string{script, filepath.Join(folder, "level.map")}) {
 		t.Fatal(files, err)
 	}
 }
 
-type fixedSettings struct {
-	scriptOnly
-	err error
-}
-
-func (s fixedSettings) Param(string, any) (any, error) { return 7.0, s.err }
-
 func TestSettingsGiveParameters(t *testing.T) {
 	g := newGame(t)
-	g.options.Settings = fixedSettings{}
+	g.options.Param = func(string, any) (any, error) { return 7.0, nil }
 	g.reload(`print(ncs.param("n", 1), ncs.param("n", 1))`).printed("7 7")
-	declared := sim.Declaration{Name: "n", Position: Position{File: "game.lua", Line: 1}}
-	if want := []api.Param{{Declaration: declared, Default: 1.0, Value: 7.0}}; !reflect.DeepEqual(g.script.Params(), want) {
-		t.Error(g.script.Params())
+	declared := sim.Declaration{Name: "n", Position: sim.Position{File: "game.lua", Line: 1}}
+	if want := []api.Param{{Declaration: declared, Default: 1.0, Value: 7.0}}; !reflect.DeepEqual(tooling.Of(g.script).Params(), want) {
+		t.Error(tooling.Of(g.script).Params())
 	}
 	bad := errors.New("not a number")
-	g.options.Settings = fixedSettings{err: bad}
+	g.options.Param = func(string, any) (any, error) { return nil, bad }
 	if err := g.commit(`pcall(ncs.param, "n", 1)`); !errors.Is(err, bad) {
 		t.Errorf("pcall hid a bad setting: %v", err)
 	}
@@ -125,7 +120,7 @@ func TestEveryArenaKeyReachesTheArena(t *testing.T) {
 		ncs.profile("p", { hot_capacity = 1, warm_capacity = 2, enable_fallback = false, sweep = "manual" })
 		ncs.arena("a", { profile = "p", hot_capacity = 3, enable_reverse_lookup = false, sorted = true, migrate = false, sweep = 0.5 })`)
 	want := arena.Config{HotCapacity: 3, WarmCapacity: 2, Sorted: true, Sweep: 0.5}
-	if got := g.world.Arenas()[0].Arena.Config(); got != want {
+	if got := g.world.world.Script().Arenas[0].Members.Config(); got != want {
 		t.Errorf("%+v", got)
 	}
 }

@@ -33,7 +33,7 @@ func TestSavingOrReloadingAtAnyTickChangesNothing(t *testing.T) {
 func TestACutSnapshotIsRefused(t *testing.T) {
 	snapshot := play(t, busyScript).step(5).save()
 	for length := range snapshot {
-		if _, err := ReadWorld(bytes.NewReader(snapshot[:length])); err == nil {
+		if _, err := ReadSimulation(bytes.NewReader(snapshot[:length])); err == nil {
 			t.Fatalf("%d of %d bytes passed for a world", length, len(snapshot))
 		}
 	}
@@ -42,7 +42,7 @@ func TestACutSnapshotIsRefused(t *testing.T) {
 func TestTheDumpIsJSON(t *testing.T) {
 	g := play(t, busyScript+`ncs.startup("odd", function() score.self, score.nan, score["\255\""] = score, 0 / 0, 1 / 0 end)`).step(7)
 	var text bytes.Buffer
-	g.must(restore(t, g.save()).world.WriteJSON(&text))
+	g.must(restore(t, g.save()).world.world.WriteJSON(&text))
 	var dump struct {
 		Tick      int
 		Hash      string
@@ -53,22 +53,22 @@ func TestTheDumpIsJSON(t *testing.T) {
 		}
 	}
 	g.must(json.Unmarshal(text.Bytes(), &dump))
-	if dump.Tick != 7 || dump.Hash != g.world.Hash() || len(dump.Entities) != g.world.Store().Len() || dump.Resources["score"].Value["nan"] != "nan" {
+	if dump.Tick != 7 || dump.Hash != g.world.Hash() || len(dump.Entities) != g.world.World().Len() || dump.Resources["score"].Value["nan"] != "nan" {
 		t.Error(text.String())
 	}
 	wantText(t, text.String(), `"Unit":{"name":"u`, `"state":"idle"`, `"log":[0]`)
 }
 
-// FuzzReadWorld checks that whatever is accepted can be hashed, dumped and saved.
-func FuzzReadWorld(f *testing.F) {
+// FuzzReadSimulation checks that whatever is accepted can be hashed, dumped and saved.
+func FuzzReadSimulation(f *testing.F) {
 	f.Add(play(f, busyScript).step(5).save())
 	f.Add(play(f, fullScript).save())
 	f.Fuzz(func(t *testing.T, data []byte) {
-		world, err := ReadWorld(bytes.NewReader(data))
+		world, err := ReadSimulation(bytes.NewReader(data))
 		if err != nil {
 			return
 		}
-		if err := world.WriteJSON(io.Discard); err != nil {
+		if err := world.world.WriteJSON(io.Discard); err != nil {
 			t.Fatal(err)
 		}
 		g := &game{t: t, world: world}

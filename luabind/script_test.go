@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/ncsrun/ncs/ecs"
 )
 
 func TestAnErrorNamesLineSystemAndEntity(t *testing.T) {
@@ -14,7 +16,7 @@ func TestAnErrorNamesLineSystemAndEntity(t *testing.T) {
 		local function raise(c) c.n = c.n + 1 end
 		ncs.system("count", { C }, function(e, c) raise(c) end)`)
 	fault, ok := errors.AsType[*Error](g.tick())
-	if !ok || fault.Position != (Position{File: "game.lua", Line: 3}) || fault.System != `system "count"` || fault.Entity != g.world.Store().EntityAt(1) {
+	if !ok || fault.Position != (Position{File: "game.lua", Line: 3}) || fault.System != `system "count"` || fault.Entity != g.world.World().EntityAt(1) {
 		t.Fatalf("%+v", fault)
 	}
 	wantText(t, fault.Message+fault.Source+fault.Traceback, "C.n holds", "not 256", "local function raise", "game.lua:4")
@@ -85,7 +87,7 @@ func TestASuspendedSystemPassesOverItsBacklog(t *testing.T) {
 	g.script.Systems()[0].Skip()
 	g.must(g.world.Emit("E", map[string]any{"n": 2}, 0))
 	g.step(1).printed("2")
-	if stats := g.script.Systems()[0].Stats(); stats.Runs != 1 || stats.Visits != 1 {
+	if stats := g.script.Systems()[0].stats(); stats.Runs != 1 || stats.Visits != 1 {
 		t.Error(stats)
 	}
 }
@@ -102,7 +104,7 @@ func TestDrawsFollowTheSeedAndTheNameAlone(t *testing.T) {
 	const draws = `ncs.system("a", function() print(math.random()) end)`
 	output := func(seed uint64, source string) string {
 		g := newGame(t)
-		g.world = NewWorld(seed)
+		g.world = NewSimulation(ecs.NewWorld(), seed)
 		return g.reload(source).step(2).output.String()
 	}
 	want := output(1, draws)

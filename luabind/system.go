@@ -10,7 +10,7 @@ import (
 type System struct {
 	Name     string
 	Position Position
-	// Before and After name other systems. Ordering them is the caller's job.
+	// Before and After name other systems. [Script.Schedule] obeys them.
 	Before, After []string
 
 	script   *Script
@@ -22,7 +22,7 @@ func (s *System) Run() (ran bool, err error) {
 	if err := s.script.inForce(); err != nil {
 		return false, err
 	}
-	if ran, err = s.declared.Run(s.script.world.world); err != nil {
+	if ran, err = s.declared.Run(s.script.simulation.world); err != nil {
 		err = s.script.blame(err, fmt.Sprintf("system %q", s.Name), s.declared.Position)
 	}
 	return ran, err
@@ -30,19 +30,52 @@ func (s *System) Run() (ran bool, err error) {
 
 // Skip stands for Run while the system is suspended. If it is due, it passes
 // over its backlog of events or removals.
-func (s *System) Skip() { s.declared.Skip(s.script.world.world) }
+func (s *System) Skip() {
+	if s.script.inForce() == nil {
+		s.declared.Skip(s.script.simulation.world)
+	}
+}
 
-// Stats returns the system's work so far, which is kept by name across reloads.
-// A system without a query has the mode and the visits of the passes that it starts.
-func (s *System) Stats() sim.Stats {
+func (s *System) stats() sim.Stats {
 	stats := s.declared.Stats()
 	if stats.Mode == "" {
-		stats.Mode = s.Explain().Mode
+		stats.Mode = s.explain().Mode
 	}
 	return stats
 }
 
+func (s *System) explain() sim.Explanation {
+	return explain(s.script.module.Executor, s.declared, s.script.simulation.world)
+}
+
+// Explanation is how a system runs, and what slows it.
+type Explanation struct {
+	// Mode is "vector", "serial" or "interpreted".
+	Mode string
+	// Reads and Writes name fields, such as "Position.x".
+	Reads, Writes []string
+	Notes         []Note
+	// IR is the compiled form as text for a person. Its syntax may change.
+	IR string
+}
+
+// Note is a line that makes a system slower.
+type Note struct {
+	Position       Position
+	Reason, Advice string
+	// Exits counts the entities that the line has sent to the interpreter.
+	Exits uint64
+}
+
 // Explain describes the system without running it.
 func (s *System) Explain() Explanation {
-	return explain(s.script.module.Executor, s.declared, s.script.world.world)
+	if s.script.inForce() != nil {
+		return Explanation{}
+	}
+	found := s.explain()
+	explanation := Explanation{Mode: string(found.Mode), Reads: found.Reads, Writes: found.Writes, IR: found.IR}
+	for _, note := range found.Notes {
+		explanation.Notes = append(explanation.Notes, Note{Position(note.Position), note.Reason, note.Advice, note.Exits})
+	}
+	return explanation
 }

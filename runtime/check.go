@@ -7,7 +7,7 @@ func (r *Runtime) Check() []*ScriptError { return r.live.script.Check() }
 // mistakes is for someone who is editing a running game, and should hear of a
 // slip at the save, not minutes later when an entity first reaches its line.
 func (v *version) mistakes() (warnings []string) {
-	for _, mistake := range v.script.Mistakes() {
+	for _, mistake := range v.tools.Mistakes() {
 		warnings = append(warnings, mistake.Error())
 	}
 	return warnings

@@ -73,7 +73,7 @@ func (r *Runtime) awaitInspector(ctx context.Context, fast bool) (waited bool) {
 // draws the first component that has x and y. O(entities drawn).
 func (r *Runtime) WritePNG(out io.Writer) error {
 	return r.betweenTicks(func() error {
-		layers := picture.OrDefault(r.live.script.Lens().Layers(), r.World())
+		layers := picture.OrDefault(r.live.tools.Lens().Layers(), r.World())
 		if len(layers) == 0 {
 			r.log(Message{Kind: Warning, Text: "the picture is blank: the script has no ncs.draw, and no component with the numbers x and y"})
 		}

@@ -33,5 +33,5 @@ func (s *slot) explain() Explanation {
 		return Explanation{System: s.name, Mode: nativeMode}
 	}
 	found := s.script.Explain()
-	return Explanation{s.name, s.script.Position, string(found.Mode), found.Reads, found.Writes, found.Notes, found.IR}
+	return Explanation{s.name, s.script.Position, found.Mode, found.Reads, found.Writes, found.Notes, found.IR}
 }

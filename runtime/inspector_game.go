@@ -17,7 +17,7 @@ import (
 type inspectorGame struct{ *Runtime }
 
 func (g inspectorGame) Script() string               { return g.options.Script }
-func (g inspectorGame) Lens() scene.Lens             { return g.live.script.Lens() }
+func (g inspectorGame) Lens() scene.Lens             { return g.live.tools.Lens() }
 func (g inspectorGame) Stage() *scene.Stage          { return &g.cockpit.stage }
 func (g inspectorGame) Ended() bool                  { return g.stopped || g.ctx.Err() != nil }
 func (g inspectorGame) Replaying() bool              { return g.replaying() }

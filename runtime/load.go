@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/internal/atomicfile"
+	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/frames"
@@ -23,6 +24,8 @@ type version struct {
 	tape     *tape
 	config   *config.Config
 	script   *luabind.Script
+	tools    tooling.Script // the same script
+	files    []string       // that it has read or looked for so far
 	schedule []*slot
 	settings []config.Setting
 	warnings []string
@@ -36,31 +39,32 @@ type version struct {
 // looked for, even on failure.
 func (r *Runtime) load() (*version, []string, error) { return r.loadFrom(r.newTape()) }
 
-func (r *Runtime) loadFrom(t *tape) (v *version, files []string, err error) {
+func (r *Runtime) loadFrom(t *tape) (_ *version, files []string, err error) {
 	defer guard(&err)
 	options := &r.options
 	files = append(options.sources().Candidates(), options.Script)
 	if err := checkReadable(options.FS, options.Script); err != nil && !t.again {
 		return nil, files, err
 	}
-	v = &version{tape: t}
+	v := &version{tape: t}
 	if v.config, err = t.loadConfig(options); err != nil {
 		return nil, files, err
 	}
-	script, read, err := luabind.Load(luabind.Options{
+	script, err := luabind.Load(luabind.Options{
 		Path: options.Script, FS: options.FS, Paths: options.Paths, AllowIO: options.AllowIO,
-		Stdout: r.output, Host: host{r}, Settings: scriptSettings{v.config}, Functions: options.functions(),
+		Stdout: r.output, Warn: host{r}.Warn, Param: v.config.Param, Functions: options.functions(), Modules: options.Modules,
 		TickRate: float64(v.config.TickRate), Seed: t.source.Seed, ReadFile: t.readFile,
 		Timeout: v.config.Timeout, MemoryLimit: int64(v.memoryLimit()), MaxEntities: v.config.MaxEntities,
 		NoCompile: options.NoCompile, NoSIMD: options.NoSIMD, Threads: v.threads(),
-		Context: r.ctx,
+		Context: r.ctx, OnFile: func(path string) { v.files = append(v.files, path) },
 	})
-	files = append(files, read...)
+	files = append(files, v.files...)
 	if err != nil {
 		return nil, files, err
 	}
-	v.script, t.loaded = script, true
-	script.Lens().Attach(&r.cockpit.stage)
+	v.script, v.tools, t.loaded = script, tooling.Of(script), true
+	v.tools.SetHost(host{r})
+	v.tools.Lens().Attach(&r.cockpit.stage)
 	if err := v.check(options.Systems); err != nil {
 		script.Close()
 		return nil, files, err
@@ -73,7 +77,10 @@ func (r *Runtime) loadFrom(t *tape) (v *version, files []string, err error) {
 
 // check does what needs all the declarations at once.
 func (v *version) check(native []System) (err error) {
-	declared := declarationsOf(v.script)
+	if err := v.tools.TuneArenas(scriptSettings{v.config}.Arena); err != nil {
+		return err
+	}
+	declared := declarationsOf(v.tools)
 	if v.warnings, err = v.config.Verify(declared); err != nil {
 		return err
 	}
@@ -140,7 +147,7 @@ func (r *Runtime) commit(next *version) (changes []string, err error) {
 		}
 	}
 	if r.live != nil && r.live.config.Seed != next.config.Seed {
-		r.world.SetSeed(next.config.Seed)
+		tooling.WorldOf(r.world).Seed = next.config.Seed
 	}
 	changes = plan.Commit()
 	times := make(map[string]*timing.Histogram, len(next.schedule))
@@ -155,7 +162,7 @@ func (r *Runtime) commit(next *version) (changes []string, err error) {
 	return changes, nil
 }
 
-func (r *Runtime) prepare(next *version) (plan *luabind.Plan, err error) {
+func (r *Runtime) prepare(next *version) (plan *luabind.Migration, err error) {
 	defer guard(&err)
 	if r.live != nil && len(r.live.script.Systems()) > 0 && len(next.script.Systems()) == 0 {
 		return nil, errors.New(r.options.Script + ": the new version has no systems, so it looks half saved")

@@ -4,6 +4,8 @@ import (
 	"io"
 	"io/fs"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
@@ -45,6 +47,9 @@ type Options struct {
 	Systems []System
 	// Functions are called from Lua as ncs.host.NAME.
 	Functions map[string]Function
+	// Modules are gopher-lua loaders, by the name that require takes. Each version
+	// of the script loads them afresh.
+	Modules map[string]lua.LGFunction
 
 	// Stdout receives what the script prints, by the end of each tick. Nil means os.Stdout.
 	Stdout io.Writer

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 	"github.com/ncsrun/ncs/runtime/internal/watch"
 )
@@ -29,7 +30,7 @@ func (r *Runtime) replace(next *version) ([]string, error) {
 	old, modes := r.live, map[string]string{}
 	for _, system := range old.schedule {
 		if system.script != nil && system.times.Count > 0 {
-			modes[system.name] = string(system.script.Stats().Mode)
+			modes[system.name] = string(tooling.StatsOf(system.script).Mode)
 		}
 	}
 	changes, err := r.commit(next)
@@ -101,7 +102,7 @@ func startReloader(r *Runtime, paths []string, readAfter time.Time) *reloader {
 // poll runs on the ticking goroutine, and never waits.
 func (l *reloader) poll() {
 	live := l.runtime.live
-	if files := live.script.Files(); live != l.polled || len(files) != l.fileCount {
+	if files := live.files; live != l.polled || len(files) != l.fileCount {
 		l.polled, l.fileCount = live, len(files)
 		l.mutex.Lock()
 		if l.lateFiles == nil {

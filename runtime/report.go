@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/ncsrun/ncs/internal/arenakey"
-	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/runtime/internal/report"
 )
 
@@ -52,7 +52,7 @@ func (r *Runtime) Report() Report {
 	report := Report{
 		Format: reportFormat, Ticks: r.Tick(), Entities: store.Len(),
 		Archetypes: store.ArchetypeCount(), ArchetypeMoves: store.ArchetypeMoves(),
-		SIMD: luabind.SIMD(), Threads: r.live.threads(),
+		SIMD: tooling.SIMD(), Threads: r.live.threads(),
 		TickTimes: TickTimes{ticks.Quantile(0.5), ticks.Quantile(0.99), ticks.Max, ticks.Total},
 		Systems:   []SystemReport{}, Arenas: []ArenaReport{},
 	}
@@ -65,17 +65,17 @@ func (r *Runtime) Report() Report {
 			Total: system.times.Total, P50: system.times.Quantile(0.5), Suspended: system.suspended,
 		}
 		if system.script != nil {
-			stats := system.script.Stats()
+			stats := tooling.StatsOf(system.script)
 			row.Mode, row.Runs, row.Visits, row.SideExits = string(stats.Mode), stats.Runs, stats.Visits, stats.SideExits
 		}
 		report.Systems = append(report.Systems, row)
 	}
-	for _, named := range r.world.Arenas() {
-		stats := named.Arena.Stats()
+	for _, named := range tooling.WorldOf(r.world).Script().Arenas {
+		stats := named.Members.Stats()
 		report.Arenas = append(report.Arenas, ArenaReport{
 			Name: named.Name, Count: stats.Count, Hot: stats.Hot, Warm: stats.Warm, Fallback: stats.Fallback,
 			Tombstones: stats.Tombstones, Peak: stats.Peak, Overflows: stats.Overflows, Rejected: stats.Rejected,
-			Bytes: stats.Bytes, Config: arenakey.Values(named.Arena.Config()),
+			Bytes: stats.Bytes, Config: arenakey.Values(named.Members.Config()),
 		})
 	}
 	return report

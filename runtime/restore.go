@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 	"github.com/ncsrun/ncs/runtime/internal/snapshot"
@@ -45,7 +46,7 @@ func (r *Runtime) begin() (files []string, err error) {
 // lists what the version read.
 func (r *Runtime) install(action replay.Action, t *tape, in io.Reader) (files []string, err error) {
 	var header snapshot.Header
-	var world *luabind.World
+	var world *luabind.Simulation
 	var copied bytes.Buffer
 	name := nameOf(in, "the snapshot")
 	if t.seeds = nil; in != nil {
@@ -67,7 +68,7 @@ func (r *Runtime) install(action replay.Action, t *tape, in io.Reader) (files []
 		return files, err
 	}
 	if world == nil {
-		world = luabind.NewWorld(next.config.Seed)
+		world = luabind.NewSimulation(ecs.NewWorld(), next.config.Seed)
 	}
 	changes, err := r.enter(world, next)
 	if err != nil {
@@ -82,7 +83,7 @@ func (r *Runtime) install(action replay.Action, t *tape, in io.Reader) (files []
 
 // enter commits a version to another world. On an error the old world and the
 // old version stay, and next is closed.
-func (r *Runtime) enter(world *luabind.World, next *version) (changes []string, err error) {
+func (r *Runtime) enter(world *luabind.Simulation, next *version) (changes []string, err error) {
 	oldWorld, old := r.world, r.live
 	r.world = world
 	// Setup hands the host its handles on this world, so first see that the world will be used.
@@ -90,7 +91,7 @@ func (r *Runtime) enter(world *luabind.World, next *version) (changes []string, 
 		_, err = r.prepare(next)
 	}
 	if r.options.Setup != nil && err == nil {
-		err = r.options.Setup(world.Store())
+		err = r.options.Setup(world.World())
 	}
 	if err == nil {
 		changes, err = r.commit(next)

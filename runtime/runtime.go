@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/luabind"
@@ -24,7 +26,7 @@ type Runtime struct {
 	output  *output.Writer
 	logging sync.Mutex
 
-	world    *luabind.World
+	world    *luabind.Simulation
 	live     *version
 	reloader *reloader            // nil unless watching
 	liveTape atomic.Pointer[tape] // the running version's, for the reloader
@@ -96,7 +98,7 @@ func (r *Runtime) Close() {
 
 // World returns the store of entities and components, which outlasts reloads.
 // Use it between ticks or from a [System].
-func (r *Runtime) World() *ecs.World { return r.world.Store() }
+func (r *Runtime) World() *ecs.World { return r.world.World() }
 
 // Tick is 0 until the first tick, and then the number of the latest.
 func (r *Runtime) Tick() uint64 { return r.world.Tick() }
@@ -108,14 +110,11 @@ func (r *Runtime) TickRate() int { return r.live.config.TickRate }
 func (r *Runtime) Hash() string { return r.world.Hash() }
 
 // Arena returns the arena that the script declares under a name, or nil.
-func (r *Runtime) Arena(name string) *arena.Arena {
-	for _, named := range r.world.Arenas() {
-		if named.Name == name {
-			return named.Arena
-		}
-	}
-	return nil
-}
+func (r *Runtime) Arena(name string) *arena.Arena { return r.world.Arena(name) }
+
+// State returns the running script's Lua state, as [luabind.Script.State] does.
+// A reload or a load replaces it. What is done through it is not recorded.
+func (r *Runtime) State() *lua.LState { return r.live.script.State() }
 
 // Resource returns a copy of a resource, in the values that a [Function] takes.
 func (r *Runtime) Resource(name string) (any, error) { return r.world.Resource(name) }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/internal/quantity"
-	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 )
 
@@ -67,11 +67,11 @@ func settingChanges(old, next []config.Setting) []string {
 // scriptSettings shows a config to a script that is loading.
 type scriptSettings struct{ *config.Config }
 
-func (s scriptSettings) Arena(declared luabind.Tuning, profiles []luabind.Tuning) (arena.Config, error) {
+func (s scriptSettings) Arena(declared tooling.Tuning, profiles []tooling.Tuning) (arena.Config, error) {
 	tuned := arena.DefaultConfig()
 	settings, err := s.Config.Arena(tuningOf(declared), tuningsOf(profiles))
 	if missing, ok := errors.AsType[*config.NoProfileError](err); ok {
-		err = &ScriptError{Position: declared.Position, Message: missing.Message}
+		err = &ScriptError{Position: Position(declared.Position), Message: missing.Message}
 	}
 	if err != nil {
 		return tuned, err
@@ -80,7 +80,7 @@ func (s scriptSettings) Arena(declared luabind.Tuning, profiles []luabind.Tuning
 	for _, setting := range settings {
 		keys[setting.Key] = setting.Value
 	}
-	luabind.Tuning{Keys: keys}.Apply(&tuned)
+	tooling.Tuning{Keys: keys}.Apply(&tuned)
 	if err = tuned.Validate(); err == nil {
 		return tuned, nil
 	}
@@ -91,10 +91,10 @@ func (s scriptSettings) Arena(declared luabind.Tuning, profiles []luabind.Tuning
 			return tuned, &InputError{Where: setting.Source, Message: message}
 		}
 	}
-	return tuned, &ScriptError{Position: declared.Position, Message: message}
+	return tuned, &ScriptError{Position: Position(declared.Position), Message: message}
 }
 
-func declarationsOf(script *luabind.Script) config.Declarations {
+func declarationsOf(script tooling.Script) config.Declarations {
 	declared := config.Declarations{Profiles: tuningsOf(script.Profiles()), Arenas: tuningsOf(script.Arenas())}
 	for _, param := range script.Params() {
 		declared.Params = append(declared.Params, config.Param{Name: param.Name, Default: param.Default, Where: param.Position.String()})
@@ -102,11 +102,11 @@ func declarationsOf(script *luabind.Script) config.Declarations {
 	return declared
 }
 
-func tuningOf(declared luabind.Tuning) config.Tuning {
+func tuningOf(declared tooling.Tuning) config.Tuning {
 	return config.Tuning{Name: declared.Name, Profile: declared.Profile, Keys: declared.Keys, Where: declared.Position.String()}
 }
 
-func tuningsOf(declared []luabind.Tuning) []config.Tuning {
+func tuningsOf(declared []tooling.Tuning) []config.Tuning {
 	tunings := make([]config.Tuning, len(declared))
 	for i := range declared {
 		tunings[i] = tuningOf(declared[i])

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ncsrun/ncs/internal/atomicfile"
+	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/snapshot"
@@ -43,7 +44,7 @@ func (r *Runtime) save(out io.Writer, quiet bool) error {
 			Seed: r.live.tape.source.Seed, Settings: r.live.steering(),
 		}
 		if quiet {
-			return snapshot.Write(out, header, r.world.SaveQuietly, nil)
+			return snapshot.Write(out, header, func(out io.Writer) error { return tooling.WorldOf(r.world).Save(out, func(string) {}) }, nil)
 		}
 		return snapshot.Write(out, header, r.world.Save, r.progress(true, int64(r.World().Bytes())))
 	})
@@ -68,7 +69,7 @@ func (v *version) steering() map[string]string {
 }
 
 // readSnapshot reads a world that must fit the limits of a config.
-func readSnapshot(in io.Reader, name string, settings *config.Config, progress func(int64)) (header snapshot.Header, world *luabind.World, err error) {
+func readSnapshot(in io.Reader, name string, settings *config.Config, progress func(int64)) (header snapshot.Header, world *luabind.Simulation, err error) {
 	defer guard(&err)
 	limits := snapshot.Limits{Memory: (&version{config: settings}).memoryLimit(), Entities: settings.MaxEntities}
 	if header, world, err = snapshot.Read(in, limits, progress); err != nil {
@@ -121,5 +122,5 @@ func Dump(out io.Writer, in io.Reader) (err error) {
 		return err
 	}
 	defer guard(&err)
-	return world.WriteJSON(out)
+	return tooling.WorldOf(world).WriteJSON(out)
 }

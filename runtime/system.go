@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ncsrun/ncs/internal/schedule"
+	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/luabind"
-	"github.com/ncsrun/ncs/runtime/internal/schedule"
 	"github.com/ncsrun/ncs/runtime/internal/timing"
 )
 
@@ -47,7 +48,8 @@ func newSchedule(script *luabind.Script, native []System) ([]*slot, error) {
 	}
 	order, err := schedule.Order(entries)
 	if fault, ok := errors.AsType[*schedule.Error](err); ok && fault.Index < len(scripted) {
-		err = script.ErrorAt(scripted[fault.Index].Position, fault.Message)
+		at := scripted[fault.Index].Position
+		err = tooling.Of(script).ErrorAt(at.File, at.Line, fault.Message)
 	}
 	if err != nil {
 		return nil, err
@@ -63,7 +65,7 @@ var modesBySpeed = []string{"vector", "serial", "interpreted"}
 
 // warnIfSlower is for the first run after a reload, which is when the new mode is known.
 func (s *slot) warnIfSlower(r *Runtime) {
-	former, mode := s.formerMode, string(s.script.Stats().Mode)
+	former, mode := s.formerMode, string(tooling.StatsOf(s.script).Mode)
 	if s.formerMode = ""; slices.Index(modesBySpeed, mode) > slices.Index(modesBySpeed, former) {
 		r.log(Message{Kind: Warning, Text: fmt.Sprintf("%s: system %q has dropped from %s to the slower %s mode; `ncsrun explain` says why",
 			s.script.Position, s.name, former, mode)})

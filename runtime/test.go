@@ -25,7 +25,7 @@ func Test(ctx context.Context, options Options, wanted func(name string) bool) (
 		return nil, err
 	}
 	defer first.Close()
-	tests := first.live.script.Tests()
+	tests := first.live.tools.Tests()
 	return func(yield func(TestResult) bool) {
 		for _, test := range tests {
 			if wanted != nil && !wanted(test.Name) {
@@ -57,7 +57,7 @@ func runTest(ctx context.Context, options Options, name string) error {
 	gate.open.Store(true)
 	return r.exclusively(func() (err error) {
 		defer guard(&err)
-		return r.live.script.RunTest(name)
+		return r.live.tools.RunTest(name)
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -84,7 +83,8 @@ func addExample(files map[string][]byte, name, folder string) (script string, er
 		return "", usagef("there is no example %q%s\nthe examples are %s", name, spell.Hint(name, names), strings.Join(names, ", "))
 	}
 	own := name + ".lua"
-	loaded, read, err := luabind.Load(luabind.Options{Path: own, FS: scripts.Files, Stdout: io.Discard})
+	var read []string
+	loaded, err := luabind.Load(luabind.Options{Path: own, FS: scripts.Files, OnFile: func(path string) { read = append(read, path) }})
 	if err != nil {
 		return "", err
 	}

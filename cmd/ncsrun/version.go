@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ncsrun/ncs/luabind"
+	"github.com/ncsrun/ncs/internal/tooling"
 )
 
 func (a *app) versionCommand() *cobra.Command {
@@ -33,5 +33,5 @@ func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		build = info.Main.Version
 	}
-	return fmt.Sprintf("ncsrun %s, %s, %s/%s, SIMD %s", cmp.Or(release, build), goruntime.Version(), goruntime.GOOS, goruntime.GOARCH, luabind.SIMD())
+	return fmt.Sprintf("ncsrun %s, %s, %s/%s, SIMD %s", cmp.Or(release, build), goruntime.Version(), goruntime.GOOS, goruntime.GOARCH, tooling.SIMD())
 }

@@ -47,7 +47,7 @@ func (m *Module) declareComponent(c call) int {
 		},
 	}, nil)
 	if field := component.Find("storage"); field != nil && field.Default.Text == "sparse" && c.Get(3) == lua.LNil {
-		m.doubts = append(m.doubts, fmt.Sprintf(`%s: %s has a field named storage; the option goes third, as in ncs.component(%[2]q, {}, { storage = "sparse" })`,
+		m.warnings = append(m.warnings, fmt.Sprintf(`%s: %s has a field named storage; the option goes third, as in ncs.component(%[2]q, {}, { storage = "sparse" })`,
 			component.Position, component.Name))
 	}
 	m.claim(c, "component", component.Declaration)

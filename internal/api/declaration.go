@@ -44,7 +44,8 @@ func (c call) about(declaration sim.Declaration) call {
 	return call{c.LState, fmt.Sprintf("%s(%q)", c.name, declaration.Name)}
 }
 
-// claim comes last in a declaration, so one that failed under pcall leaves no trace.
+// claim takes the name, and fails if it is taken. It comes last in
+// a declaration, so one that failed under pcall leaves no trace.
 func (m *Module) claim(c call, kind string, declaration sim.Declaration) {
 	key, second := [2]string{kind, declaration.Name}, c.callers()
 	if first, taken := m.declared[key]; taken {

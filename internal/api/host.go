@@ -2,6 +2,8 @@ package api
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -10,10 +12,24 @@ import (
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
-// Function is a Go function that scripts can call. It gets nil, bool, float64,
-// string, []any for a list and map[string]any for any other table. It may return
-// those, other numbers such as entities, and slices and string-keyed maps of them.
+// Function is luabind.Function.
 type Function func(arguments ...any) (any, error)
+
+// AdmitHostCode prepares the state for Go code that uses gopher-lua's own API.
+func (m *Module) AdmitHostCode() { m.State.AdmitHostCode(m.afterHostCode) }
+
+func (m *Module) afterHostCode() {
+	if m.world != nil {
+		m.world.ArenasMayHaveChanged()
+	}
+}
+
+func (m *Module) openModules() {
+	for _, name := range slices.Sorted(maps.Keys(m.options.Modules)) {
+		m.AdmitHostCode()
+		m.State.L.PreloadModule(name, m.options.Modules[name])
+	}
+}
 
 // hostFunctions makes ncs.host.
 func (m *Module) hostFunctions() *lua.LTable {
@@ -27,9 +43,7 @@ func (m *Module) hostFunctions() *lua.LTable {
 				c.check(err)
 			}
 			result, err := callHost(function, arguments)
-			if m.world != nil {
-				m.world.ArenasMayHaveChanged()
-			}
+			m.afterHostCode()
 			c.check(err)
 			return c.fromGo(result)
 		}

@@ -29,7 +29,7 @@ func (m interpreter) Visit(p *sim.Pass, e entity, index int, item *sim.Item) err
 	}
 	f := m.frames[p.Level]
 	if f.function != p.Function {
-		f.function, f.escaping = p.Function, m.escaping(p.Function)
+		f.function, f.escaping = p.Function, m.escapes.Arguments(p.Function)
 	}
 	f.arguments = f.arguments[:0]
 	for i := range p.Parameters {

@@ -1,5 +1,5 @@
 // Package api is the ncs table of one Lua state: thin wrappers that check a
-// script's arguments and call package sim.
+// script's arguments and call package sim. Package calls describes each one.
 //
 // A Module starts without a world. Its top level can only fill in Declarations;
 // once those are committed, Bind gives its functions the world to act on.
@@ -11,6 +11,7 @@ import (
 	"github.com/ncsrun/ncs/internal/keyed"
 	"github.com/ncsrun/ncs/internal/lint"
 	"github.com/ncsrun/ncs/internal/lua51"
+	"github.com/ncsrun/ncs/internal/lua51/escape"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/spell"
@@ -26,11 +27,11 @@ type Host interface {
 
 // Options configures a Module.
 type Options struct {
-	Lua  lua51.Options // but for Random, which the module supplies
-	Host Host
+	Lua lua51.Options // but for Random, which the module supplies
 	// Param returns a parameter's value, of the type of its fallback.
 	Param     func(name string, fallback any) (any, error)
 	Functions map[string]Function
+	Modules   map[string]lua.LGFunction
 	Step      float64 // ncs.dt
 	Seed      uint64  // for math.random at the top level
 }
@@ -38,6 +39,8 @@ type Options struct {
 // Module is one Lua state with the ncs table in it.
 type Module struct {
 	State *lua51.State
+	// Host runs tests, and hears of ncs.stop. The top level cannot reach it.
+	Host Host
 	sim.Declarations
 	Startups, Shutdowns, Tests []Routine
 	Params                     []Param
@@ -56,12 +59,12 @@ type Module struct {
 	declared map[[2]string][]sim.Position // the callers, by kind and name
 	// settingsError is a failure of Options.Param, which pcall must not hide.
 	settingsError error
-	// doubts are warnings that wait for Bind, since the top level may run on another goroutine.
-	doubts []string
+	// warnings wait for Bind, since the top level may run on another goroutine.
+	warnings []string
 
 	metatables metatables
 	frames     []*frame
-	escapes    map[*lua.FunctionProto]uint64
+	escapes    escape.Cache
 	freshViews []viewBox
 	values     []sim.Value
 	components []*sim.Component
@@ -70,7 +73,7 @@ type Module struct {
 	spareHits  []*hits
 	variables  []variable
 	kept       map[*lua.LTable]bool
-	hashless   map[lint.Line]bool // calls of ncs.stats that never read its hash
+	skipsHash  map[lint.Line]bool // calls of ncs.stats that never read its hash
 	staging
 }
 
@@ -85,7 +88,7 @@ func New(options Options) *Module {
 	m := &Module{
 		options: options, stream: sim.Stream{Key: keyed.ForCall(options.Seed, 0, "")},
 		names: map[*lua.LFunction]string{}, members: map[lua.LValue]*lua.LTable{},
-		declared: map[[2]string][]sim.Position{}, escapes: map[*lua.FunctionProto]uint64{},
+		declared: map[[2]string][]sim.Position{},
 	}
 	options.Lua.Random = random{m}
 	m.State = lua51.New(options.Lua)
@@ -102,6 +105,7 @@ func New(options Options) *Module {
 	m.State.GuardStores(m.ncs, refuseClockStore)
 	m.State.L.SetGlobal("ncs", m.ncs)
 	m.State.Preload("ncs", m.ncs)
+	m.openModules()
 	m.openComponents()
 	m.openViews()
 	m.openQueries()
@@ -109,7 +113,6 @@ func New(options Options) *Module {
 	m.openEvents()
 	m.openGrids()
 	m.openSpaces()
-	m.openConsole()
 	m.Attach(new(scene.Stage))
 	return m
 }
@@ -129,7 +132,7 @@ func (m *Module) Load(name string, source []byte) error {
 	if err == nil {
 		m.recordVariables()
 		for _, finding := range lint.NilsAtTheTopLevel(m.State) {
-			m.doubts = append(m.doubts, finding.String())
+			m.warnings = append(m.warnings, finding.String())
 		}
 	}
 	return err
@@ -139,10 +142,13 @@ func (m *Module) Load(name string, source []byte) error {
 func (m *Module) Bind(world *sim.World) {
 	m.world = world
 	m.SetClock()
-	for _, doubt := range m.doubts {
-		m.Warn(doubt)
+	for _, warning := range m.warnings {
+		m.Warn(warning)
 	}
 }
+
+// World is nil until Bind.
+func (m *Module) World() *sim.World { return m.world }
 
 // SetClock brings ncs.tick and ncs.time up to date. They and ncs.dt are plain
 // fields, so reading them costs no call.

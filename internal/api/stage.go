@@ -17,7 +17,6 @@ var _ = provide(map[string]wrapper{"plot": (*Module).plot})
 type staging struct {
 	stage     *scene.Stage
 	layers    []*layer
-	console   console
 	chartFull bool // has been warned of
 }
 

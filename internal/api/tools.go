@@ -26,7 +26,7 @@ func (m *Module) drive(c call, work func() error) int {
 	return 0
 }
 
-func (m *Module) start(c call) int { return m.drive(c, m.options.Host.Start) }
+func (m *Module) start(c call) int { return m.drive(c, m.Host.Start) }
 
 func (m *Module) step(c call) int {
 	ticks := 1
@@ -37,7 +37,7 @@ func (m *Module) step(c call) int {
 		// Ticks that run no Lua must still meet the test's timeout.
 		for ; ticks > 0 && err == nil; ticks-- {
 			m.State.Poll()
-			err = m.options.Host.Step(1)
+			err = m.Host.Step(1)
 		}
 		return err
 	})
@@ -51,7 +51,7 @@ func (m *Module) stop(c call) int {
 			c.expected("the exit code", "at most 255", c.Get(1))
 		}
 	}
-	m.options.Host.Stop(code)
+	m.Host.Stop(code)
 	return 0
 }
 
@@ -60,15 +60,15 @@ func (m *Module) hash(c call) int { return c.result(lua.LString(m.live(c).Hash()
 // stats goes through JSON, so that the table has the report's names.
 func (m *Module) stats(c call) int {
 	w := m.live(c)
-	text, err := json.Marshal(m.options.Host.Stats())
+	text, err := json.Marshal(m.Host.Stats())
 	c.check(err)
 	report := map[string]any{}
 	c.check(json.Unmarshal(text, &report))
 	// The hash reads the whole world, so a caller that cannot see it does not pay for it.
-	if m.hashless == nil {
-		m.hashless = lint.NeverReading(m.State, "stats", "hash")
+	if m.skipsHash == nil {
+		m.skipsHash = lint.NeverReading(m.State, "stats", "hash")
 	}
-	if at := c.position(); !m.hashless[lint.Line{File: at.File, Number: at.Line}] {
+	if at := c.position(); !m.skipsHash[lint.Line{File: at.File, Number: at.Line}] {
 		report["hash"] = w.Hash()
 	}
 	return c.fromGo(report)

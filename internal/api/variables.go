@@ -25,6 +25,16 @@ func (m *Module) keptTables() map[*lua.LTable]bool {
 	return kept
 }
 
+// Variables yields the name and present value of each global and file-level
+// local that the top level left within reach of a function.
+func (m *Module) Variables(yield func(string, lua.LValue) bool) {
+	for _, v := range m.variables {
+		if !yield(v.name, v.read()) {
+			return
+		}
+	}
+}
+
 // RunTime lists the functions that run between one reload and the next.
 func (m *Module) RunTime() (functions []*lua.LFunction) {
 	for _, s := range m.Systems {

@@ -1,9 +1,6 @@
 package api
 
 import (
-	"strconv"
-	"strings"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/plain"
@@ -133,39 +130,4 @@ func (m *Module) showFields(c call) int {
 		parts[i] = field.Name + " = " + literal(read(field), 0)
 	}
 	return c.result(lua.LString(schema.Name + braces(parts)))
-}
-
-func braces(parts []string) string {
-	if len(parts) == 0 {
-		return "{}"
-	}
-	return "{ " + strings.Join(parts, ", ") + " }"
-}
-
-// literal writes a value much as a script would, and never as an address.
-func literal(value lua.LValue, depth int) string {
-	const deepest, longest = 3, 20
-	if text, ok := value.(lua.LString); ok {
-		return strconv.Quote(string(text))
-	}
-	table, ok := value.(*lua.LTable)
-	if !ok {
-		return sim.Show(value)
-	}
-	var parts []string
-	for key, item := range plain.Entries(table) {
-		if depth == deepest || len(parts) == longest {
-			parts = append(parts, "...")
-			break
-		}
-		switch text := literal(item, depth+1); {
-		case key == lua.LNumber(len(parts)+1):
-			parts = append(parts, text)
-		case key.Type() == lua.LTString:
-			parts = append(parts, key.String()+" = "+text)
-		default:
-			parts = append(parts, "["+sim.Show(key)+"] = "+text)
-		}
-	}
-	return braces(parts)
 }

@@ -6,10 +6,10 @@
 // The standard library is replaced (stdlib), and a watchdog stops runaway
 // scripts (guard).
 //
-// Go functions use the usual gopher-lua API on the *lua.LState they are handed,
-// with three exceptions: load code only through a State, catch errors only with
-// State.Call (never PCall or CallByParam with Protect), and pass computed
-// numbers through Number.
+// This module's own Go functions use gopher-lua's API on the *lua.LState that they
+// are handed, with three exceptions: load code only through a State, catch errors
+// only with State.Call (never PCall or CallByParam with Protect), and pass computed
+// numbers through Number. [State.AdmitHostCode] frees other modules' from these rules.
 package lua51
 
 import (

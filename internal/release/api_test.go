@@ -32,7 +32,7 @@ func publicPackages(t *testing.T) (packages []*types.Package) {
 		columns := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
 		path := columns[0]
 		files[path] = columns[2]
-		if strings.HasPrefix(path, "github.com/ncsrun/") && !strings.Contains(path, "/internal") && !strings.HasSuffix(path, "/luabind") && columns[1] != "main" && files[path] != "" {
+		if strings.HasPrefix(path, "github.com/ncsrun/") && !strings.Contains(path, "/internal") && columns[1] != "main" && files[path] != "" {
 			p, err := load.Import(path)
 			if err != nil {
 				t.Fatal(err)

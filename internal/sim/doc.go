@@ -9,8 +9,10 @@
 //
 // Operations return errors, need no Lua stack, and do not allocate in the steady
 // state. Those that change structure are queued inside a pass and immediate
-// outside one. The Lua functions and compiled kernels both call them, and so
-// cannot disagree.
+// outside one. The interpreter does all its work through them. Compiled code
+// calls some, but reads and writes fields, draws random numbers and checks
+// arguments by itself. Nothing in the design makes the two agree: the tests that
+// run generated scripts in every mode do.
 //
 // Every loop over entities, events or removals is a [Pass], which an [Executor]
 // runs. [Interpret] is the default; a compiler takes over by being another.

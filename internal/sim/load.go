@@ -17,7 +17,7 @@ import (
 func ReadWorld(source io.Reader) (*World, error) {
 	in := wire.NewReader(bufio.NewReader(source))
 	in.ReadVersion(in.Uint())
-	w := NewWorld(0)
+	w := NewWorld(ecs.NewWorld(), 0)
 	w.format = in.Version
 	w.tables.decoder = &plain.Decoder{}
 	defer func() { w.tables.decoder = nil }()

@@ -33,7 +33,7 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture {
 	named := func(name string) Schema { return Schema{Declaration: Declaration{Name: name}} }
 	f := &fixture{
-		World: NewWorld(1), body: &Component{Schema: named("Body")}, mark: &Component{Schema: named("Mark"), Sparse: true},
+		World: NewWorld(ecs.NewWorld(), 1), body: &Component{Schema: named("Body")}, mark: &Component{Schema: named("Mark"), Sparse: true},
 		active: &Arena{Config: arena.DefaultConfig()}, event: &Event{Schema: named("Ping")},
 	}
 	f.body.Add(ecs.Field{Name: "mass"})

@@ -72,8 +72,8 @@ type World struct {
 	compactMask uint64
 }
 
-// NewWorld returns an empty world at tick 0.
-func NewWorld(seed uint64) *World {
+// NewWorld returns a world at tick 0, around a store.
+func NewWorld(store *ecs.World, seed uint64) *World {
 	w := &World{
 		Seed:   seed,
 		arenas: map[string]*arenaState{}, events: map[string]*eventLog{}, grids: map[string]*gridState{},
@@ -81,7 +81,7 @@ func NewWorld(seed uint64) *World {
 		script: &Declarations{Warn: func(string) {}}, tables: &tableHandler{},
 	}
 	w.emitted.apply = w.applyEmit
-	w.adopt(ecs.NewWorld())
+	w.adopt(store)
 	return w
 }
 

@@ -36,6 +36,7 @@ type Loop struct {
 
 	guarded *lua.LTable
 	check   func(key lua.LValue)
+	host    *hostCode // nil until AdmitHostCode
 }
 
 // NewLoop returns a loop that calls limits.Poll whenever alert is set.
@@ -59,6 +60,9 @@ func (loop *Loop) Prepare(l *lua.LState) {
 	t := threadOf(l)
 	loop.stock, t.mainLoop = t.mainLoop, loop.run
 	t.hasErrorFunc, t.Panic = true, throw
+	if loop.host != nil {
+		t.mainLoop = loop.runWithHostCode
+	}
 }
 
 func throw(l *lua.LState) { panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: l.Get(-1)}) }

@@ -41,15 +41,7 @@ func Here(l *lua.LState, values int) Mark {
 // and only theirs. O(what it drops + open upvalues).
 func Unwind(l *lua.LState, mark Mark) {
 	t := threadOf(l)
-	link := &t.uvcache
-	for *link != nil && (*link).index < mark.top {
-		link = &(*link).next
-	}
-	for open := *link; open != nil; open = open.next {
-		open.value, open.closed = t.reg.array[open.index], true
-	}
-	*link = nil
-
+	t.closeUpvalues(mark.top)
 	t.currentFrame = mark.frame
 	// The pointer is to a field of exactly this type.
 	frames := reflect.NewAt(stackField, unsafe.Pointer(&t.stack)).Elem().Interface().(frameStack)
@@ -61,6 +53,18 @@ func Unwind(l *lua.LState, mark Mark) {
 		clear(t.reg.array[mark.top:t.reg.top])
 	}
 	t.reg.top = mark.top
+}
+
+// closeUpvalues closes those of the registers from first on.
+func (t *thread) closeUpvalues(first int) {
+	link := &t.uvcache
+	for *link != nil && (*link).index < first {
+		link = &(*link).next
+	}
+	for open := *link; open != nil; open = open.next {
+		open.value, open.closed = t.reg.array[open.index], true
+	}
+	*link = nil
 }
 
 type frameStack interface {

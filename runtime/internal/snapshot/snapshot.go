@@ -58,7 +58,7 @@ type Limits struct {
 
 // Read reads a whole snapshot. Progress, if not nil, is told how many bytes of
 // the file have been read. O(size of the world).
-func Read(in io.Reader, limits Limits, progress func(done int64)) (header Header, world *luabind.World, err error) {
+func Read(in io.Reader, limits Limits, progress func(done int64)) (header Header, world *luabind.Simulation, err error) {
 	stream, err := frames.NewReader(in, frames.Snapshot)
 	if err != nil {
 		return header, nil, err
@@ -86,14 +86,14 @@ func Read(in io.Reader, limits Limits, progress func(done int64)) (header Header
 	return header, world, nil
 }
 
-func readContents(in *bufio.Reader) (header Header, world *luabind.World, err error) {
+func readContents(in *bufio.Reader) (header Header, world *luabind.Simulation, err error) {
 	if err := frames.ReadJSON(in, largestHeader, &header); errors.Is(err, io.EOF) {
 		return header, nil, frames.Damaged("it holds nothing")
 	} else if err != nil {
 		return header, nil, err
 	}
 	// ReadWorld takes over a bufio.Reader as it is, so what it leaves unread stays in this one.
-	if world, err = luabind.ReadWorld(in); errors.Is(err, ecs.ErrDamaged) {
+	if world, err = luabind.ReadSimulation(in); errors.Is(err, ecs.ErrDamaged) {
 		return header, nil, err
 	} else if err != nil {
 		return header, nil, frames.Damaged("%w", err)
@@ -101,7 +101,7 @@ func readContents(in *bufio.Reader) (header Header, world *luabind.World, err er
 	if _, err := in.ReadByte(); !errors.Is(err, io.EOF) {
 		return header, nil, frames.Damaged("other data follows the world")
 	}
-	if header.Tick != world.Tick() || header.Entities != world.Store().Len() {
+	if header.Tick != world.Tick() || header.Entities != world.World().Len() {
 		return header, nil, frames.Damaged("its header describes another world")
 	}
 	return header, world, nil

@@ -11,13 +11,13 @@ import (
 	"github.com/ncsrun/ncs/luabind"
 )
 
-func crowd(t *testing.T) (Header, *luabind.World) {
+func crowd(t *testing.T) (Header, *luabind.Simulation) {
 	t.Helper()
 	type Position struct{ X, Y float64 }
-	world := luabind.NewWorld(7)
-	position := ecs.MustRegister[Position](world.Store())
+	world := luabind.NewSimulation(ecs.NewWorld(), 7)
+	position := ecs.MustRegister[Position](world.World())
 	for i := range 50_000 {
-		_, err := world.Store().Spawn(position.Value(Position{X: float64(i)}))
+		_, err := world.World().Spawn(position.Value(Position{X: float64(i)}))
 		must(t, err)
 	}
 	return Header{Script: "crowd.lua", Entities: 50_000, Seed: 7, Settings: map[string]string{"tick_rate": "60"}}, world

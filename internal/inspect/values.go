@@ -1,4 +1,4 @@
-package api
+package inspect
 
 import (
 	"math"
@@ -62,7 +62,7 @@ func (l *lister) addEntries(path []any, table *lua.LTable) {
 }
 
 // ResourceValues implements scene.Lens.
-func (m *Module) ResourceValues() (all []scene.Values) {
+func (m *Lens) ResourceValues() (all []scene.Values) {
 	for _, resource := range m.Resources {
 		l := newLister(resource.Name)
 		l.addEntries(nil, resource.Table)
@@ -72,7 +72,7 @@ func (m *Module) ResourceValues() (all []scene.Values) {
 }
 
 // componentOf also describes a component that only Go has declared.
-func (m *Module) componentOf(stored *ecs.Component) *sim.Component {
+func (m *Lens) componentOf(stored *ecs.Component) *sim.Component {
 	if i := slices.IndexFunc(m.Components, func(c *sim.Component) bool { return c.Stored == stored }); i >= 0 {
 		return m.Components[i]
 	}
@@ -85,11 +85,11 @@ func (m *Module) componentOf(stored *ecs.Component) *sim.Component {
 }
 
 // Fields implements scene.Lens.
-func (m *Module) Fields(e ecs.Entity, stored *ecs.Component) scene.Values {
+func (m *Lens) Fields(e ecs.Entity, stored *ecs.Component) scene.Values {
 	l := newLister(stored.Name())
 	store, row := stored.Locate(e)
 	for _, field := range m.componentOf(stored).Fields {
-		l.add([]any{field.Name}, field.Decode(m.world, store.Get(field.Number, row)))
+		l.add([]any{field.Name}, field.Decode(m.World(), store.Get(field.Number, row)))
 		if field.Kind == ecs.Any {
 			continue
 		}

@@ -1,4 +1,5 @@
-package api
+// Package escape finds the arguments that a Lua function may keep after it returns.
+package escape
 
 import (
 	lua "github.com/yuin/gopher-lua"
@@ -6,20 +7,23 @@ import (
 	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
-// escaping has a bit for each of the first 64 arguments that might outlive a
+// Cache remembers the answer for each function. The zero Cache is empty.
+type Cache struct{ masks map[*lua.FunctionProto]uint64 }
+
+// Arguments has a bit for each of the first 64 arguments that might outlive a
 // call of function. The others are only indexed or tested for truth.
-func (m *Module) escaping(function *lua.LFunction) uint64 {
+func (c *Cache) Arguments(function *lua.LFunction) uint64 {
 	if function.IsG || function.Proto.IsVarArg != 0 {
 		return ^uint64(0)
 	}
-	mask, known := m.escapes[function.Proto]
+	mask, known := c.masks[function.Proto]
 	if !known {
 		// Code from loadstring must not pile up here.
-		if len(m.escapes) > 1<<12 {
-			clear(m.escapes)
+		if c.masks == nil || len(c.masks) > 1<<12 {
+			c.masks = map[*lua.FunctionProto]uint64{}
 		}
 		mask = escapingRegisters(function.Proto) & (1<<function.Proto.NumParameters - 1)
-		m.escapes[function.Proto] = mask
+		c.masks[function.Proto] = mask
 	}
 	return mask
 }

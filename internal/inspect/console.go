@@ -1,4 +1,4 @@
-package api
+package inspect
 
 import (
 	"fmt"
@@ -6,7 +6,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/plain"
-	"github.com/ncsrun/ncs/internal/sim"
 )
 
 // A console runs lines with the script's declarations in scope by name. What a
@@ -20,20 +19,13 @@ type console struct {
 // ConsoleFile begins the file name of every console line.
 const ConsoleFile = "console#"
 
-// openConsole has each function that declares a named thing put it in scope.
-func (m *Module) openConsole() {
+// openConsole puts each declared thing in scope. A component wins a shared name.
+func (m *Lens) openConsole() {
 	m.console.locals = inFrontOf(m.State.L.G.Global)
-	scope := inFrontOf(m.console.locals)
-	m.console.scope = scope
-	for _, kind := range []string{"component", "arena", "resource", "event", "grid", "space"} {
-		function := m.ncs.RawGetString(kind).(*lua.LFunction)
-		declare := function.GFunction
-		function.GFunction = func(l *lua.LState) int {
-			results := declare(l)
-			if name := l.Get(1); kind == "component" || scope.RawGet(name) == lua.LNil {
-				scope.RawSet(name, l.Get(-1))
-			}
-			return results
+	m.console.scope = inFrontOf(m.console.locals)
+	for _, handle := range m.Handles {
+		if handle.Kind == "component" || m.console.scope.RawGetString(handle.Name) == lua.LNil {
+			m.console.scope.RawSetString(handle.Name, handle.Value)
 		}
 	}
 }
@@ -46,7 +38,7 @@ func inFrontOf(fallback *lua.LTable) *lua.LTable {
 }
 
 // Evaluate implements scene.Lens.
-func (m *Module) Evaluate(code string) (shown []string, err error) {
+func (m *Lens) Evaluate(code string) (shown []string, err error) {
 	// Functions outlive their line, and find their source by its name.
 	m.console.lines++
 	name := fmt.Sprintf(ConsoleFile+"%d", m.console.lines)
@@ -56,27 +48,18 @@ func (m *Module) Evaluate(code string) (shown []string, err error) {
 			return nil, err
 		}
 	}
-	for _, v := range m.variables {
-		if m.State.L.G.Global.RawGetString(v.name) == lua.LNil {
-			m.console.locals.RawSetString(v.name, v.read())
+	for name, value := range m.Variables {
+		if m.State.L.G.Global.RawGetString(name) == lua.LNil {
+			m.console.locals.RawSetString(name, value)
 		}
 	}
 	chunk.Env = m.console.scope
-	err = m.world.Within("console", func() error {
+	err = m.World().Within("console", func() error {
 		results, err := m.State.CallAll(chunk)
 		for _, result := range results {
-			shown = append(shown, m.showResult(result))
+			shown = append(shown, m.Literal(result))
 		}
 		return err
 	})
 	return shown, err
-}
-
-func (m *Module) showResult(value lua.LValue) string {
-	if view, isView := held(value).(*sim.View); isView && view.Gone(m.world) == nil {
-		if text, err := m.State.Call(m.metatables.view.RawGetString("__tostring"), value); err == nil {
-			return text.String()
-		}
-	}
-	return literal(value, 0)
 }

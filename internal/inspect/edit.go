@@ -1,4 +1,4 @@
-package api
+package inspect
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ import (
 )
 
 // Edit implements scene.Lens.
-func (m *Module) Edit(edit scene.Edit) error {
+func (m *Lens) Edit(edit scene.Edit) error {
 	path := make([]lua.LValue, len(edit.Path))
 	for i, key := range edit.Path {
 		if path[i], _ = plain.FromGo(key); path[i] == nil || path[i].Type() != lua.LTString && path[i].Type() != lua.LTNumber {
@@ -38,8 +38,8 @@ func (m *Module) Edit(edit scene.Edit) error {
 	return fmt.Errorf("the script declares no resource %q%s", edit.Resource, spell.Hint(edit.Resource, names))
 }
 
-func (m *Module) editField(edit scene.Edit, path []lua.LValue, value lua.LValue) error {
-	stored := m.world.Store.Component(edit.Component)
+func (m *Lens) editField(edit scene.Edit, path []lua.LValue, value lua.LValue) error {
+	stored := m.World().Store.Component(edit.Component)
 	if stored == nil || !stored.Has(edit.Entity) {
 		return fmt.Errorf("entity %d is not alive, or has no component %q", edit.Entity, edit.Component)
 	}
@@ -49,9 +49,9 @@ func (m *Module) editField(edit scene.Edit, path []lua.LValue, value lua.LValue)
 		return err
 	}
 	if len(path) == 1 {
-		return view.Set(m.world, field, value)
+		return view.Set(m.World(), field, value)
 	}
-	table, _ := view.Get(m.world, field) // the component is there
+	table, _ := view.Get(m.World(), field) // the component is there
 	return setEntry(table, path[1:], value)
 }
 

@@ -41,9 +41,9 @@ func TestLuaCallsGoFunctions(t *testing.T) {
 
 func TestAGoComponentIsSharedByName(t *testing.T) {
 	g := newGame(t)
-	speed, err := g.world.Store().Define(ecs.Definition{Name: "Speed", Fields: []ecs.Field{{Name: "top"}}})
+	speed, err := g.world.World().Define(ecs.Definition{Name: "Speed", Fields: []ecs.Field{{Name: "top"}}})
 	g.must(err)
-	e, err := g.world.Store().Spawn(speed.Value())
+	e, err := g.world.World().Spawn(speed.Value())
 	g.must(err)
 	g.reload(`ncs.system("s", { ncs.component("Speed", { top = 0 }) }, function(e, speed) speed.top = speed.top + 2 end)`).step(2)
 	if store, row := speed.Locate(e); ecs.Column[float64](store, 0)[row] != 4 {
@@ -68,12 +68,12 @@ func TestAGoStructIsSharedBothWays(t *testing.T) {
 		if !goFirst {
 			g.reload(source)
 		}
-		units, err := ecs.Register[Unit](g.world.Store())
+		units, err := ecs.Register[Unit](g.world.World())
 		g.must(err)
 		if goFirst {
 			g.reload(source)
 		}
-		e, err := g.world.Store().Spawn(units.Value(Unit{MaxHP: 10, OnlyGo: 0.5}))
+		e, err := g.world.World().Spawn(units.Value(Unit{MaxHP: 10, OnlyGo: 0.5}))
 		g.must(err)
 		g.step(2).printed("10 idle 0.5 7")
 		if got, _ := units.Get(e); got != (Unit{11, 1, e, 0.5}) {
@@ -151,7 +151,7 @@ func TestSearchesThatBreakEarlyShareOneListOfMatches(t *testing.T) {
 
 func TestALoopSeesWhatGoDidToAnArena(t *testing.T) {
 	g := newGame(t)
-	join := func(index uint32) { g.world.Arenas()[0].Arena.Register(g.world.Store().EntityAt(index)) }
+	join := func(index uint32) { g.world.world.Script().Arenas[0].Members.Register(g.world.World().EntityAt(index)) }
 	g.options.Functions = map[string]Function{"join": func(...any) (any, error) { join(0); return nil, nil }}
 	g.reload(`local q = ncs.query{ arena = ncs.arena("a") }
 		local function count() local n = 0 for _ in q:iter() do n = n + 1 end print(n) end

@@ -1,0 +1,46 @@
+package luabind
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/ncsrun/ncs/arena"
+	"github.com/ncsrun/ncs/internal/api"
+	"github.com/ncsrun/ncs/internal/spell"
+)
+
+// declaredConfig is an arena's config from the script alone: its profile, then its own keys.
+func (s *Script) declaredConfig(declared api.Tuning, profiles []api.Tuning) (arena.Config, error) {
+	config := arena.DefaultConfig()
+	if declared.Profile != "" {
+		names := make([]string, len(profiles))
+		for i, profile := range profiles {
+			names[i] = profile.Name
+		}
+		i := slices.Index(names, declared.Profile)
+		if i < 0 {
+			return config, s.errorAt(declared.Position, "arena %q uses the profile %q, which is not declared%s",
+				declared.Name, declared.Profile, spell.Hint(declared.Profile, names))
+		}
+		profiles[i].Apply(&config)
+	}
+	declared.Apply(&config)
+	return config, nil
+}
+
+func (s *Script) tuneArenas(configOf func(api.Tuning, []api.Tuning) (arena.Config, error)) (err error) {
+	for i, declared := range s.module.Tunings {
+		a := s.module.Arenas[i]
+		if a.Config, err = configOf(declared, s.module.Profiles); err != nil {
+			if fault, ok := errors.AsType[*Error](err); ok {
+				s.withSource(fault)
+			}
+			return err
+		}
+		if err := a.Config.Validate(); err != nil {
+			return s.errorAt(declared.Position, "arena %q: %v", a.Name, err)
+		}
+	}
+	s.tuned = true
+	return nil
+}
