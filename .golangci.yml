@@ -41,14 +41,26 @@ linters:
             - { pkg: github.com/ncsrun/ncs/internal/compile, desc: compile imports sim }
             - { pkg: github.com/ncsrun/ncs/internal/kernel, desc: only compile runs kernels }
         luabind:
-          files: ["**/luabind/**", "**/internal/{api,compile,lint,plain,scene,sim}/**", "!$test"]
+          files: ["**/luabind/**", "**/internal/{api,compile,inspect,lint,plain,scene,sim,tooling}/**", "!$test"]
           deny:
             - { pkg: github.com/ncsrun/ncs/runtime, desc: runtime imports luabind }
             - { pkg: github.com/spf13/viper, desc: config belongs to runtime }
         hosts:
           files: ["**/{cmd,runtime}/**", "!$test"]
           deny:
-            - { pkg: github.com/ncsrun/ncs/internal/compile, desc: use package luabind itself }
+            - { pkg: github.com/ncsrun/ncs/internal/api, desc: use luabind or internal/tooling }
+            - { pkg: github.com/ncsrun/ncs/internal/backend, desc: use luabind or internal/tooling }
+            - { pkg: github.com/ncsrun/ncs/internal/compile, desc: use luabind or internal/tooling }
+            - { pkg: github.com/ncsrun/ncs/internal/exec, desc: use luabind or internal/tooling }
+            - { pkg: github.com/ncsrun/ncs/internal/inspect, desc: use luabind or internal/tooling }
+            - { pkg: github.com/ncsrun/ncs/internal/jit, desc: use luabind or internal/tooling }
+            - { pkg: github.com/ncsrun/ncs/internal/lint, desc: use luabind or internal/tooling }
+            - { pkg: github.com/ncsrun/ncs/internal/lua51, desc: use luabind or internal/tooling }
+            - { pkg: github.com/ncsrun/ncs/internal/plain, desc: use luabind or internal/tooling }
+            - { pkg: github.com/ncsrun/ncs/internal/sim, desc: use luabind or internal/tooling }
+        hosts-lua:
+          files: ["**/{cmd,runtime}/**", "!**/runtime/{options,runtime}.go", "!$test"]
+          deny:
             - { pkg: github.com/yuin/gopher-lua, desc: Lua belongs to luabind }
   exclusions:
     presets: [std-error-handling]

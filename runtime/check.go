@@ -4,8 +4,8 @@ package runtime
 // fields, undefined globals, and file-level variables that a reload would reset.
 func (r *Runtime) Check() []*ScriptError { return r.live.script.Check() }
 
-// mistakes is for someone who is editing a running game, and should hear of a
-// slip at the save, not minutes later when an entity first reaches its line.
+// mistakes lists misspelt fields and undefined globals as warnings. A watched run
+// shows them at the save, not minutes later when an entity first reaches the line.
 func (v *version) mistakes() (warnings []string) {
 	for _, mistake := range v.tools.Mistakes() {
 		warnings = append(warnings, mistake.Error())

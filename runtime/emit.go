@@ -7,7 +7,7 @@ func (r *Runtime) Emit(event string, fields map[string]any) error {
 	err := r.world.Emit(event, fields, 0)
 	// What a Go system or function emits, it will emit again.
 	if err == nil && !r.busy {
-		r.noteCommand(emitCommand, emission{event, fields})
+		r.recordCommand(emitCommand, emission{event, fields})
 	}
 	return err
 }

@@ -28,7 +28,7 @@ func (r *Runtime) Explain() []Explanation {
 	return explanations
 }
 
-func (s *slot) explain() Explanation {
+func (s *scheduledSystem) explain() Explanation {
 	if s.script == nil {
 		return Explanation{System: s.name, Mode: nativeMode}
 	}

@@ -2,13 +2,11 @@ package runtime
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/ncsrun/ncs/internal/scene"
-	"github.com/ncsrun/ncs/runtime/internal/config"
 	"github.com/ncsrun/ncs/runtime/internal/inspector"
 )
 
@@ -18,7 +16,7 @@ type inspectorGame struct{ *Runtime }
 
 func (g inspectorGame) Script() string               { return g.options.Script }
 func (g inspectorGame) Lens() scene.Lens             { return g.live.tools.Lens() }
-func (g inspectorGame) Stage() *scene.Stage          { return &g.cockpit.stage }
+func (g inspectorGame) Stage() *scene.Stage          { return &g.inspection.stage }
 func (g inspectorGame) Ended() bool                  { return g.stopped || g.ctx.Err() != nil }
 func (g inspectorGame) Replaying() bool              { return g.replaying() }
 func (g inspectorGame) Describe(err error) string    { return Describe(err) }
@@ -38,7 +36,7 @@ func (g inspectorGame) Restart() error {
 	if err := g.Runtime.Restart(); err != nil {
 		return err
 	}
-	g.cockpit.stage.Plots = scene.Chart{}
+	g.inspection.stage.Plots = scene.Chart{}
 	return g.Start()
 }
 
@@ -70,14 +68,14 @@ func (g inspectorGame) Explain(name string) (explanation inspector.Explanation) 
 }
 
 func (g inspectorGame) Controls() inspector.Controls {
-	return inspector.Controls{Input: g.cockpit.stage.Next, Off: g.cockpit.off}
+	return inspector.Controls{Input: g.inspection.stage.Next, Off: g.inspection.off}
 }
 
 func (g inspectorGame) Apply(command inspector.Command) (results []string, err error) {
 	// One that fails halfway has still done the first half.
-	defer g.noteCommand(inspectorCommand, command)
+	defer g.recordCommand(inspectorCommand, command)
 	if controls := command.Controls; controls != nil {
-		g.cockpit.stage.Next, g.cockpit.off = controls.Input, controls.Off
+		g.inspection.stage.Next, g.inspection.off = controls.Input, controls.Off
 		return nil, nil
 	}
 	err = g.betweenTicks(func() (err error) {
@@ -105,23 +103,17 @@ func (r *Runtime) replayInspectorCommand(value json.RawMessage) error {
 // Options.Set takes them. They beat all others, in later reloads too.
 func (r *Runtime) reconfigure(set ...string) (changes []string, err error) {
 	err = r.betweenTicks(func() error {
-		t := r.tapeOf(r.live.tape.source)
-		t.source.Edits = slices.Clone(t.source.Edits)
+		inputs := r.inputLogOf(r.live.inputs.source)
+		inputs.source.Edits = slices.Clone(inputs.source.Edits)
 		for _, assignment := range set {
 			key, _, _ := strings.Cut(assignment, "=")
 			replaced := func(earlier string) bool { return strings.HasPrefix(earlier, key+"=") }
-			t.source.Edits = append(slices.DeleteFunc(t.source.Edits, replaced), assignment)
+			inputs.source.Edits = append(slices.DeleteFunc(inputs.source.Edits, replaced), assignment)
 		}
-		next, _, err := r.loadFrom(t)
+		inputs.newEdits = len(set)
+		next, _, err := r.loadFrom(inputs)
 		if err != nil {
 			return err
-		}
-		// An edit that has outlived its parameter is a warning, but a new one that names nothing is a mistake.
-		for _, warning := range next.warnings {
-			if config.BlamesEdit(warning, set) {
-				next.script.Close()
-				return errors.New(warning)
-			}
 		}
 		changes, err = r.replace(next)
 		return err

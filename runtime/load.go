@@ -21,12 +21,12 @@ import (
 // A version is one loading of the script and its config. Until it is committed
 // it has touched nothing, so it can be dropped without a trace.
 type version struct {
-	tape     *tape
+	inputs   *inputLog
 	config   *config.Config
 	script   *luabind.Script
 	tools    tooling.Script // the same script
 	files    []string       // that it has read or looked for so far
-	schedule []*slot
+	schedule []*scheduledSystem
 	settings []config.Setting
 	warnings []string
 
@@ -37,23 +37,23 @@ type version struct {
 // load makes a version from the files as they are now. It reads nothing of the
 // running one, so it may run beside a tick. Files lists all that it read or
 // looked for, even on failure.
-func (r *Runtime) load() (*version, []string, error) { return r.loadFrom(r.newTape()) }
+func (r *Runtime) load() (*version, []string, error) { return r.loadFrom(r.newInputLog()) }
 
-func (r *Runtime) loadFrom(t *tape) (_ *version, files []string, err error) {
+func (r *Runtime) loadFrom(inputs *inputLog) (_ *version, files []string, err error) {
 	defer guard(&err)
 	options := &r.options
 	files = append(options.sources().Candidates(), options.Script)
-	if err := checkReadable(options.FS, options.Script); err != nil && !t.again {
+	if err := checkReadable(options.FS, options.Script); err != nil && !inputs.fromLog {
 		return nil, files, err
 	}
-	v := &version{tape: t}
-	if v.config, err = t.loadConfig(options); err != nil {
+	v := &version{inputs: inputs}
+	if v.config, err = inputs.loadConfig(options); err != nil {
 		return nil, files, err
 	}
 	script, err := luabind.Load(luabind.Options{
 		Path: options.Script, FS: options.FS, Paths: options.Paths, AllowIO: options.AllowIO,
 		Stdout: r.output, Warn: host{r}.Warn, Param: v.config.Param, Functions: options.functions(), Modules: options.Modules,
-		TickRate: float64(v.config.TickRate), Seed: t.source.Seed, ReadFile: t.readFile,
+		TickRate: float64(v.config.TickRate), Seed: inputs.source.Seed, ReadFile: inputs.readFile,
 		Timeout: v.config.Timeout, MemoryLimit: int64(v.memoryLimit()), MaxEntities: v.config.MaxEntities,
 		NoCompile: options.NoCompile, NoSIMD: options.NoSIMD, Threads: v.threads(),
 		Context: r.ctx, OnFile: func(path string) { v.files = append(v.files, path) },
@@ -62,9 +62,9 @@ func (r *Runtime) loadFrom(t *tape) (_ *version, files []string, err error) {
 	if err != nil {
 		return nil, files, err
 	}
-	v.script, v.tools, t.loaded = script, tooling.Of(script), true
+	v.script, v.tools, inputs.loaded = script, tooling.Of(script), true
 	v.tools.SetHost(host{r})
-	v.tools.Lens().Attach(&r.cockpit.stage)
+	v.tools.Lens().Attach(&r.inspection.stage)
 	if err := v.check(options.Systems); err != nil {
 		script.Close()
 		return nil, files, err
@@ -75,7 +75,7 @@ func (r *Runtime) loadFrom(t *tape) (_ *version, files []string, err error) {
 	return v, files, nil
 }
 
-// check does what needs all the declarations at once.
+// check compares the config with the script's declarations, and orders the systems.
 func (v *version) check(native []System) (err error) {
 	if err := v.tools.TuneArenas(scriptSettings{v.config}.Arena); err != nil {
 		return err
@@ -117,7 +117,8 @@ func checkReadable(fsys fs.FS, script string) error {
 	return nil
 }
 
-// checkNotSaved leaves a failure to read to the loading that follows.
+// checkNotSaved refuses a snapshot or recording given as the script. A file that
+// cannot be read passes, since loading it will say why.
 func checkNotSaved(open func(string) (fs.File, error), script string) error {
 	var start []byte
 	if file, err := open(script); err == nil {
@@ -158,7 +159,7 @@ func (r *Runtime) commit(next *version) (changes []string, err error) {
 		times[system.name] = system.times
 	}
 	r.live, r.systemTimes = next, times
-	r.liveTape.Store(next.tape)
+	r.liveInputs.Store(next.inputs)
 	return changes, nil
 }
 

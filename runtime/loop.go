@@ -54,7 +54,7 @@ func (r *Runtime) keepTime(ctx context.Context, due time.Time) time.Time {
 	return due.Add(time.Second / time.Duration(r.TickRate()))
 }
 
-// sleepUntil takes up saved changes as they come, so that a slow tick rate does not delay them.
+// sleepUntil applies reloads as they come, so that a slow tick rate does not delay them.
 func (r *Runtime) sleepUntil(ctx context.Context, due time.Time) {
 	var attempts <-chan attempt
 	if r.reloader != nil {
@@ -67,7 +67,7 @@ func (r *Runtime) sleepUntil(ctx context.Context, due time.Time) {
 		case <-r.ctx.Done():
 			return
 		case saved := <-attempts:
-			r.takeUp(saved)
+			r.applyReload(saved)
 		case <-time.After(wait):
 		}
 	}

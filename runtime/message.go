@@ -100,7 +100,7 @@ func (r *Runtime) log(message Message) {
 	_ = r.output.Flush()
 	r.logging.Lock()
 	defer r.logging.Unlock()
-	r.cockpit.tell(message)
+	r.inspection.log(message)
 	r.options.Log(message)
 }
 

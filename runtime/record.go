@@ -9,7 +9,7 @@ import (
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 )
 
-// A recorder is the writing of Options.Record.
+// A recorder writes Options.Record.
 type recorder struct {
 	log      *replay.Writer // nil before the first entry and after the last
 	err      error
@@ -32,13 +32,13 @@ func ticksBetweenHashes(entities int) uint64 {
 	return uint64(min(entities/entitiesPerTick, longestUnhashed))
 }
 
-// noted records the outcome of a Start, a Step or a Shutdown, and returns it.
-func (r *Runtime) noted(action replay.Action, work func() error) error {
+// runRecorded does a Start, a Step or a Shutdown, and records how it ended.
+func (r *Runtime) runRecorded(action replay.Action, work func() error) error {
 	if r.recorder.log == nil {
 		return work()
 	}
 	if action == replay.Shutdown {
-		r.noteFinalHash()
+		r.recordFinalHash()
 	}
 	err := work()
 	entry := replay.Entry{Action: action, Failed: err != nil}
@@ -47,24 +47,24 @@ func (r *Runtime) noted(action replay.Action, work func() error) error {
 		// Where an interrupt struck cannot be repeated, so the recording ends before it.
 		r.closeRecording()
 	case action == replay.Shutdown:
-		r.note(entry, nil)
+		r.record(entry, nil)
 		r.closeRecording()
 	case action == replay.Tick:
 		every := cmp.Or(r.options.HashEvery, ticksBetweenHashes(r.World().Len()))
 		if r.recorder.unhashed++; r.recorder.unhashed >= every {
 			entry.Hash = r.Hash()
 		}
-		r.note(entry, nil)
+		r.record(entry, nil)
 	case last.Action != replay.Start || last.Failed:
 		entry.Hash = r.Hash()
-		r.note(entry, nil)
+		r.record(entry, nil)
 	}
 	return err
 }
 
-// noteCommand records something that has just been done to the world from
+// recordCommand records something that has just been done to the world from
 // outside. In a replay, replayCommand gets value as JSON and does it again.
-func (r *Runtime) noteCommand(name string, value any) {
+func (r *Runtime) recordCommand(name string, value any) {
 	if r.recorder.log == nil {
 		return
 	}
@@ -73,10 +73,10 @@ func (r *Runtime) noteCommand(name string, value any) {
 		r.abandonRecording(fmt.Errorf("%s: %w", name, err))
 		return
 	}
-	r.note(replay.Entry{Action: replay.Command, Name: name, Value: text}, nil)
+	r.record(replay.Entry{Action: replay.Command, Name: name, Value: text}, nil)
 }
 
-func (r *Runtime) note(entry replay.Entry, snapshot []byte) {
+func (r *Runtime) record(entry replay.Entry, snapshot []byte) {
 	if entry.Action == replay.Open && r.options.Record != nil {
 		r.recorder.log = replay.NewWriter(r.options.Record)
 		entry.Watch, entry.AllowIO = r.options.Watch, r.options.AllowIO
@@ -84,7 +84,7 @@ func (r *Runtime) note(entry replay.Entry, snapshot []byte) {
 	if r.recorder.log == nil {
 		return
 	}
-	entry.Tick, entry.Files, r.live.tape.unnoted = r.Tick(), r.live.tape.unnoted, nil
+	entry.Tick, entry.Files, r.live.inputs.unrecorded = r.Tick(), r.live.inputs.unrecorded, nil
 	r.recorder.last = replay.Entry{Action: entry.Action, Hash: entry.Hash, Failed: entry.Failed}
 	if entry.Hash != "" {
 		r.recorder.unhashed = 0
@@ -94,9 +94,9 @@ func (r *Runtime) note(entry replay.Entry, snapshot []byte) {
 	}
 }
 
-func (r *Runtime) noteFinalHash() {
+func (r *Runtime) recordFinalHash() {
 	if r.recorder.log != nil && r.recorder.last.Hash == "" {
-		r.note(replay.Entry{Action: replay.Check, Hash: r.Hash()}, nil)
+		r.record(replay.Entry{Action: replay.Check, Hash: r.Hash()}, nil)
 	}
 }
 
@@ -118,7 +118,7 @@ func (r *Runtime) closeRecording() {
 func (r *Runtime) EndRecording() error {
 	if r.recorder.log != nil {
 		err := r.betweenTicks(func() error {
-			r.noteFinalHash()
+			r.recordFinalHash()
 			r.closeRecording()
 			return nil
 		})

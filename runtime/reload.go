@@ -40,7 +40,7 @@ func (r *Runtime) replace(next *version) ([]string, error) {
 	for _, system := range next.schedule {
 		system.formerMode = modes[system.name]
 	}
-	r.note(replay.Entry{Action: replay.Reload, Source: &next.tape.source}, nil)
+	r.record(replay.Entry{Action: replay.Reload, Source: &next.inputs.source}, nil)
 	changes = append(changes, settingChanges(old.settings, next.settings)...)
 	for _, system := range old.schedule {
 		if system.suspended && r.systemTimes[system.name] != nil {
@@ -57,8 +57,8 @@ type attempt struct {
 	err   error
 }
 
-// takeUp ends an attempt between ticks, and says how it went.
-func (r *Runtime) takeUp(a attempt) {
+// applyReload commits a loaded version between ticks, and logs the outcome.
+func (r *Runtime) applyReload(a attempt) {
 	var changes []string
 	if a.err == nil {
 		changes, a.err = r.replace(a.next)
@@ -114,14 +114,14 @@ func (l *reloader) poll() {
 	l.polledAt = time.Now()
 	select {
 	case saved := <-l.attempts:
-		l.runtime.takeUp(saved)
+		l.runtime.applyReload(saved)
 	default:
 	}
 }
 
-// breather is how long a failed load waits for the rest of a slow save before
+// settleTime is how long a failed load waits for the rest of a slow save before
 // it is reported, and how soon a file that a function has read is watched.
-const breather = 100 * time.Millisecond
+const settleTime = 100 * time.Millisecond
 
 func (l *reloader) watch(watcher *watch.Watcher) {
 	defer close(l.done)
@@ -135,7 +135,7 @@ func (l *reloader) watch(watcher *watch.Watcher) {
 		l.mutex.Unlock()
 		watcher.Add(late, since)
 
-		if saved := watcher.Wait(ctx, breather); len(saved) > 0 {
+		if saved := watcher.Wait(ctx, settleTime); len(saved) > 0 {
 			pending = l.load(watcher, saved)
 			if pending.err != nil {
 				continue

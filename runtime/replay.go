@@ -18,8 +18,8 @@ import (
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 )
 
-// A player is the reading of Options.Replay.
-type player struct {
+// A replayer reads Options.Replay.
+type replayer struct {
 	name string
 	log  *replay.Reader
 	held *replay.Entry // read, and left for the next call of Replay
@@ -45,9 +45,9 @@ func (e *DivergenceError) Error() string {
 	return text
 }
 
-func (r *Runtime) replaying() bool { return r.player != nil }
+func (r *Runtime) replaying() bool { return r.replayer != nil }
 
-func (p *player) refuse(err error) error {
+func (p *replayer) refuse(err error) error {
 	return &InputError{Where: p.name, Message: "cannot replay the recording: " + atomicfile.Cause(err).Error()}
 }
 
@@ -56,7 +56,7 @@ func (r *Runtime) beginReplay() (err error) {
 	if options.Snapshot != nil || options.Record != nil {
 		return errors.New("a replay can neither start from another snapshot nor be recorded")
 	}
-	p := &player{name: nameOf(options.Replay, "the recording")}
+	p := &replayer{name: nameOf(options.Replay, "the recording")}
 	if p.log, err = replay.NewReader(options.Replay); err != nil {
 		return p.refuse(err)
 	}
@@ -71,12 +71,12 @@ func (r *Runtime) beginReplay() (err error) {
 	r.warnIfEdited(first.Source)
 	p.set, p.params = options.Set, options.Params
 	options.Script, options.FS, options.Watch, options.AllowIO = first.Source.Script, nil, first.Watch, first.AllowIO
-	r.player, p.agreed = p, first.Tick
-	_, err = r.install(replay.Open, r.tapeOf(p.sourceOf(first)), p.log.Snapshot())
+	r.replayer, p.agreed = p, first.Tick
+	_, err = r.install(replay.Open, r.inputLogOf(p.sourceOf(first)), p.log.Snapshot())
 	return err
 }
 
-func (p *player) sourceOf(entry replay.Entry) replay.Source {
+func (p *replayer) sourceOf(entry replay.Entry) replay.Source {
 	source := *entry.Source
 	if len(p.set) > 0 {
 		// As Params, the recorded ones would beat the caller's Set.
@@ -108,7 +108,7 @@ func (r *Runtime) warnIfEdited(recorded *replay.Source) {
 // The error is a *[DivergenceError] at the first difference, an *[InputError]
 // where the recording is cut or damaged, or the one that ended the recorded run.
 func (r *Runtime) Replay(ctx context.Context, loop Loop) error {
-	p := r.player
+	p := r.replayer
 	if p == nil {
 		return errors.New("there is nothing to replay: give Options.Replay to Open")
 	}
@@ -141,7 +141,7 @@ func (r *Runtime) Replay(ctx context.Context, loop Loop) error {
 	return nil
 }
 
-func (p *player) next() (replay.Entry, error) {
+func (p *replayer) next() (replay.Entry, error) {
 	if held := p.held; held != nil {
 		p.held = nil
 		return *held, nil
@@ -151,8 +151,8 @@ func (p *player) next() (replay.Entry, error) {
 
 // play does what an entry says, and compares the outcome.
 func (r *Runtime) play(entry replay.Entry) error {
-	p := r.player
-	r.live.tape.learn(entry.Files)
+	p := r.replayer
+	r.live.inputs.learn(entry.Files)
 	err := r.perform(entry)
 	_, unreadable := errors.AsType[*InputError](err)
 	switch {
@@ -181,12 +181,12 @@ func (r *Runtime) play(entry replay.Entry) error {
 	return nil
 }
 
-func (p *player) differs(r *Runtime, reason string) error {
+func (p *replayer) differs(r *Runtime, reason string) error {
 	return &DivergenceError{Tick: r.Tick(), Since: min(p.agreed+1, r.Tick()), Reason: reason}
 }
 
 func (r *Runtime) perform(entry replay.Entry) error {
-	switch p := r.player; entry.Action {
+	switch p := r.replayer; entry.Action {
 	case replay.Start:
 		return r.Start()
 	case replay.Tick:
@@ -202,7 +202,7 @@ func (r *Runtime) perform(entry replay.Entry) error {
 	}
 }
 
-// replayCommand does again what noteCommand recorded.
+// replayCommand does again what recordCommand recorded.
 func (r *Runtime) replayCommand(name string, value json.RawMessage) error {
 	switch name {
 	case emitCommand:
@@ -210,11 +210,11 @@ func (r *Runtime) replayCommand(name string, value json.RawMessage) error {
 	case inspectorCommand:
 		return r.replayInspectorCommand(value)
 	}
-	return r.player.refuse(fmt.Errorf("this release does not know the command %q; use a newer ncsrun", name))
+	return r.replayer.refuse(fmt.Errorf("this release does not know the command %q; use a newer ncsrun", name))
 }
 
 func (r *Runtime) replayReload(source replay.Source) error {
-	next, _, err := r.loadFrom(r.tapeOf(source))
+	next, _, err := r.loadFrom(r.inputLogOf(source))
 	if err != nil {
 		return err
 	}

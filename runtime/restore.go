@@ -21,15 +21,15 @@ func (r *Runtime) Restore(in io.Reader) error {
 	if in == nil {
 		return errors.New("there is no snapshot to restore")
 	}
-	return r.restore(r.live.tape.source, in)
+	return r.restore(r.live.inputs.source, in)
 }
 
 // Restart is [Runtime.Restore] with an empty world at tick 0, whose startups are yet to run.
-func (r *Runtime) Restart() error { return r.restore(r.live.tape.source, nil) }
+func (r *Runtime) Restart() error { return r.restore(r.live.inputs.source, nil) }
 
 func (r *Runtime) restore(source replay.Source, in io.Reader) error {
 	return r.betweenTicks(func() error {
-		_, err := r.install(replay.Restore, r.tapeOf(source), in)
+		_, err := r.install(replay.Restore, r.inputLogOf(source), in)
 		return err
 	})
 }
@@ -39,31 +39,31 @@ func (r *Runtime) begin() (files []string, err error) {
 	if r.options.Replay != nil {
 		return nil, r.beginReplay()
 	}
-	return r.install(replay.Open, r.newTape(), r.options.Snapshot)
+	return r.install(replay.Open, r.newInputLog(), r.options.Snapshot)
 }
 
 // install loads a version into a new world, which is empty if in is nil. Files
 // lists what the version read.
-func (r *Runtime) install(action replay.Action, t *tape, in io.Reader) (files []string, err error) {
+func (r *Runtime) install(action replay.Action, inputs *inputLog, in io.Reader) (files []string, err error) {
 	var header snapshot.Header
 	var world *luabind.Simulation
 	var copied bytes.Buffer
 	name := nameOf(in, "the snapshot")
-	if t.seeds = nil; in != nil {
-		settings, err := t.loadConfig(&r.options)
+	if inputs.seeds = nil; in != nil {
+		settings, err := inputs.loadConfig(&r.options)
 		if err != nil {
 			return nil, err
 		}
 		progress := r.progress(false, sizeOf(in))
-		if t.recording {
+		if inputs.recording {
 			in = io.TeeReader(in, &copied)
 		}
 		if header, world, err = readSnapshot(in, name, settings, progress); err != nil {
 			return nil, err
 		}
-		t.seeds = &inheritedSeed{configured: settings.Seed, saved: header.Seed}
+		inputs.seeds = &inheritedSeed{configured: settings.Seed, saved: header.Seed}
 	}
-	next, files, err := r.loadFrom(t)
+	next, files, err := r.loadFrom(inputs)
 	if err != nil {
 		return files, err
 	}
@@ -77,7 +77,7 @@ func (r *Runtime) install(action replay.Action, t *tape, in io.Reader) (files []
 	if in != nil && action == replay.Open {
 		r.warnOfDifferences(name, header, changes)
 	}
-	r.note(replay.Entry{Action: action, Source: &t.source}, copied.Bytes())
+	r.record(replay.Entry{Action: action, Source: &inputs.source}, copied.Bytes())
 	return files, nil
 }
 

@@ -26,18 +26,19 @@ type Runtime struct {
 	output  *output.Writer
 	logging sync.Mutex
 
-	world    *luabind.Simulation
-	live     *version
-	reloader *reloader            // nil unless watching
-	liveTape atomic.Pointer[tape] // the running version's, for the reloader
-	recorder recorder
-	player   *player // nil unless replaying
-	cockpit  cockpit
+	world      *luabind.Simulation
+	live       *version
+	reloader   *reloader                // nil unless watching
+	liveInputs atomic.Pointer[inputLog] // the running version's, for the reloader
+	recorder   recorder
+	replayer   *replayer // nil unless replaying
+	inspection inspection
 
 	tickTimes   timing.Histogram
 	systemTimes map[string]*timing.Histogram // by name, so that they outlast a reload
 	busy        bool                         // inside a tick, startup or shutdown
 	started     bool
+	midStartup  bool // the latest run of the startups ended in an error
 	stopped     bool
 	exitCode    int
 }
@@ -56,7 +57,7 @@ func Open(ctx context.Context, options Options) (*Runtime, error) {
 		options.Log = func(message Message) { fmt.Fprintln(os.Stderr, message) }
 	}
 	r := &Runtime{options: options, systemTimes: map[string]*timing.Histogram{}}
-	r.output = output.New(io.MultiWriter(&r.cockpit, options.Stdout))
+	r.output = output.New(io.MultiWriter(&r.inspection, options.Stdout))
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	if err := r.open(); err != nil {
 		r.Close()
@@ -84,7 +85,7 @@ func (r *Runtime) open() error {
 func (r *Runtime) Close() {
 	_ = r.EndRecording() // A caller who wants its error has asked for it.
 	r.closeRecording()
-	r.cockpit.close()
+	r.inspection.close()
 	r.cancel()
 	if r.reloader != nil {
 		<-r.reloader.done

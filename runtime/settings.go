@@ -3,8 +3,8 @@ package runtime
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/ncsrun/ncs/arena"
@@ -68,30 +68,34 @@ func settingChanges(old, next []config.Setting) []string {
 type scriptSettings struct{ *config.Config }
 
 func (s scriptSettings) Arena(declared tooling.Tuning, profiles []tooling.Tuning) (arena.Config, error) {
-	tuned := arena.DefaultConfig()
 	settings, err := s.Config.Arena(tuningOf(declared), tuningsOf(profiles))
 	if missing, ok := errors.AsType[*config.NoProfileError](err); ok {
 		err = &ScriptError{Position: Position(declared.Position), Message: missing.Message}
 	}
 	if err != nil {
-		return tuned, err
+		return arena.Config{}, err
 	}
-	keys := map[string]any{}
-	for _, setting := range settings {
-		keys[setting.Key] = setting.Value
-	}
-	tooling.Tuning{Keys: keys}.Apply(&tuned)
+	tuned := arenaConfig(settings)
 	if err = tuned.Validate(); err == nil {
 		return tuned, nil
 	}
-	// Each key is sound alone, so blame the config if it gave one of those that clash.
+	// Each key is sound alone, so two clash. Blame the config if the clash goes with one of its keys.
 	message := fmt.Sprintf("arena %q: %v", declared.Name, err)
-	for _, setting := range settings {
-		if setting.Configured && strings.Contains(err.Error(), setting.Key) {
+	for i, setting := range settings {
+		if setting.Configured && arenaConfig(slices.Delete(slices.Clone(settings), i, i+1)).Validate() == nil {
 			return tuned, &InputError{Where: setting.Source, Message: message}
 		}
 	}
 	return tuned, &ScriptError{Position: Position(declared.Position), Message: message}
+}
+
+func arenaConfig(settings []config.Setting) arena.Config {
+	tuned, keys := arena.DefaultConfig(), map[string]any{}
+	for _, setting := range settings {
+		keys[setting.Key] = setting.Value
+	}
+	tooling.Tuning{Keys: keys}.Apply(&tuned)
+	return tuned
 }
 
 func declarationsOf(script tooling.Script) config.Declarations {

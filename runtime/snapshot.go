@@ -36,12 +36,12 @@ func (r *Runtime) SaveFile(path string) error {
 	return nil
 }
 
-// save, if quiet, tells of neither progress nor what it leaves out.
+// save writes a snapshot. With quiet it reports neither progress nor values left out.
 func (r *Runtime) save(out io.Writer, quiet bool) error {
 	return r.betweenTicks(func() error {
 		header := snapshot.Header{
 			Script: r.options.Script, Tick: r.Tick(), Entities: r.World().Len(),
-			Seed: r.live.tape.source.Seed, Settings: r.live.steering(),
+			Seed: r.live.inputs.source.Seed, Settings: r.live.simulationSettings(),
 		}
 		if quiet {
 			return snapshot.Write(out, header, func(out io.Writer) error { return tooling.WorldOf(r.world).Save(out, func(string) {}) }, nil)
@@ -57,8 +57,8 @@ func (r *Runtime) progress(saving bool, total int64) func(done int64) {
 	return func(done int64) { r.options.Progress(Progress{saving, done, total}) }
 }
 
-// steering is the settings that decide a world's future and are not part of it.
-func (v *version) steering() map[string]string {
+// simulationSettings is the settings that decide a world's future and are not part of it.
+func (v *version) simulationSettings() map[string]string {
 	values := map[string]string{}
 	for _, setting := range v.settings {
 		if setting.Key == "tick_rate" || strings.HasPrefix(setting.Key, "params.") {
@@ -98,7 +98,7 @@ func nameOf(in io.Reader, fallback string) string {
 
 // warnOfDifferences says why a loaded world will not go on as the saved one would have.
 func (r *Runtime) warnOfDifferences(name string, saved snapshot.Header, changes []string) {
-	now := r.live.steering()
+	now := r.live.simulationSettings()
 	for _, key := range slices.Sorted(maps.Keys(now)) {
 		if was, known := saved.Settings[key]; known && was != now[key] {
 			changes = append(changes, fmt.Sprintf("%s %s -> %s", key, was, now[key]))
@@ -107,10 +107,8 @@ func (r *Runtime) warnOfDifferences(name string, saved snapshot.Header, changes 
 	if len(changes) > 0 {
 		r.log(Message{Kind: Warning, Text: name + " was saved under another script or other settings: " + strings.Join(changes, "; ")})
 	}
-	for _, setting := range r.live.settings {
-		if setting.Key == "seed" && strings.HasPrefix(setting.Source, "--") && r.live.config.Seed != saved.Seed {
-			r.log(Message{Kind: Warning, Text: fmt.Sprintf("%s keeps its own seed, %d; the seed %d is not used", name, saved.Seed, r.live.config.Seed)})
-		}
+	if r.live.config.SetByFlag("seed") && r.live.config.Seed != saved.Seed {
+		r.log(Message{Kind: Warning, Text: fmt.Sprintf("%s keeps its own seed, %d; the seed %d is not used", name, saved.Seed, r.live.config.Seed)})
 	}
 }
 

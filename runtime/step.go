@@ -11,10 +11,14 @@ import (
 // Start runs the startups that have not yet run in this world. [Runtime.Step]
 // does so too; call Start to see the world before its first tick.
 func (r *Runtime) Start() error {
-	return r.exclusively(func() error { return r.noted(replay.Start, r.start) })
+	return r.exclusively(func() error { return r.runRecorded(replay.Start, r.start) })
 }
 
-// Step runs one tick. Before it, it takes up a saved change if watching, and
+// Started reports whether the startups have run, and no error or interrupt has
+// left one half done. A world that has not started is not worth saving.
+func (r *Runtime) Started() bool { return r.started && !r.midStartup }
+
+// Step runs one tick. Before it, it applies a saved change if watching, and
 // runs any new startups. After an error, what ran before it stands and no later
 // system has run; the next Step begins a new tick.
 func (r *Runtime) Step() error {
@@ -22,7 +26,7 @@ func (r *Runtime) Step() error {
 		if r.reloader != nil {
 			r.reloader.poll()
 		}
-		return r.noted(replay.Tick, func() error {
+		return r.runRecorded(replay.Tick, func() error {
 			if err := r.start(); err != nil {
 				return err
 			}
@@ -35,7 +39,7 @@ func (r *Runtime) Step() error {
 func (r *Runtime) Shutdown() error {
 	return r.exclusively(func() (err error) {
 		defer guard(&err)
-		return r.noted(replay.Shutdown, r.live.script.Shutdown)
+		return r.runRecorded(replay.Shutdown, r.live.script.Shutdown)
 	})
 }
 
@@ -87,7 +91,7 @@ func (r *Runtime) start() error {
 		r.log(Message{Kind: Suspended, Text: "the startup", Err: err})
 		return nil
 	}
-	r.started = r.started || err == nil
+	r.started, r.midStartup = r.started || err == nil, err != nil
 	return err
 }
 

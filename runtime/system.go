@@ -11,8 +11,8 @@ import (
 	"github.com/ncsrun/ncs/runtime/internal/timing"
 )
 
-// A slot is one system's place in the schedule. Either script or native is set.
-type slot struct {
+// A scheduledSystem is one system's place in the schedule. Either script or native is set.
+type scheduledSystem struct {
 	name      string
 	script    *luabind.System
 	native    *System
@@ -34,16 +34,16 @@ func checkSystems(systems []System) error {
 	return nil
 }
 
-func newSchedule(script *luabind.Script, native []System) ([]*slot, error) {
+func newSchedule(script *luabind.Script, native []System) ([]*scheduledSystem, error) {
 	scripted := script.Systems()
-	var slots []*slot
+	var slots []*scheduledSystem
 	var entries []schedule.Entry
 	for _, system := range scripted {
-		slots = append(slots, &slot{name: system.Name, script: system})
+		slots = append(slots, &scheduledSystem{name: system.Name, script: system})
 		entries = append(entries, schedule.Entry{Name: system.Name, Before: system.Before, After: system.After})
 	}
 	for _, system := range native {
-		slots = append(slots, &slot{name: system.Name, native: &system})
+		slots = append(slots, &scheduledSystem{name: system.Name, native: &system})
 		entries = append(entries, schedule.Entry{Name: system.Name, Before: system.Before, After: system.After})
 	}
 	order, err := schedule.Order(entries)
@@ -54,7 +54,7 @@ func newSchedule(script *luabind.Script, native []System) ([]*slot, error) {
 	if err != nil {
 		return nil, err
 	}
-	ordered := make([]*slot, len(order))
+	ordered := make([]*scheduledSystem, len(order))
 	for i, index := range order {
 		ordered[i] = slots[index]
 	}
@@ -63,8 +63,9 @@ func newSchedule(script *luabind.Script, native []System) ([]*slot, error) {
 
 var modesBySpeed = []string{"vector", "serial", "interpreted"}
 
-// warnIfSlower is for the first run after a reload, which is when the new mode is known.
-func (s *slot) warnIfSlower(r *Runtime) {
+// warnIfSlower compares the modes before and after a reload. Call it after the first
+// run since then, when the new mode is known.
+func (s *scheduledSystem) warnIfSlower(r *Runtime) {
 	former, mode := s.formerMode, string(tooling.StatsOf(s.script).Mode)
 	if s.formerMode = ""; slices.Index(modesBySpeed, mode) > slices.Index(modesBySpeed, former) {
 		r.log(Message{Kind: Warning, Text: fmt.Sprintf("%s: system %q has dropped from %s to the slower %s mode; `ncsrun explain` says why",
@@ -73,8 +74,8 @@ func (s *slot) warnIfSlower(r *Runtime) {
 }
 
 // run runs the system if it is due.
-func (s *slot) run(r *Runtime) (ran bool, err error) {
-	off := slices.Contains(r.cockpit.off, s.name)
+func (s *scheduledSystem) run(r *Runtime) (ran bool, err error) {
+	off := slices.Contains(r.inspection.off, s.name)
 	if s.native != nil {
 		if off || r.Tick()%max(s.native.Every, 1) != s.native.Offset {
 			return false, nil

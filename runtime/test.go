@@ -40,7 +40,8 @@ func Test(ctx context.Context, options Options, wanted func(name string) bool) (
 	}, nil
 }
 
-// runTest keeps quiet while it loads: the first load has said all that already.
+// runTest runs one case in a runtime of its own. What the top level prints or warns
+// of is dropped, since Test has shown it once.
 func runTest(ctx context.Context, options Options, name string) error {
 	gate, log := &gatedWriter{target: options.Stdout}, options.Log
 	options.Stdout = gate

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -21,7 +20,7 @@ type archive struct {
 	save, load, record, replay string
 	hashEvery                  count
 
-	recording lateFile
+	recording lazyFile
 	input     *os.File
 }
 
@@ -92,14 +91,14 @@ func (f *archive) close(game *runtime.Runtime) error {
 	return nil
 }
 
-// A lateFile is created by its first write, so that a script which does not
+// A lazyFile is created by its first write, so that a script which does not
 // load leaves the last recording as it was.
-type lateFile struct {
+type lazyFile struct {
 	path string
 	file *os.File
 }
 
-func (f *lateFile) Write(data []byte) (size int, err error) {
+func (f *lazyFile) Write(data []byte) (size int, err error) {
 	if f.file == nil {
 		if f.file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
 			return 0, err
@@ -120,7 +119,7 @@ func (a *app) saveWorld(game *runtime.Runtime, path string, outcome error) error
 	switch {
 	case path == "":
 		return nil
-	case cut && inScript && strings.HasPrefix(fault.System, "startup"):
+	case cut && inScript && !game.Started():
 		return skip("the startups had not finished")
 	case outcome != nil && !cut && !errors.Is(outcome, runtime.ErrOutput):
 		return skip("the run failed")
@@ -145,7 +144,7 @@ func (a *app) replay(game *runtime.Runtime, f runFlags, progress *progress) erro
 		a.log(runtime.Message{Text: "--config is not read: a recording holds its own config"})
 	}
 	loop := runtime.Loop{Ticks: uint64(f.ticks), Fast: !f.realtime, AfterTick: progress.follow(game)}
-	err := game.Replay(a.interrupts.polite, loop)
+	err := game.Replay(a.interrupts.afterTick, loop)
 	if err == nil && !a.flags.quiet {
 		a.say(fmt.Sprintf("replayed %s to tick %d, and found no difference", f.archive.replay, game.Tick()), "replayed", console.Green)
 	}

@@ -37,7 +37,7 @@ func (a *app) check(script string, strict bool) int {
 		warnings++
 		a.log(message)
 	}
-	game, err := runtime.Open(a.interrupts.polite, options)
+	game, err := runtime.Open(a.interrupts.afterTick, options)
 	if err != nil {
 		return a.fail(err)
 	}

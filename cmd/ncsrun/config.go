@@ -15,7 +15,7 @@ func (a *app) configCommand() *cobra.Command {
 		Use:   "config SCRIPT.lua",
 		Short: "Show every setting in effect and where it came from",
 		RunE: func(_ *cobra.Command, args []string) error {
-			game, err := runtime.Open(a.interrupts.polite, a.silentOptions(args[0]))
+			game, err := runtime.Open(a.interrupts.afterTick, a.silentOptions(args[0]))
 			if err != nil {
 				return err
 			}

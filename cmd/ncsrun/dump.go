@@ -27,7 +27,7 @@ func (a *app) dumpCommand() *cobra.Command {
 				return err
 			}
 			defer file.Close()
-			switch err := runtime.Dump(untilInterrupted{a.interrupts.polite, a.console}, file); {
+			switch err := runtime.Dump(untilInterrupted{a.interrupts.afterTick, a.console}, file); {
 			case errors.Is(err, context.Canceled):
 				return exitCode(exitInterrupted)
 			case !readerLeft(err):

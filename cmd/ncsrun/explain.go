@@ -18,14 +18,14 @@ func (a *app) explainCommand() *cobra.Command {
 		Use:   "explain SCRIPT.lua",
 		Short: "Show how each system runs, and the lines that slow it",
 		RunE: func(_ *cobra.Command, args []string) error {
-			game, err := runtime.Open(a.interrupts.polite, a.silentOptions(args[0]))
+			game, err := runtime.Open(a.interrupts.afterTick, a.silentOptions(args[0]))
 			if err != nil {
 				return err
 			}
 			defer game.Close()
 			if ticks > 0 {
 				progress := a.showProgress(uint64(ticks))
-				err = a.excuse(a.play(game, runFlags{ticks: ticks, limited: true}, progress))
+				err = a.ignoreStop(a.play(game, runFlags{ticks: ticks, limited: true}, progress))
 				progress.hide()
 			}
 			var sections []string

@@ -27,9 +27,10 @@ const (
 // interrupts turns Ctrl-C, SIGTERM and a closed terminal into ever firmer requests to stop:
 // end after this tick, interrupt Lua, leave the process. A second signal leaves at once.
 type interrupts struct {
-	polite, firm context.Context
-	// heeded tells that the ticks have ended, so the shutdowns may take their time.
-	heeded func()
+	// afterTick ends at the first signal, and atOnce when the tick has had its grace.
+	afterTick, atOnce context.Context
+	// ticksEnded stops the countdown, so that the shutdowns may take their time.
+	ticksEnded func()
 }
 
 func catchInterrupts(screen *console.Console) *interrupts {
@@ -40,36 +41,36 @@ func catchInterrupts(screen *console.Console) *interrupts {
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signal.Notify(signals, syscall.SIGHUP)
 	}
-	polite, askToStop := context.WithCancel(context.Background())
-	firm, interrupt := context.WithCancel(context.Background())
-	heeded := make(chan struct{})
+	afterTick, askToStop := context.WithCancel(context.Background())
+	atOnce, interrupt := context.WithCancel(context.Background())
+	ticksEnded := make(chan struct{})
 
 	go func() {
 		<-signals
 		askToStop()
-		awaitStop(signals, heeded, interrupt, screen)
+		awaitStop(signals, ticksEnded, interrupt, screen)
 		// Standard error may be the very thing that is stuck.
 		time.AfterFunc(echoGrace, func() { os.Exit(exitInterrupted) })
 		screen.Say("stopped at once, without finishing the shutdowns")
 		os.Exit(exitInterrupted)
 	}()
-	return &interrupts{polite, firm, sync.OnceFunc(func() { close(heeded) })}
+	return &interrupts{afterTick, atOnce, sync.OnceFunc(func() { close(ticksEnded) })}
 }
 
 // awaitStop follows the first signal. It returns only if the process must be ended by force.
-func awaitStop(signals <-chan os.Signal, heeded <-chan struct{}, interrupt func(), screen *console.Console) {
+func awaitStop(signals <-chan os.Signal, ticksEnded <-chan struct{}, interrupt func(), screen *console.Console) {
 	select {
-	case <-heeded:
+	case <-ticksEnded:
 		// The ticks had ended already, so it is the shutdowns that should stop.
-		heeded = nil
+		ticksEnded = nil
 	default:
 	}
 	first, late, stuck := time.Now(), time.After(tickGrace), time.After(tickGrace+stuckGrace)
 	var slow <-chan time.Time
 	for {
 		select {
-		case <-heeded:
-			heeded, late, stuck, slow = nil, nil, nil, time.After(tickGrace)
+		case <-ticksEnded:
+			ticksEnded, late, stuck, slow = nil, nil, nil, time.After(tickGrace)
 		case <-slow:
 			go screen.Say("still shutting down; Ctrl-C again stops at once")
 		case <-late:

@@ -74,9 +74,9 @@ func (a *app) run(script string, f runFlags) error {
 	if err := f.archive.open(&options, progress); err != nil {
 		return err
 	}
-	game, err := runtime.Open(a.interrupts.firm, options)
+	game, err := runtime.Open(a.interrupts.atOnce, options)
 	if err != nil {
-		return a.excuse(err)
+		return a.ignoreStop(err)
 	}
 	defer game.Close()
 	if err := a.serveInspector(game, f.view); err != nil {
@@ -84,8 +84,8 @@ func (a *app) run(script string, f runFlags) error {
 	}
 
 	outcome := a.play(game, f, progress)
-	err = a.excuse(outcome)
-	a.interrupts.heeded()
+	err = a.ignoreStop(outcome)
+	a.interrupts.ticksEnded()
 	// Before the shutdowns, so that a loaded world goes on as if it had never stopped.
 	unsaved, undrawn := a.saveWorld(game, f.archive.save, outcome), writeOutput("--png", f.view.png, game.WritePNG)
 	progress.hide()
@@ -125,15 +125,15 @@ func (a *app) play(game *runtime.Runtime, f runFlags, progress *progress) error 
 	if f.limited && f.ticks == 0 || !f.limited && !f.keepAlive && len(game.Report().Systems) == 0 {
 		return nil
 	}
-	err := game.Run(a.interrupts.polite, runtime.Loop{Ticks: uint64(f.ticks), Fast: !f.realtime, AfterTick: progress.follow(game)})
-	if err == nil && f.limited && a.interrupts.polite.Err() != nil {
+	err := game.Run(a.interrupts.afterTick, runtime.Loop{Ticks: uint64(f.ticks), Fast: !f.realtime, AfterTick: progress.follow(game)})
+	if err == nil && f.limited && a.interrupts.afterTick.Err() != nil {
 		a.say(fmt.Sprintf("interrupted after tick %d", game.Tick()), "interrupted", console.Yellow)
 	}
 	return err
 }
 
-// excuse deals with the errors that only mean that the user or the script has had enough.
-func (a *app) excuse(err error) error {
+// ignoreStop drops the errors that are only a request to stop: Ctrl-C, os.exit and a closed pipe.
+func (a *app) ignoreStop(err error) error {
 	switch where, inScript := errors.AsType[*runtime.ScriptError](err); {
 	case inScript && where.ExitCode != nil:
 		return exitCode(*where.ExitCode)

@@ -44,7 +44,7 @@ func (a *app) testCommand() *cobra.Command {
 
 func (a *app) test(scripts []string, wanted *regexp.Regexp) error {
 	passed, failed, code := 0, 0, 0
-	ctx := a.interrupts.polite
+	ctx := a.interrupts.afterTick
 	for _, script := range scripts {
 		if ctx.Err() != nil {
 			break

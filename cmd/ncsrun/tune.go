@@ -91,7 +91,7 @@ func (a *app) tune(plan tune.Plan, write bool) error {
 // configPath is the config file in use, or where a new one would go.
 func (a *app) configPath(options runtime.Options) (string, error) {
 	options.Log = func(runtime.Message) {}
-	game, err := runtime.Open(a.interrupts.polite, options)
+	game, err := runtime.Open(a.interrupts.afterTick, options)
 	if err != nil {
 		return "", err
 	}
@@ -111,7 +111,7 @@ func (a *app) measure(plan tune.Plan) ([]*tune.Arena, error) {
 			a.console.Say(fmt.Sprintf("tuning: %d%%, %s", 25*now, doing))
 		}
 	}
-	arenas, err := tune.Run(a.interrupts.polite, plan)
+	arenas, err := tune.Run(a.interrupts.afterTick, plan)
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted before tuning had finished; nothing was written")
 	}

@@ -5,7 +5,11 @@
 // and a place to blame. Viper stacks the entries, weakest first: defaults, the
 // file's top level, its section for this script, the environment, flags. Text
 // is turned into values here and never by viper, which would read 1.9 as 1 and
-// 10K as 0. A Config is never changed by its files: a reload loads a new one.
+// 10K as 0. Viper's own binding of variables and flags is not used either: it
+// reads only this process's, where a replay or a host supplies its own, and it
+// does not tell where a value came from.
+//
+// A Config is never changed by its files: a reload loads a new one.
 package config
 
 import (
@@ -27,6 +31,8 @@ type Sources struct {
 	Set     []string // key.path=value
 	Params  []string // name=value
 	Edits   []string // key.path=value, made while running; they beat the rest
+	// NewEdits is how many of the last Edits are being made now.
+	NewEdits int
 
 	// ReadFile, if set, stands in for reading a config file, and may call read to do it.
 	ReadFile func(name string, read func() ([]byte, error)) ([]byte, error)
@@ -114,6 +120,9 @@ func Load(sources Sources) (*Config, error) {
 	c.Timeout = c.lookup("timeout").value.(time.Duration)
 	return c, nil
 }
+
+// SetByFlag reports whether a top-level key has its value from Sources.Set.
+func (c *Config) SetByFlag(key string) bool { return c.lookup(key).flag }
 
 // lookup returns the strongest entry at a folded path, or nil.
 func (c *Config) lookup(path ...string) *entry {

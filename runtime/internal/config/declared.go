@@ -129,7 +129,7 @@ func (c *Config) profileOf(arena Tuning, known []Tuning) (Tuning, error) {
 }
 
 // Verify compares the names in the config with those that a script declares.
-// A name that the script lacks is a warning, or an error if a flag gave it.
+// A name that the script lacks is a warning, or an error if a flag or a new edit gave it.
 func (c *Config) Verify(script Declarations) (warnings []string, err error) {
 	declared := map[string][]string{profiles: tuningNames(script.Profiles), arenas: tuningNames(script.Arenas)}
 	for _, param := range script.Params {
@@ -155,7 +155,7 @@ func (c *Config) Verify(script Declarations) (warnings []string, err error) {
 			continue
 		}
 		problem := errorAt(e.where, "the script declares no %s %q%s", noun, e.name, spell.Hint(e.name, declared[section]))
-		if e.flag {
+		if e.mustExist {
 			return nil, problem
 		}
 		if !warned[[2]string{section, name}] {

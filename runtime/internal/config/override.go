@@ -64,11 +64,12 @@ func environmentPath(name string) (path, known []string) {
 // readFlags turns --set, then -p, then the edits into entries, so that a later one wins.
 func readFlags(sources Sources, script string) ([]*entry, error) {
 	var entries []*entry
-	for i, assignment := range slices.Concat(sources.Set, sources.Params, sources.Edits) {
+	assignments := slices.Concat(sources.Set, sources.Params, sources.Edits)
+	for i, assignment := range assignments {
 		where, prefix, form := "--set "+assignment, "", "key=value"
 		edit := i >= len(sources.Set)+len(sources.Params)
 		if edit {
-			where = placeOfEdit(assignment)
+			where = "edit " + assignment
 		} else if i >= len(sources.Set) {
 			where, prefix, form = "-p "+assignment, params+".", "name=value"
 		}
@@ -84,17 +85,11 @@ func readFlags(sources Sources, script string) ([]*entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		e.flag = !edit
+		// An old edit may outlive its parameter, but a new one that names nothing is a mistake.
+		e.flag, e.mustExist = !edit, !edit || i >= len(assignments)-sources.NewEdits
 		entries = append(entries, e)
 	}
 	return entries, nil
-}
-
-func placeOfEdit(assignment string) string { return "edit " + assignment }
-
-// BlamesEdit reports whether a warning of Verify is about one of some edits.
-func BlamesEdit(warning string, edits []string) bool {
-	return slices.ContainsFunc(edits, func(edit string) bool { return strings.HasPrefix(warning, placeOfEdit(edit)+": ") })
 }
 
 // flagPath joins again the parts of a name that has dots in it.

@@ -74,6 +74,8 @@ type entry struct {
 	value any // nil for a parameter, whose type is not yet known, and for a mention
 	where string
 	flag  bool
+	// mustExist makes it an error, not a warning, if the script does not declare the name.
+	mustExist bool
 }
 
 func (e *entry) hasValue() bool { return e.value != nil || e.path[0] == params }

@@ -79,16 +79,16 @@ func endHeader(headers *xxh3.Hasher) (h header) {
 	return h
 }
 
-// A crew has a codec for each goroutine. More than a few would only wait for the disk.
-type crew [4]codec
+// workers has a codec for each goroutine. More than a few would only wait for the disk.
+type workers [4]codec
 
 // share runs work on as many goroutines as size bytes deserve, the caller's among them.
-func (c *crew) share(size int, work func(member, members int, own *codec)) {
-	members := max(1, min(len(c), runtime.GOMAXPROCS(0), size/frameSize))
+func (c *workers) share(size int, work func(worker, count int, own *codec)) {
+	count := max(1, min(len(c), runtime.GOMAXPROCS(0), size/frameSize))
 	var others sync.WaitGroup
-	for member := 1; member < members; member++ {
-		others.Go(func() { work(member, members, &c[member]) })
+	for worker := 1; worker < count; worker++ {
+		others.Go(func() { work(worker, count, &c[worker]) })
 	}
-	work(0, members, &c[0])
+	work(0, count, &c[0])
 	others.Wait()
 }

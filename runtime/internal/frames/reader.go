@@ -22,7 +22,7 @@ type Reader struct {
 	OnFrame func(done, offset int64) error
 
 	in           io.Reader
-	crew         crew
+	workers      workers
 	buffer, left []byte // a frame that did not fit the caller's memory, and its unread part
 	headers      *xxh3.Hasher
 	frames       int
@@ -101,7 +101,7 @@ type frame struct {
 func (r *Reader) readFrames(data []byte) int {
 	var turn sync.Mutex
 	claimed, sound := 0, len(data)
-	r.crew.share(len(data), func(_, _ int, own *codec) {
+	r.workers.share(len(data), func(_, _ int, own *codec) {
 		turn.Lock()
 		defer turn.Unlock()
 		for claimed < len(data) && r.err == nil {

@@ -18,7 +18,7 @@ type Writer struct {
 
 	out     io.Writer
 	pending []byte
-	crew    crew
+	workers workers
 	headers *xxh3.Hasher
 	frames  int
 	done    int64
@@ -74,8 +74,8 @@ func (w *Writer) Close() error {
 // writeFrames encodes frames side by side and writes them in order.
 func (w *Writer) writeFrames(data []byte) {
 	first, turn := w.frames, sync.NewCond(new(sync.Mutex))
-	w.crew.share(len(data), func(member, members int, own *codec) {
-		for i, healthy := member, true; i*frameSize < len(data) && healthy; i += members {
+	w.workers.share(len(data), func(worker, count int, own *codec) {
+		for i, healthy := worker, true; i*frameSize < len(data) && healthy; i += count {
 			frame := data[i*frameSize : min((i+1)*frameSize, len(data))]
 			how, stored := own.encode(frame)
 			h := newHeader(first+i, len(frame), how, stored)

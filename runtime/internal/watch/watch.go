@@ -18,10 +18,10 @@ import (
 const (
 	// quiet is how long content must hold still to count as saved.
 	quiet = 25 * time.Millisecond
-	// patience replaces quiet for a file that is missing, empty or open for
+	// halfSavedWait replaces quiet for a file that is missing, empty or open for
 	// writing, since that is how a save looks when it is half done.
-	patience = time.Second
-	poll     = 250 * time.Millisecond
+	halfSavedWait = time.Second
+	poll          = 250 * time.Millisecond
 )
 
 // Watcher waits for changes to its Files. It belongs to one goroutine.
@@ -86,7 +86,7 @@ func (w *Watcher) settle(ctx context.Context) []string {
 		unfinished := slices.ContainsFunc(changed, func(path string) bool {
 			return seen[path].content.size == 0 || w.fsys == nil && openForWriting(path)
 		})
-		if still := time.Since(stillSince); len(changed) == 0 || still >= patience || still >= quiet && !unfinished {
+		if still := time.Since(stillSince); len(changed) == 0 || still >= halfSavedWait || still >= quiet && !unfinished {
 			w.known = seen
 			slices.Sort(changed)
 			return changed

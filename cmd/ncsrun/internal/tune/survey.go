@@ -37,23 +37,23 @@ func play(ctx context.Context, options runtime.Options, ticks uint64, observe fu
 	return report, nil
 }
 
-// A census follows one arena through the survey.
-type census struct {
+// An arenaUsage is what the survey run has seen of one arena.
+type arenaUsage struct {
 	counts       []int
 	members      []ecs.Entity // ascending, as of the last tick
 	moves, bytes int
 }
 
 func survey(ctx context.Context, plan Plan) ([]*Arena, error) {
-	censuses := map[string]*census{}
+	usages := map[string]*arenaUsage{}
 	report, err := play(ctx, plan.Options, plan.Ticks, func(game *runtime.Runtime) {
 		for _, figures := range game.Report().Arenas {
 			members := game.Arena(figures.Name).AppendTo(nil)
 			slices.Sort(members)
-			c := censuses[figures.Name]
+			c := usages[figures.Name]
 			if c == nil {
-				c = &census{members: members}
-				censuses[figures.Name] = c
+				c = &arenaUsage{members: members}
+				usages[figures.Name] = c
 			}
 			c.moves += len(c.members) + len(members) - 2*shared(c.members, members)
 			c.members, c.counts, c.bytes = members, append(c.counts, len(members)), max(c.bytes, figures.Bytes)
@@ -61,7 +61,7 @@ func survey(ctx context.Context, plan Plan) ([]*Arena, error) {
 	})
 	var arenas []*Arena
 	for _, figures := range report.Arenas {
-		c := censuses[figures.Name]
+		c := usages[figures.Name]
 		growing := c.counts[len(c.counts)-1] > c.counts[len(c.counts)*3/4]*11/10
 		slices.Sort(c.counts)
 		arena := &Arena{

@@ -1,13 +1,10 @@
 package yamledit
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ncsrun/ncs/internal/atomicfile"
 	"github.com/ncsrun/ncs/internal/textfile"
@@ -16,8 +13,8 @@ import (
 // File is a document and the way it was saved.
 type File struct {
 	Document
-	path     string
-	original []byte
+	path   string
+	format textfile.Format
 }
 
 // Read reads a file. One that does not exist is empty.
@@ -26,14 +23,14 @@ func Read(path string) (*File, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	text, err := textfile.Decode(data)
-	return &File{text, path, data}, err
+	text, format, err := textfile.DecodeFormat(data)
+	return &File{text, path, format}, err
 }
 
 // Write saves the document with the file's own encoding, line ends and
 // permissions. A failure leaves the old file whole.
 func (f *File) Write() error {
-	data, err := f.encode()
+	data, err := f.format.Encode(f.Document)
 	if err != nil {
 		return err
 	}
@@ -41,21 +38,4 @@ func (f *File) Write() error {
 		_, err := out.Write(data)
 		return err
 	})
-}
-
-func (f *File) encode() ([]byte, error) {
-	data := []byte(f.Document)
-	// The first test is for UTF-8, the second for UTF-16 of either byte order.
-	if bytes.Contains(f.original, []byte("\r\n")) || bytes.Contains(f.original, []byte("\r\x00\n")) {
-		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
-	}
-	switch {
-	case bytes.HasPrefix(f.original, []byte("\xff\xfe")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(data)
-	case bytes.HasPrefix(f.original, []byte("\xfe\xff")):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(data)
-	case bytes.HasPrefix(f.original, []byte("\ufeff")):
-		return append([]byte("\ufeff"), data...), nil
-	}
-	return data, nil
 }

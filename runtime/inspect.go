@@ -12,8 +12,9 @@ import (
 	"github.com/ncsrun/ncs/runtime/internal/picture"
 )
 
-// A cockpit is what a runtime is watched and steered with. It outlasts reloads and rewinds.
-type cockpit struct {
+// An inspection is the state behind the inspector and the drawing calls.
+// It outlasts reloads and rewinds.
+type inspection struct {
 	stage     scene.Stage
 	off       []string // the systems that are switched off
 	journal   inspector.Journal
@@ -22,19 +23,19 @@ type cockpit struct {
 }
 
 // Write copies what the script prints to the inspector's console, if there is one.
-func (c *cockpit) Write(text []byte) (int, error) {
+func (c *inspection) Write(text []byte) (int, error) {
 	if !c.serving.Load() {
 		return len(text), nil
 	}
 	return c.journal.Write(text)
 }
 
-func (c *cockpit) tell(message Message) {
+func (c *inspection) log(message Message) {
 	kinds := [...]string{Warning: inspector.Warning, Reloaded: inspector.Reloaded, ReloadFailed: inspector.Failure, Suspended: inspector.Failure}
 	c.journal.Add(kinds[message.Kind], message.String())
 }
 
-func (c *cockpit) close() {
+func (c *inspection) close() {
 	if c.serving.Swap(false) {
 		c.inspector.Close()
 	}
@@ -47,7 +48,7 @@ func (c *cockpit) close() {
 // The address is HOST:PORT. Without a host it is loopback, and without a port
 // any that is free. RewindMemory bounds the snapshots kept for rewinding, in bytes.
 func (r *Runtime) Inspect(address string, rewindMemory int) (url string, err error) {
-	c := &r.cockpit
+	c := &r.inspection
 	if c.inspector != nil {
 		return "", errors.New("the inspector is already being served")
 	}
@@ -63,10 +64,10 @@ func (r *Runtime) Inspect(address string, rewindMemory int) (url string, err err
 
 // awaitInspector waits until a tick is due, unless there is no inspector to say when.
 func (r *Runtime) awaitInspector(ctx context.Context, fast bool) (waited bool) {
-	if r.cockpit.inspector != nil {
-		r.cockpit.inspector.Wait(ctx, fast)
+	if r.inspection.inspector != nil {
+		r.inspection.inspector.Wait(ctx, fast)
 	}
-	return r.cockpit.inspector != nil
+	return r.inspection.inspector != nil
 }
 
 // WritePNG draws the script's ncs.draw layers, between ticks. Without layers it
