@@ -5,6 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
@@ -63,8 +64,8 @@ func (m *Module) openArenas() {
 func (m *Module) changeBatch(c call, w *sim.World, a *sim.Arena, change sim.ArenaChange) int {
 	list := c.list(c.Get(2), "the argument")
 	m.entities = m.entities[:0]
-	for i := range list.MaxN() {
-		e, err := w.Entity(list.RawGetInt(i + 1))
+	for i := range vm.LastItem(list) {
+		e, err := w.Entity(vm.GetIndex(list, i+1))
 		if err != nil {
 			c.fail("item %d: %v", i+1, err)
 		}

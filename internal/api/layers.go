@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/spell"
@@ -99,7 +100,7 @@ func (c call) color(value lua.LValue) color.NRGBA {
 func (c call) fieldOf(value lua.LValue, key string) fieldOf {
 	pair := c.list(value, key)
 	component, isComponent := held(pair.RawGetInt(1)).(*sim.Component)
-	if !isComponent || pair.MaxN() != 2 {
+	if !isComponent || vm.LastItem(pair) != 2 {
 		c.fail(`a table given as %s must be { Component, "field" }`, key)
 	}
 	field, err := component.Field(pair.RawGetInt(2))

@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/plain"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/spell"
@@ -44,9 +45,9 @@ func (c call) readOptions(value lua.LValue, known options, item func(what string
 
 // eachItem visits a list up to its last item, so that a nil before that is seen.
 func (c call) eachItem(list *lua.LTable, noun string, visit func(what string, value lua.LValue)) int {
-	length := list.MaxN()
+	length := vm.LastItem(list)
 	for i := 1; i <= length; i++ {
-		visit(noun+" "+strconv.Itoa(i), list.RawGetInt(i))
+		visit(noun+" "+strconv.Itoa(i), vm.GetIndex(list, i))
 	}
 	return length
 }
@@ -55,10 +56,10 @@ func (c call) eachItem(list *lua.LTable, noun string, visit func(what string, va
 func (c call) list(value lua.LValue, what string) *lua.LTable {
 	table := c.table(value, what)
 	last := lua.LNil
-	if length := table.MaxN(); length > 0 {
+	if length := vm.LastItem(table); length > 0 {
 		last = lua.LNumber(length)
 	}
-	if key, _ := table.Next(last); key != lua.LNil {
+	if key, _, _ := vm.Next(table, last); key != lua.LNil {
 		c.fail("%s must be a list, but it has the key %s", what, sim.Show(key))
 	}
 	return table
@@ -88,7 +89,7 @@ func unlessFalse(option func(string, lua.LValue)) func(string, lua.LValue) {
 // onlyOne is for an option that takes one object, with or without braces.
 func onlyOne[T any](c call, value lua.LValue, key, noun string) T {
 	if value.Type() == lua.LTTable {
-		if list := c.list(value, key); list.MaxN() == 1 {
+		if list := c.list(value, key); vm.LastItem(list) == 1 {
 			value = list.RawGetInt(1)
 		}
 	}

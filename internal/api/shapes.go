@@ -8,6 +8,7 @@ import (
 
 	"github.com/ncsrun/ncs/internal/api/calls"
 	"github.com/ncsrun/ncs/internal/lint"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/plain"
 	"github.com/ncsrun/ncs/internal/sim"
 )
@@ -114,8 +115,8 @@ func listedViews(list lua.LValue) (views []sim.Parameter) {
 	items := []lua.LValue{list}
 	if table, ok := list.(*lua.LTable); ok {
 		items = nil
-		for i := range table.MaxN() {
-			items = append(items, table.RawGetInt(i+1))
+		for i := range vm.LastItem(table) {
+			items = append(items, vm.GetIndex(table, i+1))
 		}
 	}
 	for _, item := range items {

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/kernel"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
 // realise returns v with each local table in it made into a real one, and exits
@@ -70,7 +71,7 @@ func tableMaker(l *lua.LState, keys []lua.LValue) *kernel.Function {
 			slices.SortFunc(order, func(i, j int) int { return cmp.Compare(rank(i), rank(j)) })
 			table := l.CreateTable(items, len(order)-items) // it uses nothing of l, so any thread may call it
 			for _, i := range order {
-				table.RawSet(keys[i], w.words.Value(call.Args[2+2*i][lane]))
+				vm.Store(table, keys[i], w.words.Value(call.Args[2+2*i][lane]))
 			}
 			table.Metatable = w.words.Value(call.Args[0][lane])
 			call.Out[lane] = w.words.Word(table)

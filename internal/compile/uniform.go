@@ -9,6 +9,7 @@ import (
 
 	"github.com/ncsrun/ncs/internal/compile/heap"
 	"github.com/ncsrun/ncs/internal/kernel"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
@@ -92,7 +93,7 @@ func (u *uniform) load(function *lua.LFunction) (ok bool) {
 	case computed:
 		u.value = u.compute()
 	case rawEntry:
-		u.value = u.parent.value.(*lua.LTable).RawGet(u.key.value)
+		u.value = vm.Get(u.parent.value.(*lua.LTable), u.key.value)
 	case parentsMetatable:
 		u.value = metatableOf(u.parent.value)
 	case indexed:

@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/ncsrun/ncs/internal/lua51"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
 // maxAliases bounds how many names are followed to find what one stands for.
@@ -54,7 +55,9 @@ func (p *program) heldBy(s *lua51.State, roots []*lua.LFunction) (functions []*f
 			_, byName := p.indexed[read]
 			if table, ok := value.(*lua.LTable); ok && !byName && !seen[table] && table != s.L.G.Global {
 				seen[table] = true
-				table.ForEach(add)
+				for key, value := range vm.Entries(table) {
+					add(key, value)
+				}
 			}
 		}
 	}

@@ -89,11 +89,7 @@ func TestMemoryLimit(t *testing.T) {
 		"string.rep('x', 1e10)",
 		"local s = 'x' while true do s = s .. s end",
 		"local t = {} while true do t[#t + 1] = { 1, 2, 3 } end",
-		"local t = {} t[6e7] = 1",
-		"local t = { [6e7] = 1 }",
-		"rawset({}, 6e7, 1)",
-		"table.insert({}, 6e7, 1)",
-		"local t, computed = {}, 6e7 t[computed] = 1",
+		"table.sort({ [6e7] = 1 })",
 		"local s = ('x'):rep(1e6) s:gsub('x', s)",
 		"local s, t = ('x'):rep(1e6), {} for i = 1, 1e4 do t[i] = s end table.concat(t)",
 	} {
@@ -101,6 +97,9 @@ func TestMemoryLimit(t *testing.T) {
 	}
 	t.Run("one value, with no limit set", func(t *testing.T) {
 		expectLimit(t, lua51.Options{}, "string.rep('x', 1e300)", "for one value")
+	})
+	t.Run("a far key takes little", func(t *testing.T) {
+		open(t, lua51.Options{MemoryLimit: 60e6}).mustRun(t, "local t = { [6e7] = 1 } t[5e7] = 1 rawset({}, 6e7, 1) table.insert({}, 6e7, 1)")
 	})
 	t.Run("garbage does not count", func(t *testing.T) {
 		open(t, lua51.Options{MemoryLimit: 60e6}).mustRun(t, "for i = 1, 40 do local s = ('x'):rep(1e7) end")

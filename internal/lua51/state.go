@@ -7,9 +7,10 @@
 // scripts (guard).
 //
 // This module's own Go functions use gopher-lua's API on the *lua.LState that they
-// are handed, with three exceptions: load code only through a State, catch errors
-// only with State.Call (never PCall or CallByParam with Protect), and pass computed
-// numbers through Number. [State.AdmitHostCode] frees other modules' from these rules.
+// are handed, with four exceptions: load code only through a State, catch errors
+// only with State.Call (never PCall or CallByParam with Protect), pass computed
+// numbers through Number, and use package vm for a table's number keys unless it
+// is a list. [State.AdmitHostCode] frees other modules' from these rules.
 package lua51
 
 import (
@@ -64,6 +65,7 @@ type State struct {
 	reach       reach.Files
 	guard       *guard.Guard
 	loop        *vm.Loop
+	border      *vm.Border
 	builtins    map[*lua.LFunction]string
 	files       []*File
 	loaded      *lua.LTable // package.loaded

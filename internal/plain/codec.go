@@ -3,6 +3,7 @@ package plain
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/wire"
 )
 
@@ -16,21 +17,8 @@ const (
 	tagString
 	tagNewTable
 	tagKnownTable
-	// tagGap stands before a key for gapSlots empty list slots. Gopher-lua pads a
-	// list up to its highest index, so without it a few bytes could ask for gigabytes.
-	tagGap
+	tagGap // format 1 pads a list with these; they mean nothing
 )
-
-const gapSlots = 16
-
-// extend returns the length of a list of the given length once it has key, and
-// how many tagGap that takes.
-func extend(length int, key lua.LValue) (extended, gaps int) {
-	if n, ok := key.(lua.LNumber); ok && n > lua.LNumber(length) && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) {
-		return int(n), (int(n) - length - 1) / gapSlots
-	}
-	return length, 0
-}
 
 // Encoder writes values. A table that two of them share is written once.
 type Encoder struct {
@@ -45,7 +33,7 @@ type Encoder struct {
 func (e *Encoder) Encode(out *wire.Writer, value lua.LValue, name string) {
 	e.put(out, value, nil, lua.LString(name))
 	for i := 0; i < len(e.work); i++ {
-		at, items, gaps := e.work[i], 0, 0
+		at := e.work[i]
 		if hasMetatable(at.table) {
 			e.LeftOut(at.path.String() + " has a metatable")
 		}
@@ -53,9 +41,6 @@ func (e *Encoder) Encode(out *wire.Writer, value lua.LValue, name string) {
 			if what := fault(key, value); what != "" {
 				e.LeftOut(at.path.child(key).String() + " " + what)
 				continue
-			}
-			for items, gaps = extend(items, key); gaps > 0; gaps-- {
-				out.Uint(tagGap)
 			}
 			e.put(out, key, at.path, key)
 			e.put(out, value, at.path, key)
@@ -104,7 +89,6 @@ func (e *Encoder) put(out *wire.Writer, value lua.LValue, parent *path, key lua.
 type Decoder struct {
 	tables []*lua.LTable
 	filled int
-	gaps   int // read since the last key
 }
 
 // Decode reads one value. Errors are left in the reader. O(size).
@@ -118,32 +102,27 @@ func (d *Decoder) Decode(in *wire.Reader) lua.LValue {
 
 func (d *Decoder) fill(in *wire.Reader, table *lua.LTable) {
 	var entries []entry
-	items, names, gaps := 0, 0, 0
+	var size size
 	for key := d.get(in); key != lua.LNil; key = d.get(in) {
-		items, gaps = extend(items, key)
-		in.Require(gaps == d.gaps, "a list has gaps that were not announced")
-		d.gaps = 0
+		size.count(key)
 		entries = append(entries, entry{key, d.get(in)})
-		switch key := key.(type) {
-		case lua.LString:
-			names++
-		case lua.LNumber:
+		if key, isNumber := key.(lua.LNumber); isNumber {
 			in.Require(key == key, "a table key is NaN") //nolint:staticcheck // the test for NaN
 		}
 	}
 	if in.Err() != nil {
 		return
 	}
-	*table = *NewTable(items, names)
+	*table = *NewTable(size.items, size.names)
 	for _, entry := range entries {
-		table.RawSet(entry.key, entry.value)
+		vm.Store(table, entry.key, entry.value)
 	}
 }
 
 func (d *Decoder) get(in *wire.Reader) lua.LValue {
 	tag := in.Uint()
-	for ; tag == tagGap; tag = in.Uint() {
-		d.gaps++
+	for tag == tagGap {
+		tag = in.Uint()
 	}
 	switch tag {
 	case tagFalse, tagTrue:

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
 // Copy returns a deep copy of table without whatever is not plain. The error
@@ -41,7 +43,7 @@ func Copy(table *lua.LTable, name string) (*lua.LTable, error) {
 				refuse(from.path.child(key), what)
 				continue
 			}
-			to.RawSet(translate(key, from.path, key), translate(value, from.path, key))
+			vm.Store(to, translate(key, from.path, key), translate(value, from.path, key))
 		}
 	}
 	return copies[table], failure
@@ -71,14 +73,22 @@ func hasMetatable(table *lua.LTable) bool {
 	return table.Metatable != nil && table.Metatable != lua.LNil
 }
 
-// sizedLike returns an empty table with room for table's entries. Left to
-// itself, gopher-lua makes room for 32 of each kind.
+// sizedLike returns an empty table with room for table's list and names.
 func sizedLike(table *lua.LTable) *lua.LTable {
-	names := 0
+	var size size
 	for key := range Entries(table) {
-		if key.Type() == lua.LTString {
-			names++
-		}
+		size.count(key)
 	}
-	return NewTable(table.MaxN(), names)
+	return NewTable(size.items, size.names)
+}
+
+// size measures a table from its keys, in the order of pairs.
+type size struct{ items, names int }
+
+func (s *size) count(key lua.LValue) {
+	if key.Type() == lua.LTString {
+		s.names++
+	} else if key == lua.LNumber(s.items+1) {
+		s.items++
+	}
 }

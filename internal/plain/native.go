@@ -10,6 +10,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
 // deepest bounds the nesting of data that passes to or from Go.
@@ -104,7 +105,7 @@ func fromGo(value reflect.Value, depth int) (lua.LValue, error) {
 			if err != nil {
 				return nil, err
 			}
-			table.RawSetInt(i+1, item)
+			vm.StoreIndex(table, i+1, item)
 		}
 		return table, nil
 	case kind == reflect.Map && value.Type().Key().Kind() == reflect.String:
@@ -116,7 +117,7 @@ func fromGo(value reflect.Value, depth int) (lua.LValue, error) {
 			if err != nil {
 				return nil, err
 			}
-			table.RawSetString(key.String(), item)
+			vm.Store(table, lua.LString(key.String()), item)
 		}
 		return table, nil
 	}

@@ -6,27 +6,21 @@ package plain
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"regexp"
 	"strconv"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
 // NewTable returns an empty table with room for so many list items and names.
-func NewTable(items, names int) *lua.LTable {
-	// CreateTable does not look at its state.
-	return (*lua.LState)(nil).CreateTable(items, names)
-}
+func NewTable(items, names int) *lua.LTable { return vm.NewTable(items, names) }
 
 // Entries yields a table's keys and values in the order of pairs.
-func Entries(table *lua.LTable) func(func(key, value lua.LValue) bool) {
-	return func(yield func(key, value lua.LValue) bool) {
-		for key, value := table.Next(lua.LNil); key != lua.LNil && yield(key, value); {
-			key, value = table.Next(key)
-		}
-	}
-}
+func Entries(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] { return vm.Entries(table) }
 
 // Number returns the one zero or the one NaN for any other, and x otherwise.
 func Number(x float64) float64 {

@@ -9,6 +9,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/wire"
 )
 
@@ -86,14 +87,23 @@ func TestScrubRemovesAndRedirects(t *testing.T) {
 	}
 }
 
-func TestCompactFreesDeletedKeys(t *testing.T) {
-	root := build(t, `local t = { kept = 1 }; for id = 2^27, 2^27 + 5000 do t[id] = true; t[id] = nil end; return { t }`)
+func TestACompactedKeyComesBackLast(t *testing.T) {
+	root := build(t, `local t = { back = 1, kept = 1 }; t.back = nil; for id = 2^27, 2^27 + 50 do t[id] = true; t[id] = nil end; return { t }`)
 	inner := root.RawGetInt(1).(*lua.LTable)
 	var compactor Compactor
 	compactor.Add(root)
-	compactor.Compact()
-	if keys := reflect.ValueOf(inner).Elem().Field(keysField).Len(); keys != 1 || inner.RawGetString("kept") != lua.LNumber(1) {
-		t.Fatalf("%d keys remain", keys)
+	compactor.Survey()
+	vm.Store(inner, lua.LString("back"), lua.LTrue)
+	if first, _, _ := vm.Next(inner, lua.LNil); first != lua.LString("kept") {
+		t.Errorf("%v is first", first)
+	}
+}
+
+func TestASurveyOfMuchDataIsBounded(t *testing.T) {
+	var compactor Compactor
+	compactor.Add(build(t, `local t = {}; for i = 1, 1e5 do t[i] = {} end; return { t }`))
+	if compactor.Survey(); cap(compactor.work) > 4*mostWatched {
+		t.Errorf("it made room for %d tables", cap(compactor.work))
 	}
 }
 
@@ -111,20 +121,18 @@ func TestGoValuesComeBack(t *testing.T) {
 	}
 }
 
-func TestAGapInAListIsPaidForInBytes(t *testing.T) {
-	original := build(t, `return { 1, [18] = 2, [100000] = 3 }`)
+func TestAFarKeyIsSavedInAFewBytes(t *testing.T) {
+	table := NewTable(0, 0)
+	vm.StoreIndex(table, 6e7, lua.LTrue)
 	var buffer bytes.Buffer
 	out := wire.NewWriter(&buffer)
-	(&Encoder{}).Encode(out, original, "t")
-	if err := out.Flush(); err != nil {
-		t.Fatal(err)
+	new(Encoder).Encode(out, table, "t")
+	if err := out.Flush(); err != nil || buffer.Len() > 20 {
+		t.Fatal(buffer.Len(), err)
 	}
-	unpaid := wire.NewReader(bytes.NewReader(bytes.ReplaceAll(buffer.Bytes(), []byte{tagGap}, nil)))
-	if new(Decoder).Decode(unpaid); unpaid.Err() == nil || !strings.Contains(unpaid.Err().Error(), "gaps") {
-		t.Errorf("without its gaps: %v", unpaid.Err())
-	}
-	in := wire.NewReader(&buffer)
-	if decoded := new(Decoder).Decode(in); in.Err() != nil || Digest(decoded) != Digest(original) {
-		t.Errorf("with its gaps: %v", in.Err())
+	// Format 1 has gaps before such a key.
+	padded := slices.Insert(buffer.Bytes(), 1, tagGap, tagGap)
+	if back := new(Decoder).Decode(wire.NewReader(bytes.NewReader(padded))).(*lua.LTable); vm.GetIndex(back, 6e7) != lua.LTrue || vm.Size(back) != 1 {
+		t.Errorf("it came back with %d slots", vm.Size(back))
 	}
 }

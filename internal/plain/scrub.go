@@ -1,6 +1,10 @@
 package plain
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/lua51/vm"
+)
 
 // Scrubber makes tables plain in place, so that they can pass to a new script
 // with every alias between them intact.
@@ -44,17 +48,17 @@ func (s *Scrubber) Scrub(table *lua.LTable, name string) *lua.LTable {
 		for key, value := range Entries(at.table) {
 			if what := fault(key, value); what != "" {
 				s.LeftOut(at.path.child(key).String() + " " + what)
-				at.table.RawSet(key, lua.LNil)
+				vm.Store(at.table, key, lua.LNil)
 				continue
 			}
 			newKey, newValue := follow(key, at.path, key), follow(value, at.path, key)
 			if value.Type() == lua.LTTable && newValue != value || newKey != key {
-				at.table.RawSet(key, lua.LNil)
-				at.table.RawSet(newKey, newValue)
+				vm.Store(at.table, key, lua.LNil)
+				vm.Store(at.table, newKey, newValue)
 			}
 		}
 		// A deleted key is remembered, and could pin the old script.
-		dropDeletedKeys(at.table, 0)
+		vm.Compact(at.table)
 	}
 	return table
 }

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/plain"
 )
 
@@ -47,9 +48,9 @@ func (h *handover) move(reset map[*lua.LTable]map[lua.LValue]bool) {
 		live, fresh := h.pairs[i][0], h.pairs[i][1]
 		for key, value := range plain.Entries(fresh) {
 			if reset[fresh][key] || !plain.Holds(key, value) {
-				h.overrides = append(h.overrides, func() { fresh.RawSet(key, value) })
+				h.overrides = append(h.overrides, func() { vm.Store(fresh, key, value) })
 			} else {
-				h.pair(live.RawGet(key), value)
+				h.pair(vm.Get(live, key), value)
 			}
 		}
 		metatable := fresh.Metatable
@@ -65,11 +66,11 @@ func (r *resourceState) adoptDefaults(defaults *lua.LTable) (reset []lua.LValue)
 		if key.Type() == lua.LTTable {
 			continue // it has no identity across scripts
 		}
-		old := r.defaults.RawGet(key)
-		if old == lua.LNil && r.table.RawGet(key) == lua.LNil || old != lua.LNil && plain.Digest(old) != plain.Digest(value) {
+		old := vm.Get(r.defaults, key)
+		if old == lua.LNil && vm.Get(r.table, key) == lua.LNil || old != lua.LNil && plain.Digest(old) != plain.Digest(value) {
 			reset = append(reset, key)
 		}
-		r.defaults.RawSet(key, value)
+		vm.Store(r.defaults, key, value)
 	}
 	return reset
 }
@@ -152,9 +153,9 @@ func (l *leftOutWarnings) add(what string) {
 }
 
 // compactResources frees deleted keys. The larger the resources, the rarer the
-// ticks on which it goes through them all, so its cost stays about level.
+// ticks on which it looks for their tables, down to one in 1,024.
 func (w *World) compactResources() {
-	const entriesPerTick, longestWait = 64, 1023
+	const entriesPerTick = 64
 	if w.Tick&w.compactMask != 0 {
 		w.compactor.Recheck()
 		return
@@ -162,5 +163,5 @@ func (w *World) compactResources() {
 	for _, resource := range w.script.Resources {
 		w.compactor.Add(resource.Table)
 	}
-	w.compactMask = min(uint64(1)<<bits.Len(uint(w.compactor.Compact()/entriesPerTick))-1, longestWait)
+	w.compactMask = 1<<bits.Len(uint(w.compactor.Survey()/entriesPerTick)) - 1
 }

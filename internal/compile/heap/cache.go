@@ -101,7 +101,7 @@ func Step(container, key lua.LValue) (raw, next lua.LValue, ok bool) {
 	}
 	table, isTable := container.(*lua.LTable)
 	if isTable {
-		if raw = table.RawGet(key); raw != lua.LNil {
+		if raw = vm.Get(table, key); raw != lua.LNil {
 			return raw, lua.LNil, true
 		}
 	}

@@ -17,7 +17,7 @@ const smallestTemplate = 256
 func (r *rewriter) constructor(e *ast.TableExpr) ast.Expr {
 	if template, size := templateOf(e); size >= smallestTemplate {
 		build := &lua.LFunction{IsG: true, GFunction: func(l *lua.LState) int {
-			l.Push(template.build(l))
+			l.Push(template.build())
 			return 1
 		}}
 		return r.helper(build, r.plain(e.Line()))
@@ -43,12 +43,6 @@ func (r *rewriter) constructor(e *ast.TableExpr) ast.Expr {
 	}
 	// The code ends in a data word, which the compiler would take for a move and drop.
 	return syntax.At(table.Line(), &ast.LogicalOpExpr{Operator: "or", Lhs: table, Rhs: r.number(e.Line(), 0)})
-}
-
-// isFarKey reports whether a key needs the memory check of an ordinary store.
-func isFarKey(key ast.Expr) bool {
-	index, ok := numberValue(key)
-	return ok && index >= vm.FarIndex
 }
 
 // template is a constant value, or a constructor of nothing but templates.
@@ -95,7 +89,7 @@ func tableTemplate(e *ast.TableExpr) (table template, size int) {
 			continue
 		}
 		key, keySize := templateOf(field.Key)
-		if keySize == 0 || key.value == lua.LNil || isFarKey(field.Key) {
+		if keySize == 0 || key.value == lua.LNil {
 			return template{}, 0
 		}
 		table.keys, table.values = append(table.keys, key), append(table.values, value)
@@ -103,16 +97,16 @@ func tableTemplate(e *ast.TableExpr) (table template, size int) {
 	return table, size + 1
 }
 
-func (t *template) build(l *lua.LState) lua.LValue {
+func (t *template) build() lua.LValue {
 	if t.value != nil {
 		return t.value
 	}
-	table := l.CreateTable(len(t.items), len(t.keys))
+	table := vm.NewTable(len(t.items), len(t.keys))
 	for i := range t.keys {
-		table.RawSet(t.keys[i].build(l), t.values[i].build(l))
+		vm.Store(table, t.keys[i].build(), t.values[i].build())
 	}
 	for i := range t.items {
-		table.RawSetInt(i+1, t.items[i].build(l))
+		vm.StoreIndex(table, i+1, t.items[i].build())
 	}
 	return table
 }

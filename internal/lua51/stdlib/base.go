@@ -20,7 +20,7 @@ func (b *Library) Base(l *lua.LState) Functions {
 		"assert": assert, "collectgarbage": collectGarbage, "error": raise, "gcinfo": garbageInfo,
 		"getfenv": getEnvironment, "getmetatable": getMetatable, "ipairs": iterate(l.NewFunction(nextItem), vm.Integer(0)),
 		"newproxy": newProxy, "next": next, "pairs": iterate(l.NewFunction(next), lua.LNil), "print": b.print,
-		"rawequal": rawEqual, "rawget": rawGet, "rawset": b.rawSet, "select": choose, "setfenv": setEnvironment,
+		"rawequal": rawEqual, "rawget": rawGet, "rawset": rawSet, "select": choose, "setfenv": setEnvironment,
 		"setmetatable": setMetatable, "tonumber": toNumber, "tostring": toString, "type": typeOf, "unpack": unpack,
 	}
 }
@@ -74,7 +74,7 @@ func iterate(iterator, start lua.LValue) lua.LGFunction {
 
 func nextItem(l *lua.LState) int {
 	index := argument.Int(l, 2) + 1
-	value := item(argument.Table(l, 1), index)
+	value := vm.GetIndex(argument.Table(l, 1), index)
 	if value == lua.LNil {
 		return 0
 	}
@@ -97,12 +97,11 @@ func rawEqual(l *lua.LState) int {
 }
 
 func rawGet(l *lua.LState) int {
-	return argument.Return(l, argument.Table(l, 1).RawGet(argument.Any(l, 2)))
+	return argument.Return(l, vm.Get(argument.Table(l, 1), argument.Any(l, 2)))
 }
 
-func (b *Library) rawSet(l *lua.LState) int {
-	vm.MakeRoom(argument.Table(l, 1), l.Get(2), b.Limits)
-	l.RawSet(argument.Table(l, 1), argument.Any(l, 2), argument.Any(l, 3))
+func rawSet(l *lua.LState) int {
+	vm.RawSet(l, argument.Table(l, 1), argument.Any(l, 2), argument.Any(l, 3))
 	return argument.Return(l, l.Get(1))
 }
 
@@ -171,7 +170,7 @@ func unpack(l *lua.LState) int {
 		argument.Fail(l, "too many results to unpack")
 	}
 	for i := first; i <= last; i++ {
-		l.Push(item(table, i))
+		l.Push(vm.GetIndex(table, i))
 	}
 	return max(last-first+1, 0)
 }

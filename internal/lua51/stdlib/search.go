@@ -151,7 +151,7 @@ func (s *search) expand(template string, result *buffer) {
 func (s *search) lookUp(replacement lua.LValue) string {
 	var value lua.LValue
 	if replacement.Type() == lua.LTTable {
-		value = s.l.GetTable(replacement, s.capture(0))
+		value = vm.Index(s.l, replacement, s.capture(0))
 	} else {
 		s.l.Push(replacement)
 		s.l.Call(s.pushCaptures(1), 1)

@@ -5,9 +5,11 @@ package stdlib
 
 import (
 	"io"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/lua51/number"
 	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
@@ -45,8 +47,14 @@ type buffer struct {
 func (b *buffer) add(text string) {
 	if size := len(b.bytes) + len(text); size > cap(b.bytes) {
 		b.limits.Reserve(float64(size))
+		b.bytes = slices.Grow(b.bytes, max(len(text), 64))
 	}
 	b.bytes = append(b.bytes, text...)
+}
+
+func (b *buffer) addNumber(x float64) {
+	var digits [32]byte
+	b.add(string(number.Append(digits[:0], x)))
 }
 
 func (b *buffer) value() lua.LValue {

@@ -1,8 +1,6 @@
 package stdlib
 
 import (
-	"slices"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/lua51/argument"
@@ -17,23 +15,19 @@ func (b *Library) Table() Functions {
 	}
 }
 
-// item is rawget for any whole number; RawGetInt sees only the array.
-func item(table *lua.LTable, index int) lua.LValue {
-	if index >= 1 && index < lua.MaxArrayIndex {
-		return table.RawGetInt(index)
-	}
-	return table.RawGetH(lua.LNumber(index))
-}
-
 func (b *Library) concat(l *lua.LState) int {
 	separator, table := argument.StringOr(l, 2, ""), argument.Table(l, 1)
 	joined := buffer{limits: b.Limits}
 	for i, last := argument.IntOr(l, 3, 1), argument.IntOr(l, 4, vm.Length(table)); i <= last; i++ {
-		text, ok := argument.AsString(item(table, i))
-		if !ok {
-			argument.Fail(l, "invalid value (%s) at index %d in table for 'concat'", item(table, i).Type(), i)
+		switch item := vm.GetIndex(table, i).(type) {
+		case lua.LString:
+			joined.add(string(item))
+		case lua.LNumber:
+			joined.addNumber(float64(item))
+		default:
+			argument.Fail(l, "invalid value (%s) at index %d in table for 'concat'", item.Type(), i)
 		}
-		if joined.add(text); i < last {
+		if i < last {
 			joined.add(separator)
 		}
 	}
@@ -53,7 +47,7 @@ func forEach(l *lua.LState) int {
 func forEachItem(l *lua.LState) int {
 	table, visit := argument.Table(l, 1), argument.Function(l, 2)
 	for i := range vm.Length(table) {
-		if result := argument.Apply(l, visit, vm.Integer(i+1), item(table, i+1)); result != lua.LNil {
+		if result := argument.Apply(l, visit, vm.Integer(i+1), vm.GetIndex(table, i+1)); result != lua.LNil {
 			return argument.Return(l, result)
 		}
 	}
@@ -72,51 +66,42 @@ func setLength(l *lua.LState) int {
 
 func largestIndex(l *lua.LState) int {
 	var largest lua.LNumber
-	argument.Table(l, 1).ForEach(func(key, _ lua.LValue) {
+	for key := range vm.Entries(argument.Table(l, 1)) {
 		if index, ok := key.(lua.LNumber); ok {
 			largest = max(largest, index)
 		}
-	})
+	}
 	return argument.Return(l, largest)
 }
 
 func (b *Library) insert(l *lua.LState) int {
 	table := argument.Table(l, 1)
-	end := vm.Length(table) + 1
-	position := end
+	position := vm.Length(table) + 1
 	if top := l.GetTop(); top == 3 {
 		position = argument.Int(l, 2)
-		vm.MakeRoom(table, vm.Integer(position), b.Limits)
 	} else if top != 2 {
 		argument.Fail(l, "wrong number of arguments to 'insert'")
 	}
-	if position < end {
-		table.RawSetInt(end, lua.LNil)
-		moved := vm.Array(table)[min(max(position, 1), end)-1 : end]
-		copy(moved[1:], moved)
+	if position >= 1 {
+		vm.Insert(table, position, l.Get(-1))
+		return 0
 	}
-	for i := 1; i > position; i-- {
+	vm.Insert(table, 1, vm.GetIndex(table, 0))
+	for i := 0; i > position; i-- {
 		b.Limits.Poll()
-		table.RawSetInt(i, item(table, i-1))
+		vm.StoreIndex(table, i, vm.GetIndex(table, i-1))
 	}
-	table.RawSetInt(position, l.Get(-1))
+	vm.StoreIndex(table, position, l.Get(-1))
 	return 0
 }
 
 func remove(l *lua.LState) int {
 	table := argument.Table(l, 1)
-	last := vm.Length(table)
-	position := argument.IntOr(l, 2, last)
-	if position < 1 || position > last {
+	removed := vm.Remove(table, argument.IntOr(l, 2, vm.Length(table)))
+	if removed == nil {
 		return 0
 	}
-	array := vm.Array(table)
-	l.Push(array[position-1])
-	copy(array[position-1:last], array[position:last])
-	if array[last-1] = lua.LNil; last == len(array) {
-		table.Remove(last) // shortens the storage, which keeps # at O(1)
-	}
-	return 1
+	return argument.Return(l, removed)
 }
 
 // sort is stable. It sorts a copy, since the order function may change the table.
@@ -127,10 +112,15 @@ func (b *Library) sort(l *lua.LState) int {
 		order := argument.Function(l, 2)
 		less = func(x, y lua.LValue) bool { return lua.LVAsBool(argument.Apply(l, order, x, y)) }
 	}
-	items := slices.Clone(vm.Array(table)[:vm.Length(table)])
+	length := vm.Length(table)
+	b.Limits.Reserve(24 * float64(length)) // with holes, that can be far more than the table takes
+	items := make([]lua.LValue, length)
+	for i := range items {
+		items[i] = vm.GetIndex(table, i+1)
+	}
 	mergeSort(items, make([]lua.LValue, len(items)/2), less, b.Limits)
 	for i, value := range items {
-		table.RawSetInt(i+1, value)
+		vm.StoreIndex(table, i+1, value)
 	}
 	return 0
 }

@@ -25,15 +25,15 @@ type Limits interface {
 	Reserve(bytes float64)
 }
 
-// Loop is gopher-lua's dispatch loop with two checks added: one atomic load for
-// each instruction, where a context would cost a select, and the memory for a
-// store at a far index, which nothing could stop once it began. It also mends # and ^.
+// Loop is gopher-lua's dispatch loop with a check added: one atomic load for each
+// instruction, where a context would cost a select. It also mends tables, # and ^.
 type Loop struct {
 	handlers [1 << 6]handler // one for each opcode, so indexing needs no check
 	alert    *atomic.Bool
 	limits   Limits
 	stock    func(*lua.LState, *Frame)
 
+	fields  Fields
 	guarded *lua.LTable
 	check   func(key lua.LValue)
 	host    *hostCode // nil until AdmitHostCode
@@ -43,7 +43,7 @@ type Loop struct {
 func NewLoop(alert *atomic.Bool, limits Limits) *Loop {
 	loop := &Loop{alert: alert, limits: limits}
 	copy(loop.handlers[:], handlers[:])
-	loop.handlers[lua.OP_SETTABLE] = loop.store
+	loop.useTables()
 	loop.handlers[lua.OP_LEN], loop.handlers[lua.OP_POW] = length, power
 	return loop
 }
@@ -84,33 +84,6 @@ func (loop *Loop) run(l *lua.LState, base *Frame) {
 			return
 		}
 	}
-}
-
-// store overwrites an item itself, which more than pays for its checks. It also
-// frees removed keys, since only a store knows when that is safe.
-func (loop *Loop) store(l *lua.LState, instruction uint32, base *Frame) int {
-	t := threadOf(l)
-	table, ok := t.operand(FieldA.Get(instruction)).(*lua.LTable)
-	if !ok {
-		return handlers[lua.OP_SETTABLE](l, instruction, base)
-	}
-	storage, key, value := tableOf(table), t.operand(FieldB.Get(instruction)), t.operand(FieldC.Get(instruction))
-	if index, ok := key.(lua.LNumber); ok {
-		if i := int(index) - 1; uint(i) < uint(len(storage.array)) && lua.LNumber(i+1) == index && table.Metatable == lua.LNil {
-			storage.array[i] = value
-			return 0
-		}
-		if index >= FarIndex && !interceptsStores(table) {
-			MakeRoom(table, key, loop.limits)
-		}
-	}
-	if table == loop.guarded {
-		loop.check(key)
-	}
-	if len(storage.keys) > fewRemovedKeys && value != lua.LNil {
-		forgetRemovedKeys(table, key)
-	}
-	return handlers[lua.OP_SETTABLE](l, instruction, base)
 }
 
 func (t *thread) operand(operand int) lua.LValue {

@@ -1,86 +1,65 @@
 package vm
 
 import (
-	"slices"
-	"unsafe"
+	"iter"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
-// Array returns the storage of t[1], t[2] and so on. It may hold nils, and is
-// valid until t next grows.
+// A gopher-lua table keeps every whole key below MaxArrayIndex in one array, and
+// other keys in two maps, with a list that remembers their order of arrival. The
+// functions here keep that layout and its results for pairs and #, but hold far
+// whole keys in a trie instead. gopher-lua's own methods do not see the trie, so
+// they are right only for other keys and for lists; see Foreign.
+
+// Array returns the storage of t[1], t[2] and so on, which holds at least those
+// before the first nil. It is valid until t next changes.
 func Array(t *lua.LTable) []lua.LValue { return tableOf(t).array }
 
-// FarIndex is where it starts to matter that storing t[n] takes O(n) memory.
-const FarIndex = 1 << 20
-
-// MakeRoom prepares t for a store at a far key in one allocation, if the limits allow.
-func MakeRoom(t *lua.LTable, key lua.LValue, limits Limits) {
-	if index, inArray := arrayIndex(key); inArray && index >= FarIndex && index > cap(Array(t)) {
-		limits.Reserve(float64(index) * float64(unsafe.Sizeof(key)))
-		tableOf(t).array = slices.Grow(Array(t), index-len(Array(t)))
-	}
-}
-
-// fewRemovedKeys is how many a table may remember for good.
-const fewRemovedKeys = 1024
-
-// forgetRemovedKeys frees the keys that gopher-lua keeps after their removal,
-// once they are the majority. It acts only when the key being stored is new to
-// t, since Lua forbids that during a traversal. Amortised O(1).
-func forgetRemovedKeys(t *lua.LTable, stored lua.LValue) {
-	if !WouldForget(t, stored) {
-		return
-	}
+// Get is rawget. It changes nothing, so goroutines may call it side by side.
+func Get(t *lua.LTable, key lua.LValue) lua.LValue {
 	storage := tableOf(t)
-	live := len(storage.dict) + len(storage.strdict)
-	keys, positions := make([]lua.LValue, 0, live), make(map[lua.LValue]int, live)
-	for _, key := range storage.keys {
-		if t.RawGetH(key) != lua.LNil {
-			keys, positions[key] = append(keys, key), len(keys)
-		}
+	if index, isItem := itemIndex(key); isItem {
+		return storage.item(index)
 	}
-	storage.keys, storage.k2i = keys, positions
+	return storage.field(key)
 }
 
-// WouldForget reports whether storing a value under key would free removed keys.
-func WouldForget(t *lua.LTable, key lua.LValue) bool {
-	storage := tableOf(t)
-	if len(storage.keys) <= 2*(len(storage.dict)+len(storage.strdict))+fewRemovedKeys || interceptsStores(t) {
-		return false
+// GetIndex is Get for a whole number.
+func GetIndex(t *lua.LTable, i int) lua.LValue {
+	if i >= 1 && i < lua.MaxArrayIndex {
+		return tableOf(t).item(i)
 	}
-	_, inArray := arrayIndex(key)
-	_, known := storage.k2i[key]
-	return !known && !inArray
+	return tableOf(t).field(lua.LNumber(i))
 }
 
-// Store leaves a table without __newindex exactly as t[key] = value does.
+// Store is rawset, for a key that is not nil or NaN. Amortised O(1).
 func Store(t *lua.LTable, key, value lua.LValue) {
-	if value != lua.LNil {
-		forgetRemovedKeys(t, key)
+	if index, isItem := itemIndex(key); isItem {
+		tableOf(t).setItem(index, value)
+	} else {
+		tableOf(t).setField(key, value)
 	}
-	t.RawSet(key, value)
 }
 
-// Shorten drops the nils past length from t's storage, whose extent decides
-// what # makes of holes.
-func Shorten(t *lua.LTable, length int) { tableOf(t).array = Array(t)[:length] }
-
-func interceptsStores(t *lua.LTable) bool {
-	metatable, ok := t.Metatable.(*lua.LTable)
-	return ok && metatable.RawGetString("__newindex") != lua.LNil
+// StoreIndex is Store for a whole number.
+func StoreIndex(t *lua.LTable, i int, value lua.LValue) {
+	if i >= 1 && i < lua.MaxArrayIndex {
+		tableOf(t).setItem(i, value)
+	} else {
+		tableOf(t).setField(lua.LNumber(i), value)
+	}
 }
 
-// Length returns #t as Lua 5.1 finds it. O(1), or O(log n) when the storage
-// ends in nils.
+// Length returns #t as Lua 5.1 finds it. O(1), or O(log n) when the items end in nils.
 func Length(t *lua.LTable) int {
-	array := tableOf(t).array
-	low, high := 0, len(array)
-	if high == 0 || array[high-1] != lua.LNil {
+	storage := tableOf(t)
+	low, high := 0, storage.extent()
+	if high == 0 || storage.item(high) != lua.LNil {
 		return high
 	}
 	for high-low > 1 {
-		if middle := (low + high) / 2; array[middle-1] == lua.LNil {
+		if middle := (low + high) / 2; storage.item(middle) == lua.LNil {
 			high = middle
 		} else {
 			low = middle
@@ -89,39 +68,70 @@ func Length(t *lua.LTable) int {
 	return low
 }
 
-// Next returns the entry after key: the array ascending, then other keys in
+// Size returns at least the number of entries in t. O(1).
+func Size(t *lua.LTable) int {
+	storage := tableOf(t)
+	size := len(storage.array) + storage.fields()
+	if annex := storage.annex(); annex != nil {
+		size += annex.far.count
+	}
+	return size
+}
+
+// Next returns the entry after key: the items ascending, then other keys in
 // order of first arrival. The key is nil at the end, and ok is false if the
-// given key was never in t. O(1 + entries deleted in between).
+// given key was never in t. It may reorganise t, so that taking the first entry
+// again and again is amortised O(1).
 func Next(t *lua.LTable, key lua.LValue) (next, value lua.LValue, ok bool) {
 	storage := tableOf(t)
 	position := 0
-	if index, inArray := arrayIndex(key); inArray {
-		for ; index < len(storage.array); index++ {
-			if value := storage.array[index]; value != lua.LNil {
-				return Integer(index + 1), value, true
-			}
+	if index, isItem := itemIndex(key); isItem || key == lua.LNil {
+		found, value := storage.itemAfter(index)
+		storage.noteSearch(index, found)
+		if found != 0 {
+			return Integer(found), value, true
 		}
-	} else if position, ok = storage.k2i[key]; ok {
-		position++
-	} else {
+	} else if position, ok = storage.positionAfter(key); !ok {
 		return lua.LNil, lua.LNil, false
 	}
-	if len(storage.dict)+len(storage.strdict) > 0 {
-		for _, key := range storage.keys[position:] {
-			if value := t.RawGetH(key); value != lua.LNil {
-				return key, value, true
+	found, value := storage.fieldFrom(position)
+	if value == lua.LNil {
+		return lua.LNil, lua.LNil, true
+	}
+	if next = storage.keys[found]; position == 0 && found >= longSearch && !storage.isShared() {
+		storage.skipRemoved(found)
+	}
+	return next, value, true
+}
+
+// Entries yields a table's keys and values in the order of pairs. The loop may
+// change or remove entries; if it does not, goroutines may run it side by side.
+func Entries(t *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
+	return func(yield func(key, value lua.LValue) bool) {
+		storage := tableOf(t)
+		for index, value := storage.itemAfter(0); index != 0; index, value = storage.itemAfter(index) {
+			if !yield(Integer(index), value) {
+				return
+			}
+		}
+		for position, value := storage.fieldFrom(0); value != lua.LNil; position, value = storage.fieldFrom(position) {
+			key := storage.keys[position]
+			if !yield(key, value) {
+				return
+			}
+			if position++; position > len(storage.keys) || !identical(storage.keys[position-1], key) {
+				position, _ = storage.positionAfter(key) // the loop has made the keys move
 			}
 		}
 	}
-	return lua.LNil, lua.LNil, true
 }
 
-// arrayIndex counts nil as the key before the first.
-func arrayIndex(key lua.LValue) (int, bool) {
-	if n, ok := key.(lua.LNumber); ok {
-		return int(n), n >= 1 && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n))
+// itemIndex returns a whole key in the range that gopher-lua keeps in its array, or 0.
+func itemIndex(key lua.LValue) (int, bool) {
+	if n, ok := key.(lua.LNumber); ok && n >= 1 && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) {
+		return int(n), true
 	}
-	return 0, key == lua.LNil
+	return 0, false
 }
 
 var smallIntegers = func() (values [4096]lua.LValue) {

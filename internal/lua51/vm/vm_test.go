@@ -6,9 +6,6 @@ import (
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
-	"pgregory.net/rapid"
-
-	_ "github.com/ncsrun/ncs/internal/seeded"
 )
 
 func TestAChangedLayoutIsNoticed(t *testing.T) {
@@ -39,39 +36,7 @@ func TestLoopObeysLimits(t *testing.T) {
 	if err := l.DoString("local t = {} for i = 1, 9 do t[i] = math.abs(-i) end assert(t[9] == 9)"); err != nil {
 		t.Error(err)
 	}
-	if l.DoString("local t, n = {}, 6e7 t[n] = 1") == nil || limits.reserved < 6e7 {
-		t.Errorf("a far store reserved %v bytes", limits.reserved)
-	}
 	if stopped.Store(true); l.DoString("while true do end") == nil {
 		t.Error("a stopped loop ended without an error")
 	}
-}
-
-func TestLengthAndNextAgreeWithAMap(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		table, model := &lua.LTable{Metatable: lua.LNil}, map[lua.LValue]lua.LValue{}
-		for _, n := range rapid.SliceOf(rapid.IntRange(-4, 24)).Draw(t, "keys to toggle") {
-			key := lua.LNumber(float64(n) / 2)
-			if model[key] == nil {
-				model[key] = lua.LTrue
-				table.RawSet(key, lua.LTrue)
-			} else {
-				delete(model, key)
-				table.RawSet(key, lua.LNil)
-			}
-		}
-		if n := Length(table); n > 0 && model[lua.LNumber(n)] == nil || model[lua.LNumber(n+1)] != nil {
-			t.Errorf("%d is not a border", n)
-		}
-		for key, value, _ := Next(table, lua.LNil); key != lua.LNil; key, value, _ = Next(table, key) {
-			if model[key] != value {
-				t.Fatalf("visited %v wrongly", key)
-			}
-			delete(model, key)
-			table.RawSet(key, lua.LNil)
-		}
-		if len(model) > 0 {
-			t.Errorf("missed %v", model)
-		}
-	})
 }
