@@ -49,7 +49,7 @@ func (s *Script) Schedule() ([]*System, error) {
 // systems. What runs through it has no timeout, and its SetContext must not be called.
 func (s *Script) State() *lua.LState {
 	s.module.AdmitHostCode()
-	return s.module.State.L
+	return s.module.State.Expose()
 }
 
 // Close frees the Lua state. Closing twice is harmless.

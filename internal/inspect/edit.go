@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/plain"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/internal/sim"
@@ -61,12 +62,12 @@ func setEntry(holder lua.LValue, path []lua.LValue, value lua.LValue) error {
 	case !isTable:
 		return fmt.Errorf("there is no table to hold %s, only %s", sim.Show(path[0]), sim.Show(holder))
 	case len(path) > 1:
-		return setEntry(table.RawGet(path[0]), path[1:], value)
+		return setEntry(vm.Get(table, path[0]), path[1:], value)
 	}
 	// A slip of the keyboard should not leave text where a system expects a number.
-	if old := table.RawGet(path[0]); old.Type() != value.Type() {
+	if old := vm.Get(table, path[0]); old.Type() != value.Type() {
 		return fmt.Errorf("%s holds %s, so it cannot take %s; use the console to change its type", sim.Show(path[0]), sim.Show(old), sim.Show(value))
 	}
-	table.RawSet(path[0], value)
+	vm.Store(table, path[0], value)
 	return nil
 }

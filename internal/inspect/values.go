@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/plain"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/internal/sim"
@@ -38,7 +39,7 @@ func (l *lister) add(path []any, value lua.LValue) {
 			listed.Kind, listed.Value = "string", string(value)
 		}
 	case *lua.LTable:
-		if key, _ := value.Next(lua.LNil); key == lua.LNil {
+		if key, _, _ := vm.Next(value, lua.LNil); key == lua.LNil {
 			listed.Value = "{}"
 		} else if len(path) < deepestValue {
 			l.addEntries(path, value)

@@ -72,6 +72,7 @@ func (s *State) Protect(scale int, work func(l *lua.LState)) (err error) {
 		if err != nil {
 			vm.Unwind(l, mark)
 		}
+		s.shareTables()
 	}()
 	work(l)
 	return nil
@@ -89,6 +90,7 @@ func (s *State) Timed(scale int, work func() error) (err error) {
 		if stop := s.guard.Leave(); stop != nil && err == nil {
 			err = s.reportStop(stop)
 		}
+		s.shareTables()
 	}()
 	return work()
 }

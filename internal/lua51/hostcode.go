@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/lua51/trace"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
 // AdmitHostCode lets Go functions from other modules use all of gopher-lua's API,
@@ -11,6 +12,7 @@ import (
 func (s *State) AdmitHostCode(after func()) {
 	s.L.G.Registry.RawSetString("_LOADED", s.loaded) // for RegisterModule
 	s.loop.AdmitHostCode(s.L, func(function lua.LGFunction) lua.LGFunction {
+		function = s.border.Foreign(function)
 		return func(l *lua.LState) int {
 			defer after()
 			results := function(l)
@@ -26,6 +28,24 @@ func (s *State) AdmitHostCode(after func()) {
 			return results
 		}
 	}, s.apiError)
+}
+
+// Expose returns L for a host that uses it between calls, after AdmitHostCode.
+// From then on gopher-lua's methods are right there for the tables that the
+// globals lead to, and for what the host's own calls return.
+func (s *State) Expose() *lua.LState {
+	if !s.exposed {
+		s.exposed = true
+		vm.AfterCalls(s.L, s.shareTables)
+	}
+	s.shareTables()
+	return s.L
+}
+
+func (s *State) shareTables() {
+	if s.exposed && s.guard.Idle() {
+		s.border.Share(s.L)
+	}
 }
 
 // apiError gives gopher-lua's PCall the value that pcall would give, and a traceback.

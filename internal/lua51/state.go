@@ -66,6 +66,7 @@ type State struct {
 	guard       *guard.Guard
 	loop        *vm.Loop
 	border      *vm.Border
+	exposed     bool // the host holds L
 	builtins    map[*lua.LFunction]string
 	files       []*File
 	loaded      *lua.LTable // package.loaded
@@ -97,6 +98,7 @@ func New(options Options) *State {
 	}
 	s.L.G.MainThread, s.L.G.CurrentThread = s.L, s.L
 	s.openLibraries()
+	s.border = vm.NewBorder(s.L.G.Global, s)
 	s.loop = vm.NewLoop(s.guard.Alert(), s)
 	s.loop.Prepare(s.L)
 	return s

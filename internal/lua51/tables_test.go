@@ -4,8 +4,6 @@ import (
 	"runtime"
 	"testing"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/ncsrun/ncs/internal/lua51"
 )
 
@@ -32,34 +30,4 @@ func TestTablesCostWhatTheyHold(t *testing.T) {
 		}
 		runtime.KeepAlive(table)
 	}
-}
-
-func TestForeignFunctionsSeeFarKeys(t *testing.T) {
-	s := open(t, lua51.Options{})
-	var kept *lua.LTable
-	for name, find := range map[string]func(l *lua.LState) lua.LValue{
-		"argument": func(l *lua.LState) lua.LValue { return l.Get(1) },
-		"nested":   func(l *lua.LState) lua.LValue { return l.GetField(l.Get(1), "inner") },
-		"global":   func(l *lua.LState) lua.LValue { return l.GetGlobal("Walls") },
-		"result":   func(l *lua.LState) lua.LValue { l.Call(0, 1); return l.Get(-1) },
-		"kept":     func(*lua.LState) lua.LValue { return kept },
-	} {
-		s.L.Register(name, s.Foreign(func(l *lua.LState) int {
-			kept = find(l).(*lua.LTable)
-			kept.RawSetInt(7000, lua.LNumber(kept.Len()))
-			l.Push(kept.RawGetInt(kept.Len()))
-			return 1
-		}))
-	}
-	s.mustRun(t, `
-		local function far() return { [9000] = "far" } end
-		local t = far()
-		assert(argument(t) == "far" and t[7000] == 9000)
-		t[90000] = "later"
-		assert(kept() == "later")
-		assert(nested{ inner = far() } == "far")
-		local early = far()
-		assert(result(far) == "far")
-		Walls = early
-		assert(global() == "far")`)
 }

@@ -67,6 +67,9 @@ func (g *Guard) Alert() *atomic.Bool { return &g.alert }
 // Full reports whether no further span can be opened.
 func (g *Guard) Full() bool { return g.depth == MaxSpans }
 
+// Idle reports whether no span is open.
+func (g *Guard) Idle() bool { return g.depth == 0 }
+
 // Enter opens a span that may last scale times the timeout, nested spans included.
 func (g *Guard) Enter(scale int) {
 	g.serial += 1 << scaleBits

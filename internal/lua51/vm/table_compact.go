@@ -51,13 +51,7 @@ func Forget(t *lua.LTable) {
 	}
 }
 
-func (t *table) trimItems() {
-	last := 0
-	for index, _ := t.itemAfter(0); index != 0; index, _ = t.itemAfter(index) {
-		last = index
-	}
-	t.shorten(last)
-}
+func (t *table) trimItems() { t.shorten(LastItem(t.public())) }
 
 // freeKeys drops the keys that have no value, or only those at some positions.
 func (t *table) freeKeys(only *bitset.BitSet) {

@@ -41,31 +41,49 @@ func (b *Border) Foreign(function lua.LGFunction) lua.LGFunction {
 			t.mainLoop = run
 			defer func() { t.mainLoop = callBack }()
 			run(l, base)
-			b.shareReachable(Arguments(l))
+			b.shareReachable(Arguments(l), b.limits)
 		}
 		t.mainLoop = callBack
 		defer func() { t.mainLoop = run }()
 
-		b.shareReachable(Arguments(l))
+		b.shareReachable(Arguments(l), b.limits)
 		results := function(l)
-		b.shareEach(Arguments(l))
+		shareEach(Arguments(l), b.limits)
 		return results
 	}
 }
 
-func (b *Border) shareEach(values []lua.LValue) {
+// Share does the same for l's stack and the globals while nothing runs, when no
+// script is there to be stopped by a limit.
+func (b *Border) Share(l *lua.LState) {
+	registers := threadOf(l).reg
+	b.shareReachable(registers.array[:registers.top], nil)
+}
+
+// AfterCalls has after called whenever a call from Go on l has returned.
+func AfterCalls(l *lua.LState, after func()) {
+	run := threadOf(l).mainLoop
+	threadOf(l).mainLoop = func(l *lua.LState, base *Frame) {
+		run(l, base)
+		after()
+	}
+}
+
+func shareEach(values []lua.LValue, limits Limits) {
 	for _, value := range values {
 		if t, ok := value.(*lua.LTable); ok {
-			b.share(tableOf(t))
+			tableOf(t).share(limits)
 		}
 	}
 }
 
 // share returns t to gopher-lua's layout for good.
-func (b *Border) share(t *table) {
+func (t *table) share(limits Limits) {
 	annex := t.needAnnex()
 	if annex.extent > 0 {
-		b.limits.Reserve(float64(annex.extent) * float64(unsafe.Sizeof(t.Metatable)))
+		if limits != nil {
+			limits.Reserve(float64(annex.extent) * float64(unsafe.Sizeof(t.Metatable)))
+		}
 		t.makeDense()
 	}
 	annex.shared, annex.first = true, 0
@@ -75,8 +93,8 @@ func (b *Border) share(t *table) {
 // shareReachable costs nothing until some table has left gopher-lua's layout.
 // From then on it is O(size), except that it goes through a large table again
 // only if another has left since.
-func (b *Border) shareReachable(roots []lua.LValue) {
-	b.shareEach(roots)
+func (b *Border) shareReachable(roots []lua.LValue, limits Limits) {
+	shareEach(roots, limits)
 	now := departures.Load()
 	if now == 0 {
 		return
@@ -93,7 +111,7 @@ func (b *Border) shareReachable(roots []lua.LValue) {
 	for i := 0; i < len(b.work); i++ {
 		t := tableOf(b.work[i])
 		if large := Size(t.public()) >= largeTable; large || t.annex() != nil {
-			if b.share(t); large && t.annex().visited == now {
+			if t.share(limits); large && t.annex().visited == now {
 				continue
 			}
 			t.annex().visited = now

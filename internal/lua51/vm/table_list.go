@@ -60,3 +60,14 @@ func shiftItems(t *lua.LTable, first, last, by int) {
 		StoreIndex(t, item.index, item.value)
 	}
 }
+
+// LastItem is LTable.MaxN: the highest index with a value, whatever holes lie before it.
+func LastItem(t *lua.LTable) int {
+	last := 0
+	if annex := tableOf(t).sparse(); annex != nil {
+		for index, _ := annex.far.from(1); index != 0; index, _ = annex.far.from(index + 1) {
+			last = index
+		}
+	}
+	return max(last, t.MaxN())
+}

@@ -129,7 +129,7 @@ func TestTablesBehaveAsGopherLuasDo(t *testing.T) {
 				wasSparse++
 			}
 		}
-		NewBorder(NewTable(0, 0), unlimited{}).share(tableOf(table))
+		tableOf(table).share(nil)
 		if got := (stock{table}).entries(); !slices.Equal(got, model.entries()) || table.Len() != model.Len() {
 			t.Fatalf("seed %d: gopher-lua sees %v", seed, got)
 		}
@@ -138,11 +138,6 @@ func TestTablesBehaveAsGopherLuasDo(t *testing.T) {
 		t.Errorf("only %d sparse tables and %d compactions were tried", wasSparse, wasForgotten)
 	}
 }
-
-type unlimited struct{}
-
-func (unlimited) Poll()           {}
-func (unlimited) Reserve(float64) {}
 
 func TestRecordsAreOrdinaryTables(t *testing.T) {
 	if !canInlineMaps {
