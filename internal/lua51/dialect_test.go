@@ -30,7 +30,9 @@ func TestLibrariesAgreeWithLua(t *testing.T) {
 	harness := readText(t, "testdata/compare.lua")
 	eachProgram(t, "compare/*.lua", func(t *testing.T, path string) {
 		program := harness + readText(t, path)
-		sameLines(t, outputOf(t, program), reference.Run(t, program))
+		want, s := reference.Run(t, program), open(t, lua51.Options{AllowIO: true})
+		s.mustRun(t, program)
+		sameLines(t, strings.ReplaceAll(s.output.String(), "\r\n", "\n"), want)
 	})
 }
 

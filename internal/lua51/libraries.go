@@ -18,16 +18,15 @@ var Modules = []string{"coroutine", "debug", "io", "math", "os", "string", "tabl
 type fields = map[string]lua.LValue
 
 func (s *State) openLibraries() {
-	library := &stdlib.Library{Limits: s, Random: s.options.Random, Stdout: s.options.Stdout}
-	io, os := fields{}, fields{}
+	library := &stdlib.Library{Limits: s, Random: s.options.Random, Stdout: s.options.Stdout, OnOpen: s.options.OnOpen}
+	io := fields{}
 	ioFunctions, osFunctions := library.IO(), library.OS()
 	if s.options.AllowIO {
-		io, ioFunctions = library.FullIO(s.L), nil
-		os, osFunctions["exit"] = stdlib.Stock(s.L, lua.OpenOs, lua.OsLibName), s.exit
+		ioFunctions, io = library.FullIO(s.L)
+		osFunctions = library.FullOS()
+		osFunctions["exit"] = s.exit
 	}
-	// gopher-lua's modules have put themselves among the globals in any order.
 	globals := s.L.G.Global
-	*globals = *s.L.CreateTable(0, 64)
 	s.loaded = s.L.CreateTable(0, 16)
 
 	base := library.Base(s.L)
@@ -41,7 +40,7 @@ func (s *State) openLibraries() {
 	s.openModule("debug", library.Debug(), fields{})
 	s.openModule("io", ioFunctions, io)
 	s.openModule("math", library.Math(), fields{"huge": lua.LNumber(math.Inf(1)), "pi": lua.LNumber(math.Pi)})
-	s.openModule("os", osFunctions, os)
+	s.openModule("os", osFunctions, fields{})
 	s.packages = s.openModule("package", stdlib.Functions{"seeall": seeAll}, s.packageFields())
 	s.concatenate = library.Operators(s.L, s.openModule("string", library.String(), fields{}))
 	s.openModule("table", library.Table(), fields{})

@@ -31,8 +31,7 @@ func (s *State) LoadFile(name string) (*lua.LFunction, error) {
 	if err != nil {
 		return nil, err
 	}
-	name, _ = reach.Clean(name)
-	return s.LoadSource(name, data)
+	return s.LoadSource(reach.Clean(name), data)
 }
 
 // LoadSource compiles the contents of a file, as an editor saved it. The error

@@ -89,6 +89,32 @@ func TestScriptsReachOnlyTheirFolders(t *testing.T) {
 	}
 }
 
+func TestAnyPathIntoAFolderIsInReach(t *testing.T) {
+	top := folderWith(t, map[string]string{"secret.lua": "return 's'", "game/lib/a.lua": "return 'a'", "extra/c.lua": "return 'c'"})
+	game, extra := filepath.Join(top, "game"), filepath.Join(top, "extra")
+	if err := errors.Join(
+		os.Symlink(filepath.Join(game, "lib", "a.lua"), filepath.Join(game, "absolute.lua")),
+		os.Symlink(filepath.Join("..", "extra"), filepath.Join(game, "shared")),
+		os.Symlink(game, filepath.Join(extra, "alias")),
+	); err != nil {
+		t.Skip(err)
+	}
+	program := `return require "absolute" .. require "shared.c" .. dofile "../extra/c.lua" .. dofile "../game/lib/a.lua" .. dofile[[` + filepath.Join(extra, "c.lua") + "]]"
+	for _, first := range []string{game, filepath.Join(extra, "alias")} {
+		s := open(t, lua51.Options{Folders: []string{first, extra}})
+		if got := s.mustRun(t, program).String(); got != "accac" {
+			t.Errorf("from %s: %s", first, got)
+		}
+		if _, err := s.ReadFile(filepath.Join(extra, "absent.lua")); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("a missing file in reach: %v", err)
+		}
+	}
+	s := open(t, lua51.Options{Folders: []string{game}, AllowIO: true})
+	if got := s.mustRun(t, program+` .. dofile "../secret.lua"`).String(); got != "accacs" {
+		t.Errorf("with AllowIO: %s", got)
+	}
+}
+
 func TestReadsCanBeRecordedAndServedBack(t *testing.T) {
 	const program = "return require 'b' .. tostring(loadfile 'absent.lua')"
 	first, second := folderWith(t, map[string]string{"a.lua": ""}), folderWith(t, map[string]string{"b.lua": "return 'b'"})

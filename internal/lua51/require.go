@@ -79,7 +79,7 @@ func (s *State) findFile(l *lua.LState) int {
 	if !ok {
 		argument.Fail(l, "'package.path' must be a string")
 	}
-	// Dots stand for folders, but "../x" is refused as the path that it is.
+	// Dots stand for folders, but "../x" is a path already.
 	if !strings.Contains(name, "..") {
 		name = strings.ReplaceAll(name, ".", "/")
 	}

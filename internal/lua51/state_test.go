@@ -73,7 +73,7 @@ func TestScriptsGetOnlyTheListedLibraries(t *testing.T) {
 		for name in pairs(module) do io.write(name, " ") end print() end`)
 	sameLines(t, got, "_G _VERSION assert collectgarbage dofile error gcinfo getfenv getmetatable ipairs load loadfile loadstring module "+
 		"newproxy next pairs pcall print rawequal rawget rawset require select setfenv setmetatable tonumber tostring type unpack xpcall "+
-		"coroutine debug io math os package string table \nwrite \nclock \ngetinfo traceback \nconfig cpath loaded loaders path preload seeall \n")
+		"coroutine debug io math os package string table \nwrite \nclock \ngetfenv gethook getinfo getmetatable getupvalue setfenv setmetatable traceback \nconfig cpath loaded loaders path preload seeall \n")
 }
 
 func TestAllowIO(t *testing.T) {

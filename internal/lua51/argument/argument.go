@@ -4,6 +4,7 @@ package argument
 
 import (
 	"fmt"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -131,6 +132,18 @@ func StringOr(l *lua.LState, n int, otherwise string) string {
 		return otherwise
 	}
 	return String(l, n)
+}
+
+// Option returns the position of argument n among names. If otherwise is not "", it stands for nil.
+func Option(l *lua.LState, n int, otherwise string, names ...string) int {
+	name := otherwise
+	if name == "" || l.Get(n) != lua.LNil {
+		name = String(l, n)
+	}
+	if !slices.Contains(names, name) {
+		Bad(l, n, "invalid option '"+name+"'")
+	}
+	return slices.Index(names, name)
 }
 
 // Return pushes a Go function's results and counts them.

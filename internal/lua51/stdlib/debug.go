@@ -11,8 +11,24 @@ import (
 	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
-// Debug returns the part of the debug module that only looks.
-func (b *Library) Debug() Functions { return Functions{"getinfo": getInfo, "traceback": traceback} }
+// Debug returns the part of the debug module that compiled code can honour: no
+// hooks, and no access to the locals of a running function.
+func (b *Library) Debug() Functions {
+	return Functions{
+		"getinfo": getInfo, "traceback": traceback, "getupvalue": getUpvalue,
+		"getmetatable": getRawMetatable, "setmetatable": setRawMetatable,
+		"getfenv": getObjectEnvironment, "setfenv": setObjectEnvironment,
+		"gethook": func(l *lua.LState) int { return argument.Return(l, lua.LNil, lua.LString(""), vm.Integer(0)) },
+	}
+}
+
+func getUpvalue(l *lua.LState) int {
+	n, function := argument.Int(l, 2), argument.Function(l, 1)
+	if function.IsG || n < 1 || n > len(function.Upvalues) {
+		return 0
+	}
+	return argument.Return(l, lua.LString(function.Proto.DbgUpvalues[n-1]), function.Upvalues[n-1].Value())
+}
 
 // inspected returns the thread asked about, and the position of the next argument.
 func inspected(l *lua.LState) (thread *lua.LState, next int) {

@@ -16,15 +16,52 @@ func getMetatable(l *lua.LState) int {
 }
 
 func setMetatable(l *lua.LState) int {
-	table, metatable := argument.Table(l, 1), l.Get(2)
-	if l.GetTop() < 2 || metatable != lua.LNil && metatable.Type() != lua.LTTable {
-		argument.Bad(l, 2, "nil or table expected")
-	}
+	table, metatable := argument.Table(l, 1), metatableArgument(l)
 	if l.GetMetaField(table, "__metatable") != lua.LNil {
 		argument.Fail(l, "cannot change a protected metatable")
 	}
 	table.Metatable = metatable
 	return argument.Return(l, table)
+}
+
+func metatableArgument(l *lua.LState) lua.LValue {
+	metatable := l.Get(2)
+	if l.GetTop() < 2 || metatable != lua.LNil && metatable.Type() != lua.LTTable {
+		argument.Bad(l, 2, "nil or table expected")
+	}
+	return metatable
+}
+
+// ownMetatable finds the metatable of a value that a script has made, and is nil for any other.
+func ownMetatable(value lua.LValue) *lua.LValue {
+	switch value := value.(type) {
+	case *lua.LTable:
+		return &value.Metatable
+	case *lua.LUserData:
+		if value.Value == (proxy{}) {
+			return &value.Metatable
+		}
+	}
+	return nil
+}
+
+// getRawMetatable passes over __metatable, unless it protects an object of the host's.
+func getRawMetatable(l *lua.LState) int {
+	if metatable := ownMetatable(l.Get(1)); metatable != nil {
+		return argument.Return(l, *metatable)
+	}
+	return getMetatable(l)
+}
+
+// setRawMetatable refuses whole types and the host's objects, on whose behaviour compiled code relies.
+func setRawMetatable(l *lua.LState) int {
+	wanted := metatableArgument(l)
+	if metatable := ownMetatable(l.Get(1)); metatable != nil {
+		*metatable = wanted
+	} else if getMetatable(l); l.Get(-1) != wanted {
+		argument.Bad(l, 1, "only a table or a proxy can be given a metatable, not this "+l.Get(1).Type().String())
+	}
+	return argument.Return(l, lua.LTrue)
 }
 
 // proxy is the value of a script's own userdata, so that none can borrow the
@@ -82,4 +119,19 @@ func setEnvironment(l *lua.LState) int {
 	}
 	function.Env = environment
 	return argument.Return(l, function)
+}
+
+// getObjectEnvironment is debug.getfenv, for which a number is no level.
+func getObjectEnvironment(l *lua.LState) int {
+	if argument.Any(l, 1).Type() != lua.LTFunction {
+		return argument.Return(l, lua.LNil)
+	}
+	return getEnvironment(l)
+}
+
+func setObjectEnvironment(l *lua.LState) int {
+	if argument.Table(l, 2); l.Get(1).Type() != lua.LTFunction {
+		argument.Fail(l, "'setfenv' cannot change environment of given object")
+	}
+	return setEnvironment(l)
 }

@@ -36,6 +36,8 @@ type Library struct {
 	Limits Limits
 	Random Random
 	Stdout io.Writer
+	// OnOpen, if set, is told of each file that the io module opens for reading.
+	OnOpen func(path string)
 }
 
 // buffer builds a string within the memory limit.
@@ -55,6 +57,12 @@ func (b *buffer) add(text string) {
 func (b *buffer) addNumber(x float64) {
 	var digits [32]byte
 	b.add(string(number.Append(digits[:0], x)))
+}
+
+func (b *buffer) Write(data []byte) (int, error) {
+	b.limits.Poll()
+	b.add(string(data))
+	return len(data), nil
 }
 
 func (b *buffer) value() lua.LValue {

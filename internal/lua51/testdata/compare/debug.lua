@@ -30,3 +30,16 @@ print(debug.traceback(failed, "failed"))
 local waiting = coroutine.create(function() coroutine.yield() end)
 coroutine.resume(waiting)
 show(debug.getinfo(waiting, 1, "l"))
+
+local hidden = { __metatable = "locked" }
+local locked, proxy = setmetatable({}, hidden), newproxy(true)
+show(debug.getmetatable(locked) == hidden, debug.getmetatable("").__index == string, debug.getmetatable(proxy))
+each(debug.getmetatable, { {}, 1, true, print })
+try(debug.getmetatable)
+show(debug.setmetatable(locked, nil), getmetatable(locked), debug.setmetatable(proxy, { __index = { a = 1 } }), proxy.a)
+each(debug.setmetatable, { {} }, { 1, {} })
+show(debug.setmetatable(nil, nil), debug.gethook())
+local function reader() return hidden, secret end
+show(debug.getfenv(reader) == _G, debug.setfenv(reader, { secret = 7 }) == reader, select(2, reader()), debug.getfenv(1))
+each(debug.setfenv, { 1 }, { {}, 1 })
+each(debug.getupvalue, { reader, print, 1 }, { 0, 1, 2 })
