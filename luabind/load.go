@@ -11,12 +11,16 @@ import (
 
 	"github.com/ncsrun/ncs/internal/api"
 	"github.com/ncsrun/ncs/internal/lua51"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
 // Load runs a script's top level in a fresh Lua state. It touches no world.
 // A fault in the script is an *[Error].
 func Load(options Options) (*Script, error) {
+	if err := vm.Check(); err != nil {
+		return nil, err
+	}
 	source, luaOptions, err := open(options)
 	if err != nil {
 		return nil, err

@@ -27,6 +27,7 @@ func (t tools) SetHost(host api.Host)  { t.module.Host = host }
 func (t tools) Params() []api.Param    { return t.module.Params }
 func (t tools) Arenas() []api.Tuning   { return t.module.Tunings }
 func (t tools) Profiles() []api.Tuning { return t.module.Profiles }
+func (t tools) PathsRead() []string    { return t.module.State.PathsRead() }
 func (t tools) Tests() []api.Routine   { return t.module.Tests }
 
 func (t tools) TuneArenas(configOf func(api.Tuning, []api.Tuning) (arena.Config, error)) error {

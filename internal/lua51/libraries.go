@@ -18,7 +18,7 @@ var Modules = []string{"coroutine", "debug", "io", "math", "os", "string", "tabl
 type fields = map[string]lua.LValue
 
 func (s *State) openLibraries() {
-	library := &stdlib.Library{Limits: s, Random: s.options.Random, Stdout: s.options.Stdout, OnOpen: s.options.OnOpen}
+	library := &stdlib.Library{Limits: s, Random: s.options.Random, Stdout: s.options.Stdout, OnOpen: func(path string) { s.pathsRead[path] = true }}
 	io := fields{}
 	ioFunctions, osFunctions := library.IO(), library.OS()
 	if s.options.AllowIO {

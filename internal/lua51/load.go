@@ -2,6 +2,7 @@ package lua51
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,6 +24,18 @@ type File = syntax.File
 // ReadFile returns the bytes of a file within the script's reach. If there is
 // none, the error matches fs.ErrNotExist.
 func (s *State) ReadFile(name string) ([]byte, error) { return s.reach.ReadFile(name) }
+
+func (s *State) noteRead(read FileRead) {
+	if read.Found && read.Path != "" {
+		s.pathsRead[read.Path] = true
+	}
+	if s.options.OnRead != nil {
+		s.options.OnRead(read)
+	}
+}
+
+// PathsRead lists the files on disk that the script has loaded, read or opened for reading.
+func (s *State) PathsRead() []string { return slices.Sorted(maps.Keys(s.pathsRead)) }
 
 // LoadFile compiles a file within the script's reach, without running it. A
 // mistake in the source is an *Error; a failure to read is ReadFile's.

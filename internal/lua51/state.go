@@ -37,15 +37,14 @@ type FileRead = reach.Read
 
 // Options configures a State. The zero value has no output, files or limits.
 type Options struct {
-	Stdout      io.Writer         // receives print and io.write, one Write for each call
-	FS          fs.FS             // searched for files first
-	Folders     []string          // searched next, in order
-	OnRead      func(FileRead)    // told of every place where a file is looked for
-	AllowIO     bool              // opens all of io and os, and any path
-	OnOpen      func(path string) // told of every file that io opens for reading
-	Timeout     time.Duration     // for one Call
-	MemoryLimit int64             // bytes, for the whole Go heap
-	Random      Random            // nil gives a fixed stream
+	Stdout      io.Writer      // receives print and io.write, one Write for each call
+	FS          fs.FS          // searched for files first
+	Folders     []string       // searched next, in order
+	OnRead      func(FileRead) // told of every place where a file is looked for
+	AllowIO     bool           // opens all of io and os, and any path
+	Timeout     time.Duration  // for one Call
+	MemoryLimit int64          // bytes, for the whole Go heap
+	Random      Random         // nil gives a fixed stream
 
 	// ReadFile, if set, stands in for reading a file, and may call read to do it.
 	ReadFile func(name string, read func() ([]byte, error)) ([]byte, error)
@@ -70,8 +69,9 @@ type State struct {
 	exposed     bool // the host holds L
 	builtins    map[*lua.LFunction]string
 	files       []*File
-	loaded      *lua.LTable // package.loaded
-	packages    *lua.LTable // the package module
+	pathsRead   map[string]bool // on disk
+	loaded      *lua.LTable     // package.loaded
+	packages    *lua.LTable     // the package module
 	concatenate *lua.LFunction
 	coroutines  coroutines
 }
@@ -93,10 +93,11 @@ func New(options Options) *State {
 			SkipOpenLibs:     true,
 		}),
 		options:  options,
-		reach:    reach.Files{FS: options.FS, Folders: options.Folders, Anywhere: options.AllowIO, OnRead: options.OnRead, Through: options.ReadFile},
+		reach:    reach.Files{FS: options.FS, Folders: options.Folders, Anywhere: options.AllowIO, Through: options.ReadFile},
 		guard:    guard.New(options.Timeout, uint64(max(options.MemoryLimit, 0))),
 		builtins: make(map[*lua.LFunction]string, 128),
 	}
+	s.pathsRead, s.reach.OnRead = map[string]bool{}, s.noteRead
 	s.L.G.MainThread, s.L.G.CurrentThread = s.L, s.L
 	s.openLibraries()
 	s.border = vm.NewBorder(s.L.G.Global, s)

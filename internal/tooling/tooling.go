@@ -44,6 +44,9 @@ type Script interface {
 	// TuneArenas gives each arena its config. Without it the script's own keys count.
 	TuneArenas(configOf func(declared Tuning, profiles []Tuning) (arena.Config, error)) error
 
+	// PathsRead lists the files on disk that the script has read, apart from itself.
+	PathsRead() []string
+
 	Tests() []Routine
 	// RunTest runs one ncs.test. Give each its own script and simulation.
 	RunTest(name string) error

@@ -2,12 +2,17 @@
 // API hides: the dispatch loop, call frames, open upvalues and table storage.
 //
 // It is the only package that knows the private layout. Each struct here
-// mirrors one of gopher-lua's, and the program refuses to start if a field's
+// mirrors one of gopher-lua's, and Check refuses to load a script if a field's
 // name, offset or size differs, which is why the casts hold.
 package vm
 
 import (
+	"fmt"
 	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
@@ -67,26 +72,57 @@ type table struct {
 	k2i       map[lua.LValue]int
 }
 
-// The casts hold because init has compared the layouts.
+// The casts hold because Check has compared the layouts.
 func threadOf(l *lua.LState) *thread { return (*thread)(unsafe.Pointer(l)) }
 func tableOf(t *lua.LTable) *table   { return (*table)(unsafe.Pointer(t)) }
 
 // stackField is the type of the interface that holds a thread's frames.
 var stackField = fieldType(reflect.TypeFor[lua.LState](), "stack")
 
-func init() {
+// Check reports whether the gopher-lua in this program is one that the package
+// can work with. Nothing else here may be used if it is not.
+var Check = sync.OnceValue(func() error {
 	state := reflect.TypeFor[lua.LState]()
-	for mirror, original := range map[reflect.Type]reflect.Type{
-		reflect.TypeFor[thread]():    state,
-		reflect.TypeFor[Frame]():     fieldType(state, "currentFrame").Elem(),
-		reflect.TypeFor[registers](): fieldType(state, "reg").Elem(),
-		reflect.TypeFor[upvalue]():   reflect.TypeFor[lua.Upvalue](),
-		reflect.TypeFor[table]():     reflect.TypeFor[lua.LTable](),
+	for _, pair := range []struct {
+		name             string
+		mirror, original reflect.Type
+	}{
+		{"LState", reflect.TypeFor[thread](), state},
+		{"callFrame", reflect.TypeFor[Frame](), pointee(fieldType(state, "currentFrame"))},
+		{"registry", reflect.TypeFor[registers](), pointee(fieldType(state, "reg"))},
+		{"Upvalue", reflect.TypeFor[upvalue](), reflect.TypeFor[lua.Upvalue]()},
+		{"LTable", reflect.TypeFor[table](), reflect.TypeFor[lua.LTable]()},
 	} {
-		if !mirrors(mirror, original) {
-			panic("this version of gopher-lua is not supported: " + original.String() + " has changed")
+		if !mirrors(pair.mirror, pair.original) {
+			return unsupported(pair.name)
 		}
 	}
+	if !isJumpTable(handlers[:]) {
+		return unsupported("jumpTable")
+	}
+	return nil
+})
+
+func unsupported(name string) error {
+	return fmt.Errorf("this program was built with a version of gopher-lua whose %s has changed; "+
+		"build it with the version in the go.mod of github.com/ncsrun/ncs", name)
+}
+
+// isJumpTable reports whether every entry is a function of gopher-lua's. If
+// the linked variable has been renamed there, the linker leaves ours empty.
+func isJumpTable(table []handler) bool {
+	prefix := reflect.TypeFor[lua.LState]().PkgPath() + "."
+	return !slices.ContainsFunc(table, func(h handler) bool {
+		return !strings.HasPrefix(runtime.FuncForPC(reflect.ValueOf(h).Pointer()).Name(), prefix)
+	})
+}
+
+// pointee is nil unless t is a pointer.
+func pointee(t reflect.Type) reflect.Type {
+	if t == nil || t.Kind() != reflect.Pointer {
+		return nil
+	}
+	return t.Elem()
 }
 
 func fieldType(t reflect.Type, name string) reflect.Type {
@@ -96,6 +132,9 @@ func fieldType(t reflect.Type, name string) reflect.Type {
 
 // mirrors reports whether original has every field of mirror in the same place.
 func mirrors(mirror, original reflect.Type) bool {
+	if original == nil || original.Kind() != reflect.Struct {
+		return false
+	}
 	for want := range mirror.Fields() {
 		got, ok := original.FieldByName(want.Name)
 		if want.Name == "_" {
