@@ -127,6 +127,7 @@ func (s *State) Poll() {
 	if stop := s.guard.Reason(); stop != nil {
 		panic(stop)
 	}
+	s.Charge(nil)
 }
 
 // Reserve raises a limit error if a value of this many bytes would not fit.

@@ -74,6 +74,7 @@ type State struct {
 	packages    *lua.LTable     // the package module
 	concatenate *lua.LFunction
 	coroutines  coroutines
+	sampler     sampler
 }
 
 // New returns a state with the standard library. Close it when done.
@@ -109,6 +110,9 @@ func New(options Options) *State {
 // Close stops the watchdog and releases the state. Closing twice is harmless.
 func (s *State) Close() {
 	if !s.L.IsClosed() {
+		if s.sampler.timer != nil {
+			s.sampler.timer.Stop()
+		}
 		s.guard.Close()
 		s.L.Close()
 	}

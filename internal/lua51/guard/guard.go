@@ -113,6 +113,16 @@ func (g *Guard) Reason() *Stop {
 	return g.reason
 }
 
+// Nudge makes running code poll, until Settle. Any goroutine may call it.
+func (g *Guard) Nudge() { g.alert.Store(true) }
+
+// Settle takes back a Nudge.
+func (g *Guard) Settle() {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.set(g.reason)
+}
+
 // Interrupt stops the script, and every later one until ClearInterrupt.
 func (g *Guard) Interrupt() {
 	g.mutex.Lock()
