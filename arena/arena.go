@@ -22,6 +22,10 @@ type Arena struct {
 
 	hot, warm packed
 	fallback  indexset.Set
+	cluster   *ecs.Cluster // set if it holds the members in place of the tiers
+
+	ticks        int  // calls of EndTick
+	fallbackUsed bool // since the last trim
 
 	peak, overflows, rejected int
 	onRefusal                 func()
@@ -43,8 +47,7 @@ func New(directory Directory, config Config) (*Arena, error) {
 	return a, nil
 }
 
-// layOut replaces the tiers with empty ones.
-func (a *Arena) layOut(config Config) {
+func (a *Arena) layOutTiers(config Config) {
 	a.config = config
 	a.hot, a.warm = newPacked(config.HotCapacity, config), newPacked(config.WarmCapacity, config)
 	a.fallback = indexset.Set{}
@@ -54,10 +57,20 @@ func (a *Arena) layOut(config Config) {
 func (a *Arena) Config() Config { return a.config }
 
 // Count is the number of members. O(1).
-func (a *Arena) Count() int { return a.hot.members.Len() + a.warm.members.Len() + a.fallback.Len() }
+func (a *Arena) Count() int {
+	if a.cluster != nil {
+		return a.cluster.Len()
+	}
+	return a.hot.members.Len() + a.warm.members.Len() + a.fallback.Len()
+}
 
 // Contains reports whether e is a member. It accepts any value. O(1).
-func (a *Arena) Contains(e ecs.Entity) bool { return a.holds(e.Index()) && a.directory.Alive(e) }
+func (a *Arena) Contains(e ecs.Entity) bool {
+	if a.cluster != nil {
+		return a.cluster.Contains(e)
+	}
+	return a.holds(e.Index()) && a.directory.Alive(e)
+}
 
 func (a *Arena) holds(index uint32) bool {
 	return a.hot.members.Has(index) || a.fallback.Has(index) || a.warm.members.Has(index)
@@ -67,6 +80,9 @@ func (a *Arena) holds(index uint32) bool {
 // is dead, lacks the required component, or the arena is full; only the last
 // counts as a refusal. O(1) amortised.
 func (a *Arena) Register(e ecs.Entity) bool {
+	if a.cluster != nil {
+		return a.registerInCluster(e)
+	}
 	if !a.directory.Alive(e) {
 		return false
 	}
@@ -88,6 +104,7 @@ func (a *Arena) Register(e ecs.Entity) bool {
 		a.overflows++
 	}
 	a.place(e)
+	a.link.noteMember(e)
 	a.peak = max(a.peak, a.Count())
 	return true
 }
@@ -100,12 +117,15 @@ func (a *Arena) overflowing() bool {
 
 func (a *Arena) place(e ecs.Entity) {
 	switch {
+	case a.cluster != nil:
+		a.cluster.Add(e)
 	case a.hot.room() > 0:
 		a.hot.push(e)
 	case a.warm.room() > 0:
 		a.warm.push(e)
 	default:
 		a.fallback.Add(e.Index())
+		a.fallbackUsed = true
 	}
 }
 
@@ -135,6 +155,9 @@ func (a *Arena) RegisterBatch(entities []ecs.Entity) int {
 // O(1) with the reverse lookup. Without it, O(log n) if the arena is sorted;
 // otherwise the next sweep or iteration finds the slots of all m marks in O(n + m).
 func (a *Arena) MarkInactive(e ecs.Entity) bool {
+	if a.cluster != nil {
+		return a.cluster.Remove(e)
+	}
 	if !a.Contains(e) {
 		return false
 	}
@@ -154,6 +177,8 @@ func (a *Arena) MarkInactiveBatch(entities []ecs.Entity) int {
 // evict takes out the current holder of an index, if it is a member.
 func (a *Arena) evict(e ecs.Entity) {
 	switch index := e.Index(); {
+	case a.cluster != nil:
+		a.cluster.Remove(e)
 	case a.hot.members.Has(index):
 		a.willChange()
 		a.hot.remove(e)
@@ -169,6 +194,9 @@ func (a *Arena) evict(e ecs.Entity) {
 // Clear takes out every member and tombstone. The counters stay.
 func (a *Arena) Clear() {
 	a.willChange()
+	if a.cluster != nil {
+		a.cluster.Reset(nil, 0)
+	}
 	a.hot.clear()
 	a.fallback.Clear()
 	a.releaseWarm()
@@ -190,13 +218,19 @@ type Stats struct {
 	Rejected int
 	// Bytes is the memory that the arena holds.
 	Bytes int
+	// InPlace counts the members in tables that follow this arena, if it is clustered.
+	InPlace int
 }
 
 // Stats returns the telemetry. O(1).
 func (a *Arena) Stats() Stats {
-	return Stats{
+	stats := Stats{
 		Count: a.Count(), Hot: a.hot.members.Len(), Warm: a.warm.members.Len(), Fallback: a.fallback.Len(),
 		Tombstones: a.tombstones(), Peak: a.peak, Overflows: a.overflows, Rejected: a.rejected,
 		Bytes: a.hot.bytes() + a.warm.bytes() + a.fallback.Bytes() + a.walks.bytes() + a.spare.bytes(),
 	}
+	if a.cluster != nil {
+		a.clusterStats(&stats)
+	}
+	return stats
 }

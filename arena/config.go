@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -28,6 +29,10 @@ type Config struct {
 	Migrate bool
 	// Sweep says when [Arena.EndTick] sweeps.
 	Sweep SweepPolicy
+	// Clustered keeps the members' rows side by side in each archetype table, in
+	// place of the tiers, and leaves the order of visits unstated; see [Arena.Arrange].
+	// It has no effect with Sorted, or over a Directory that is not a world.
+	Clustered bool
 }
 
 // DefaultConfig is a hot tier of 100,000 with a fallback, swept every tick.
@@ -51,6 +56,11 @@ func (c Config) Validate() error {
 }
 
 func (c Config) packedCapacity() int { return c.HotCapacity + c.WarmCapacity }
+
+// firstCapacity is that of the first packed tier that there is, or 0.
+func (c Config) firstCapacity() int { return cmp.Or(c.HotCapacity, c.WarmCapacity) }
+
+func (c Config) clusters() bool { return c.Clustered && !c.Sorted }
 
 // sameLayout reports whether both configs store members in the same way.
 func (c Config) sameLayout(other Config) bool {

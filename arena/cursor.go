@@ -9,11 +9,13 @@ import (
 
 // Cursor reads the members in order, a batch at a time. It is the fast way to
 // visit an arena that does not change meanwhile: any change, sweeps and despawns
-// of members included, ends its validity. A copy resumes from the same place.
+// of members included, ends its validity. So does any structural change to the
+// world if the arena is clustered. A copy resumes from the same place.
 type Cursor struct {
 	arena     *Arena
 	hot, warm int // next slots
 	fallback  indexset.Walk
+	position  uint64 // in the cluster
 }
 
 // Cursor starts at the first member. O(1), but for the first call after changes
@@ -28,6 +30,11 @@ func (a *Arena) Cursor() Cursor {
 // len(buffer) means that there are no more. It does not allocate.
 func (c *Cursor) Next(buffer []ecs.Entity) int {
 	a := c.arena
+	if a.cluster != nil {
+		count, next := a.cluster.Read(buffer, c.position)
+		c.position = next
+		return count
+	}
 	if a.config.Sorted && max(a.hot.members.Len(), a.warm.members.Len(), a.fallback.Len()) < a.Count() {
 		return c.merge(buffer)
 	}

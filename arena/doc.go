@@ -11,10 +11,14 @@
 // world. A member that leaves a packed tier is out at once, but its slot stays
 // as a tombstone until a sweep closes all the gaps in one pass.
 //
+// A clustered arena has no tiers. It moves its members' rows to the front of
+// their tables, so that a loop over them reads plain slices.
+//
 //	make one             [Attach] to a world, or [New] over any [Directory]
 //	join and leave       [Arena.Register], [Arena.MarkInactive], their batch forms, [Arena.Clear]
 //	ask                  [Arena.Contains], [Arena.Count], [Arena.Stats]
 //	visit, fast          [Arena.Cursor], [Arena.AppendTo]
+//	visit in place       [Config.Clustered], [Arena.Arrange], [Arena.Within]
 //	visit and change     [Arena.All], [Arena.Iterator]
 //	reclaim slots        [Arena.Sweep], [Arena.EndTick]
 //	retune in place      [Arena.Prepare], then [Change.Commit]

@@ -39,17 +39,29 @@ func (t *ticketTable) home(key uint32) int {
 // add records that index took the last slot.
 func (t *ticketTable) add(index uint32, slot int) {
 	if 2*t.used >= len(t.entries) {
-		old := t.entries
-		t.entries = make([]ticketEntry, max(16, 2*len(old)))
-		for _, entry := range old {
-			if entry.key != 0 {
-				t.insert(entry)
-			}
-		}
+		t.resize(max(16, 2*len(t.entries)))
 	}
 	t.insert(ticketEntry{key: index + 1, ticket: uint32(t.issued)})
 	t.used++
 	t.issue(slot)
+}
+
+func (t *ticketTable) resize(size int) {
+	old := t.entries
+	t.entries = make([]ticketEntry, size)
+	for _, entry := range old {
+		if entry.key != 0 {
+			t.insert(entry)
+		}
+	}
+}
+
+// shrink leaves room for twice the entries in use.
+func (t *ticketTable) shrink() {
+	if size := 1 << bits.Len(uint(4*t.used)); size < len(t.entries) {
+		t.resize(max(16, size))
+	}
+	t.groups = slices.Clone(t.groups)
 }
 
 func (t *ticketTable) issue(slot int) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/indexset"
+	"github.com/ncsrun/ncs/internal/slack"
 )
 
 // packed is a tier that stores whole entities side by side.
@@ -21,9 +22,10 @@ type packed struct {
 	members    indexset.Set
 	tombstones int
 
-	slots []ecs.Entity
-	holes []uint64 // one bit for each slot
-	front int      // every earlier slot is a hole
+	slots   []ecs.Entity
+	holes   []uint64 // one bit for each slot
+	slotUse slack.Gauge
+	front   int // every earlier slot is a hole
 
 	// Members that left without their slot being known. Only the slots from
 	// unplacedFrom on, filled since the first of them, can repeat an index.
@@ -59,6 +61,7 @@ func (p *packed) push(e ecs.Entity) {
 		p.tickets.add(e.Index(), slot)
 	}
 	p.slots = append(p.slots, e)
+	p.slotUse.Use(len(p.slots))
 	p.members.Add(e.Index())
 }
 
@@ -93,7 +96,8 @@ func (p *packed) remove(e ecs.Entity) {
 func (p *packed) takeSlot(e ecs.Entity) (slot int, found bool) {
 	if !p.sorted {
 		if !p.indexed {
-			return 0, false
+			// Taking the members from the front needs no lookup.
+			return p.front, p.unplaced == 0 && p.slots[p.front] == e && !p.isHole(p.front)
 		}
 		return p.tickets.take(e.Index()), true
 	}
@@ -136,6 +140,9 @@ func (p *packed) settle() {
 	p.placeHoles()
 	if p.sorted && p.ordered < len(p.slots) {
 		p.compact()
+	}
+	for p.front < len(p.slots) && p.isHole(p.front) {
+		p.front++
 	}
 }
 
@@ -182,9 +189,6 @@ func (p *packed) mergeArrivals() {
 
 // popFront takes the first member out of a settled tier, leaving no tombstone.
 func (p *packed) popFront() ecs.Entity {
-	for p.isHole(p.front) {
-		p.front++
-	}
 	e := p.slots[p.front]
 	p.members.Remove(e.Index())
 	p.makeHole(p.front)
@@ -196,7 +200,7 @@ func (p *packed) popFront() ecs.Entity {
 
 // read copies members of a settled tier, from slot on, until buffer is full.
 func (p *packed) read(slot int, buffer []ecs.Entity) (nextSlot, count int) {
-	if p.members.Len() == len(p.slots) {
+	if p.members.Len() == len(p.slots)-p.front {
 		count = copy(buffer, p.slots[slot:])
 		return slot + count, count
 	}

@@ -17,7 +17,7 @@ func everyConfig(hot, warm int) (configs []Config) {
 	for switches := range 1 << 6 {
 		on := func(bit int) bool { return switches>>bit&1 != 0 }
 		for _, sweep := range []SweepPolicy{SweepTick, SweepManual, 0.25} {
-			config := Config{hot * (switches & 1), warm * (switches >> 1 & 1), on(2), on(3), on(4), on(5), sweep}
+			config := Config{hot * (switches & 1), warm * (switches >> 1 & 1), on(2), on(3), on(4), on(5), sweep, false}
 			if config.Validate() == nil {
 				configs = append(configs, config)
 			}

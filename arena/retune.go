@@ -36,17 +36,17 @@ func (a *Arena) Prepare(config Config, requires *ecs.Component) (Change, error) 
 func (c Config) holds(members int) bool { return c.EnableFallback || members <= c.packedCapacity() }
 
 // Commit retunes the arena in place. Members keep their order as far as the new
-// tiers allow, and the counters stay. O(1) if at most Sweep and Migrate differ;
-// otherwise O(n), and the tombstones are reclaimed.
+// tiers allow, and the counters stay. O(1) if at most Sweep and Migrate differ,
+// or if it stays clustered; otherwise O(n), and the tombstones are reclaimed.
 func (c Change) Commit() {
 	a := c.arena
 	a.Require(c.requires)
-	if a.config.sameLayout(c.config) {
-		a.config = c.config
-		return
-	}
 	if !c.config.holds(a.Count()) {
 		panic("arena: entities joined between Prepare and Commit, and no longer fit")
+	}
+	if a.config.sameLayout(c.config) || a.cluster != nil && c.config.clusters() {
+		a.config = c.config
+		return
 	}
 	a.willChange()
 	members := a.AppendTo(nil)

@@ -1,11 +1,18 @@
 package arena
 
-import "github.com/ncsrun/ncs/internal/indexset"
+import (
+	"github.com/ncsrun/ncs/internal/indexset"
+	"github.com/ncsrun/ncs/internal/slack"
+)
 
 func (a *Arena) tombstones() int { return a.hot.tombstones + a.warm.tombstones }
 
-// EndTick sweeps if the policy in [Config.Sweep] says so.
+// EndTick sweeps if the policy in [Config.Sweep] says so. Now and then it also
+// gives back memory that has been unused for some hundreds of ticks.
 func (a *Arena) EndTick() {
+	if a.ticks++; a.ticks%slack.Period == 0 {
+		a.trim()
+	}
 	used := a.hot.members.Len() + a.warm.members.Len() + a.tombstones()
 	// Dividing makes 7 of 100 meet a share of 0.07; multiplying would round past it.
 	if a.config.Sweep != SweepManual && (used == 0 || SweepPolicy(a.tombstones())/SweepPolicy(used) >= a.config.Sweep) {
@@ -17,7 +24,9 @@ func (a *Arena) EndTick() {
 // were. With [Config.Migrate], overflow then moves into the freed slots: the
 // warm tier's first members into the hot tier, then the bitset's lowest.
 // O(n) in the packed members, and O(1) when there is nothing to do.
+// A clustered arena has no tombstones, and sweeps by [Arena.Arrange].
 func (a *Arena) Sweep() int {
+	a.Arrange(1)
 	reclaimed := a.tombstones()
 	if reclaimed == 0 && !a.canMigrate() {
 		return 0

@@ -4,8 +4,18 @@ import "github.com/ncsrun/ncs/ecs"
 
 // worldLink ties an arena to a world's hooks.
 type worldLink struct {
-	requires                    *ecs.Component
-	cancelDespawn, cancelRemove func()
+	registry *registry // nil unless the arena is attached
+	number   int       // in the registry
+	requires *ecs.Component
+	// cancelRemove ends the hook on requires of an arena that is not attached.
+	cancelRemove func()
+}
+
+// noteMember follows each arrival.
+func (l *worldLink) noteMember(e ecs.Entity) {
+	if l.number >= alwaysAsked {
+		l.registry.noteMember(l.number, e)
+	}
 }
 
 func (l *worldLink) admits(e ecs.Entity) bool { return l.requires == nil || l.requires.Has(e) }
@@ -17,18 +27,19 @@ func Attach(world *ecs.World, config Config, requires *ecs.Component) (*Arena, e
 	if err != nil {
 		return nil, err
 	}
-	a.link.cancelDespawn = world.OnDespawn(a.evict)
+	a.link.registry = registryOf(world)
+	a.link.number = a.link.registry.add(a)
 	a.Require(requires)
 	return a, nil
 }
 
-// Detach empties the arena and takes its hooks off the world. It is for an
+// Detach empties the arena and ends its ties to the world. It is for an
 // arena that will not be used again.
 func (a *Arena) Detach() {
 	a.Clear()
 	a.Require(nil)
-	if a.link.cancelDespawn != nil {
-		a.link.cancelDespawn()
+	if a.link.registry != nil {
+		a.link.registry.arenas[a.link.number] = nil
 	}
 	a.link = worldLink{}
 }
@@ -43,14 +54,18 @@ func (a *Arena) Require(component *ecs.Component) {
 	if component == a.link.requires {
 		return
 	}
-	if a.link.requires != nil {
+	if a.link.cancelRemove != nil {
 		a.link.cancelRemove()
 	}
-	a.link.requires = component
+	a.link.requires, a.link.cancelRemove = component, nil
 	if component == nil {
 		return
 	}
-	a.link.cancelRemove = component.OnRemove(a.evict)
+	if a.link.registry != nil {
+		a.link.registry.watch(component)
+	} else {
+		a.link.cancelRemove = component.OnRemove(a.evict)
+	}
 	for _, e := range a.lacking(component) {
 		a.evict(e)
 	}

@@ -58,7 +58,8 @@ func (w *World) Remove(e Entity, components ...*Component) (bool, error) {
 	}
 	now := w.now()
 	for _, c := range held {
-		if c.touch(now); c.minds() {
+		c.losses++
+		if c.touch(now); c.needsCleanup() {
 			store, row := c.Locate(e)
 			store.leave(e, row, false, now)
 		}
@@ -97,13 +98,16 @@ func (w *World) destroy(e Entity) {
 	w.despawnHooks.run(e)
 	now := w.now()
 	for i, c := range t.components {
-		if c.touch(now); c.minds() {
+		if c.touch(now); c.needsCleanup() {
 			t.stores[i].leave(e, row, true, now)
 		}
 	}
 	if inSets {
 		w.eachSet(e, func(store *Store, row int) { store.leave(e, row, true, now) })
 		*w.membership.at(e.Index()) = 0
+	}
+	if t.clustering != nil {
+		t.departFromClusters(row, nil)
 	}
 	w.vacate(t, row, now)
 	w.count--
@@ -122,8 +126,11 @@ func (w *World) reap() {
 	}
 }
 
-// minds tells whether leave has more to do than touch.
-func (c *Component) minds() bool { return c.sparse || c.removals != nil || len(c.refIndexes) > 0 }
+// needsCleanup tells whether losing the component involves more than the row:
+// a sparse set, a removal log or a reverse index of refs.
+func (c *Component) needsCleanup() bool {
+	return c.sparse || c.removals != nil || len(c.refIndexes) > 0
+}
 
 // leave records that e is losing the component in this row, and frees the row
 // if it is in a sparse set.

@@ -56,6 +56,9 @@ type Component struct {
 	changedAt atomic.Uint64
 	borrows   atomic.Int32 // read guards held, or exclusive
 
+	// gains and losses count the entities that got or lost it, apart from spawns and despawns.
+	gains, losses uint64
+
 	refIndexes  []*refIndex
 	removals    *removalLog
 	addHooks    hookList

@@ -105,6 +105,9 @@ func (w *World) addTable(components []*Component) *Table {
 // move takes e to another archetype, which has room, and returns its row.
 // Components that the two share are copied; the caller fills the new ones.
 func (w *World) move(e Entity, from *Table, fromRow int, to *Table, now Tick) int {
+	if from.clustering != nil {
+		from.departFromClusters(fromRow, to)
+	}
 	row := to.extend(1, now)
 	to.entities[row] = e
 	for _, s := range to.stores {

@@ -23,11 +23,15 @@ type Query struct {
 	world    *World
 	filter   Filter
 	required []*Component // With, Added and Changed
+	within   *Cluster     // if set, only its members match
 
 	mutex  sync.Mutex // readers on several goroutines may all find the cache stale
 	tables []*Table
 	flips  uint64 // how much of the world's flipLog the cache reflects
 	cached bool
+	// skips is what First has passed over, and holds while Version is skipsAt.
+	skips   map[*Table]skip
+	skipsAt uint64
 }
 
 // Query compiles a filter. The components of its change filters keep two ticks
@@ -95,7 +99,7 @@ func (q *Query) patch(t *Table) {
 	if !q.admits(t.id) {
 		return
 	}
-	position, listed := slices.BinarySearchFunc(q.tables, t, func(a, b *Table) int { return int(a.id) - int(b.id) })
+	position, listed := slices.BinarySearchFunc(q.tables, t, compareTables)
 	switch occupied := t.Len() > 0; {
 	case occupied && !listed:
 		q.tables = slices.Insert(q.tables, position, t)
@@ -129,8 +133,8 @@ func mayHaveOne(components []*Component, table TableID) bool {
 }
 
 // Whole tells whether every row of Tables matches: the filter names no sparse
-// component and has no change filter.
-func (q *Query) Whole() bool { return q.changeTerms() == 0 && !q.namesSparse() }
+// component, has no change filter, and is not narrowed to a cluster.
+func (q *Query) Whole() bool { return q.changeTerms() == 0 && !q.namesSparse() && q.within == nil }
 
 func (q *Query) changeTerms() int {
 	return len(q.filter.Added) + len(q.filter.Changed) + min(1, len(q.filter.ChangedAny))
@@ -147,7 +151,7 @@ func (q *Query) namesSparse() bool {
 
 // Matches tells whether e is alive and passes the filter. O(terms).
 func (q *Query) Matches(e Entity, since Tick) bool {
-	return (len(q.required) > 0 || q.world.Alive(e)) && q.filter.matches(e, since)
+	return (len(q.required) > 0 || q.world.Alive(e)) && q.filter.matches(e, since) && (q.within == nil || q.within.Contains(e))
 }
 
 func (f *Filter) matches(e Entity, since Tick) bool {

@@ -41,6 +41,12 @@ func (r *rowTicks) place(row int, added, changed Tick) {
 	r.blockAdded[block], r.blockChanged[block] = max(r.blockAdded[block], added), max(r.blockChanged[block], changed)
 }
 
+func (r *rowTicks) swap(a, b int) {
+	added, changed := r.added[a], r.changedAt(a)
+	r.place(a, r.added[b], r.changedAt(b))
+	r.place(b, added, changed)
+}
+
 func (r *rowTicks) markRun(start, end int, now Tick) {
 	for start < end {
 		block := start >> blockBits

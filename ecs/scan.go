@@ -58,27 +58,22 @@ func (q *Query) Count(since Tick) (count int) {
 	return count
 }
 
-// First returns the first match in the order of Spans, or 0.
-func (q *Query) First(since Tick) (first Entity) {
-	q.scan(since, func(span Span) bool {
-		first = span.Table.entities[span.Start]
-		return false
-	})
-	return first
-}
-
 // scan yields runs of matching rows, none of them empty, until told to stop.
 func (q *Query) scan(since Tick, yield func(Span) bool) {
+	if q.within != nil {
+		q.scanCluster(since, yield)
+		return
+	}
 	tables := q.Tables()
 	mixed := q.namesSparse()
 	if set := q.smallerSet(tables); set != nil {
 		alone := len(q.required) == 1 && len(q.filter.Without)+len(q.filter.Any)+len(q.filter.ChangedAny) == 0
-		q.scanTable(set, since, !alone, yield)
+		q.scanRows(Span{set, 0, set.Len()}, since, !alone, yield)
 		return
 	}
 	whole := !mixed && (since == 0 || q.changeTerms() == 0)
 	for _, t := range tables {
-		if whole && !yield(Span{t, 0, t.Len()}) || !whole && !q.scanTable(t, since, mixed, yield) {
+		if rows := (Span{t, 0, t.Len()}); whole && !yield(rows) || !whole && !q.scanRows(rows, since, mixed, yield) {
 			return
 		}
 	}
@@ -104,9 +99,10 @@ func (q *Query) smallerSet(tables []*Table) (set *Table) {
 	return nil
 }
 
-// scanTable narrows a table to candidates by one change filter, and then checks
+// scanRows narrows some rows to candidates by one change filter, and then checks
 // each of them if probe is set or there are other change filters.
-func (q *Query) scanTable(t *Table, since Tick, probe bool, yield func(Span) bool) bool {
+func (q *Query) scanRows(rows Span, since Tick, probe bool, yield func(Span) bool) bool {
+	t := rows.Table
 	var buffer [8]*rowTicks
 	leads, added := buffer[:0], false
 	if since != 0 {
@@ -125,10 +121,10 @@ func (q *Query) scanTable(t *Table, since Tick, probe bool, yield func(Span) boo
 		return start == end || yield(Span{t, start, end})
 	}
 	if len(leads) == 0 {
-		return emit(0, t.Len())
+		return emit(rows.Start, rows.End)
 	}
 	scan := tickScan{leads, added, since}
-	return scan.runs(t.Len(), emit)
+	return scan.runs(rows.Start, rows.End, emit)
 }
 
 // undecided appends the terms that being a candidate in t does not settle.

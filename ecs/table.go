@@ -22,10 +22,12 @@ type Table struct {
 
 	addedAt, removedAt Tick
 
-	world      *World
-	components []*Component // by ascending id
-	bytes      int
-	holders    *holders
+	world        *World
+	components   []*Component // by ascending id
+	bytes        int
+	holders      *holders
+	clustering   *clustering // nil until a member of a cluster has been here
+	disturbances disturbances
 }
 
 // ID returns the table's number.
@@ -163,6 +165,7 @@ func (t *Table) swapRemove(row int, now Tick) (moved Entity) {
 	if t.holders != nil {
 		t.leaveHolders()
 	}
+	t.disturb(row)
 	last := len(t.entities) - 1
 	if row != last {
 		moved = t.entities[last]

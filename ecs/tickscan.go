@@ -8,13 +8,13 @@ type tickScan struct {
 	since  Tick
 }
 
-// runs emits the runs of such rows among the first length, block by block,
+// runs emits the runs of such rows from first up to length, block by block,
 // until told to stop.
-func (s *tickScan) runs(length int, emit func(start, end int) bool) bool {
+func (s *tickScan) runs(first, length int, emit func(start, end int) bool) bool {
 	blocks := (length + blockSize - 1) >> blockBits
-	for block := s.nextBlock(0, blocks); block < blocks; block = s.nextBlock(block+1, blocks) {
+	for block := s.nextBlock(first>>blockBits, blocks); block < blocks; block = s.nextBlock(block+1, blocks) {
 		end := min((block+1)*blockSize, length)
-		for row := s.nextRow(block*blockSize, end); row < end; {
+		for row := s.nextRow(max(first, block*blockSize), end); row < end; {
 			stop := row + 1
 			if s.marksAll(block) {
 				stop = end

@@ -115,6 +115,9 @@ func (w *World) assign(e Entity, from, to TableID, toRow int, values []Value) (c
 			if !v.complete() {
 				store.setDefaults(row)
 			}
+			if from != 0 {
+				c.gains++
+			}
 			if store.ticks != nil {
 				store.ticks.place(row, now, now)
 			}

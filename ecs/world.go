@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/bits-and-blooms/bitset"
+
+	"github.com/ncsrun/ncs/internal/slack"
 )
 
 // World holds entities and their components. Any number of goroutines may read
@@ -31,6 +33,9 @@ type World struct {
 
 	refIndexes []*refIndex
 	doomed     []Entity // holders of cascading refs whose target has died
+
+	// The rows that Cluster.Arrange swaps: members outside the front of a table, and others inside it.
+	strays, gaps slack.Buffer[uint32]
 
 	despawnHooks hookList
 	removeHooks  int // on all components together

@@ -1,0 +1,120 @@
+package ecs
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// swapShare is how many pairs of rows a goroutine swaps at a time.
+const swapShare = 2048
+
+// Arrange moves the members' rows to the front of each table that follows the
+// cluster, on up to threads goroutines. First, each table that has members and
+// follows no cluster starts to follow this one.
+//
+// A member's row outside the front changes places with another's row inside it,
+// so one swap serves an arrival and a departure. If any row moves, this is a
+// structural change, though no archetype move and no change to a filter.
+// O(rows moved × fields + members / 64), and O(tables) if nothing has changed.
+func (c *Cluster) Arrange(threads int) {
+	if slices.ContainsFunc(c.hosts, (*Table).unclaimed) {
+		c.claimHosts()
+	}
+	w := c.world
+	for _, t := range c.tables {
+		g := t.clustering
+		if g.arranged {
+			continue
+		}
+		if w.strays.Items = g.rows.AppendFrom(w.strays.Reset(), uint32(g.rows.Len())); len(w.strays.Items) > 0 {
+			w.gaps.Items = g.rows.AppendAbsent(w.gaps.Reset(), len(w.strays.Items))
+			c.willChange()
+			t.swapIn(w.gaps.Items, w.strays.Items, threads)
+		}
+		g.arranged = true
+	}
+}
+
+func (t *Table) unclaimed() bool { return t.clustering.owner == nil }
+
+// claimHosts takes over the tables that other clusters have given up. O(scattered members).
+func (c *Cluster) claimHosts() {
+	c.willChange()
+	for _, t := range c.hosts {
+		if t.unclaimed() {
+			t.clustering.dropGuest(c)
+			c.claim(t)
+		}
+	}
+	c.hosts = slices.DeleteFunc(c.hosts, func(t *Table) bool { return t.follows(c) })
+	for walk := c.scattered.From(0); walk.More(&c.scattered); {
+		e := c.world.EntityAt(walk.Take())
+		if t, row := c.world.locate(e); t.follows(c) {
+			c.scattered.Remove(e.Index())
+			c.enter(e, t, row, true)
+		}
+	}
+}
+
+// swapIn exchanges each member's row in strays with a row in gaps.
+func (t *Table) swapIn(gaps, strays []uint32, threads int) {
+	t.world.lock()
+	defer t.world.unlock()
+	if t.holders != nil {
+		t.leaveHolders()
+	}
+	if threads = min(threads, len(gaps)/swapShare); threads > 1 {
+		t.swapRowsShared(gaps, strays, threads)
+		return
+	}
+	t.swapMarks(gaps, strays)
+	t.swapRows(gaps, strays)
+}
+
+// swapRowsShared is safe because no row is in two pairs.
+func (t *Table) swapRowsShared(gaps, strays []uint32, threads int) {
+	var taken atomic.Int64
+	work := func() {
+		for start := int(taken.Add(swapShare)) - swapShare; start < len(gaps); start = int(taken.Add(swapShare)) - swapShare {
+			end := min(start+swapShare, len(gaps))
+			t.swapRows(gaps[start:end], strays[start:end])
+		}
+	}
+	var helpers sync.WaitGroup
+	for range threads - 1 {
+		helpers.Go(work)
+	}
+	t.swapMarks(gaps, strays)
+	work()
+	helpers.Wait()
+}
+
+// swapRows goes a column at a time, so that the cache misses of many rows overlap.
+func (t *Table) swapRows(these, those []uint32) {
+	for _, s := range t.stores {
+		for i := range s.columns {
+			s.columns[i].swap(these, those, t.Len())
+		}
+	}
+	swapCells(t.entities, these, those)
+	entities, slots := t.entities, t.world.slots
+	for i, row := range these {
+		slots[entities[row].Index()].row, slots[entities[those[i]].Index()].row = row, those[i]
+	}
+}
+
+// swapMarks does the part of swapIn that neighbouring rows share.
+func (t *Table) swapMarks(gaps, strays []uint32) {
+	rows := &t.clustering.rows
+	for i, gap := range gaps {
+		rows.Add(gap)
+		rows.Remove(strays[i])
+	}
+	t.disturb(int(gaps[0]))
+	for _, s := range t.stores {
+		for i := 0; s.ticks != nil && i < len(gaps); i++ {
+			s.ticks.swap(int(gaps[i]), int(strays[i]))
+		}
+	}
+}
