@@ -20,9 +20,10 @@ type Arena struct {
 	directory Directory
 	config    Config
 
-	hot, warm packed
-	fallback  indexset.Set
-	cluster   *ecs.Cluster // set if it holds the members in place of the tiers
+	hot, warm   packed
+	fallback    indexset.Set
+	cluster     *ecs.Cluster // set if it holds the members in place of the tiers
+	idleCluster *ecs.Cluster // kept for the queries that Within has made
 
 	ticks        int  // calls of EndTick
 	fallbackUsed bool // since the last trim

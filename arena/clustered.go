@@ -10,10 +10,12 @@ func (a *Arena) layOut(config Config) {
 	a.layOutTiers(config)
 	if a.cluster != nil {
 		a.cluster.Reset(nil, 0)
-		a.cluster = nil
+		a.cluster, a.idleCluster = nil, a.cluster
 	}
 	if world, isWorld := a.directory.(*ecs.World); isWorld && config.clusters() {
-		a.cluster = world.NewCluster(a.willChange)
+		if a.cluster = a.idleCluster; a.cluster == nil {
+			a.cluster = world.NewCluster(a.willChange)
+		}
 	}
 }
 
@@ -49,7 +51,7 @@ func (a *Arena) Arrange(threads int) {
 }
 
 // Within returns query narrowed to the members, or nil if the arena is not
-// clustered. The result holds until the arena is retuned or loaded.
+// clustered. The result may be kept, and is right whenever the arena is clustered.
 func (a *Arena) Within(query *ecs.Query) *ecs.Query {
 	if a.cluster == nil {
 		return nil

@@ -88,6 +88,13 @@ func (w *World) Despawn(e Entity) bool {
 
 func (w *World) destroy(e Entity) {
 	t, row := w.locate(e)
+	w.vacate(t, row, w.dismiss(e, t, row))
+	w.count--
+	w.recycle(e)
+}
+
+// dismiss does all of a despawn that comes before the row is given up, and returns its tick.
+func (w *World) dismiss(e Entity, t *Table, row int) Tick {
 	inSets := w.membership.get(e.Index()) != 0
 	if w.removeHooks > 0 {
 		for _, c := range t.components {
@@ -109,9 +116,7 @@ func (w *World) destroy(e Entity) {
 	if t.clustering != nil {
 		t.departFromClusters(row, nil)
 	}
-	w.vacate(t, row, now)
-	w.count--
-	w.recycle(e)
+	return now
 }
 
 // reap despawns the doomed, and those that this dooms in turn.

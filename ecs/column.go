@@ -1,12 +1,13 @@
 package ecs
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/ncsrun/ncs/internal/hugepage"
 )
 
-// column is an array of one kind. Its table knows the length and capacity.
+// column is an array of one kind. Its table knows the length.
 //
 // Every use of unsafe in this file holds for one reason: data was allocated by
 // newColumn as an array of the type that size and kind select, and callers pass
@@ -15,17 +16,19 @@ type column struct {
 	data unsafe.Pointer
 	kind Kind
 	size uint8
+	// capacity is above the table's only while World.Trim is shrinking that.
+	capacity uint32
 }
 
 func newColumn(kind Kind, capacity int) column {
-	c := column{kind: kind, size: kinds[kind].size}
+	c := column{kind: kind, size: kinds[kind].size, capacity: uint32(min(capacity, math.MaxUint32))}
 	switch kind {
 	case String:
 		c.data = allocate[string](capacity)
 	case Any:
 		c.data = allocate[any](capacity)
 	default:
-		c.data = allocate[uint64]((capacity*int(c.size) + 7) / 8)
+		c.data = unsafe.Pointer(unsafe.SliceData(hugepage.Staggered((capacity*int(c.size) + 7) / 8)))
 	}
 	return c
 }
@@ -119,7 +122,7 @@ func (c *column) set(row int, datum *Datum) {
 }
 
 // fill sets rows start to end. Rows from fresh on have never been written, so
-// a zero is not stored there and their pages stay untouched.
+// a zero is not stored there.
 func (c *column) fill(start, end, fresh int, datum *Datum) {
 	if datum.Bits == 0 && datum.Text == "" && datum.Any == nil {
 		end = min(end, fresh)

@@ -66,24 +66,35 @@ func drainCells[T any](c *column, rows []uint32, length int, to *column, toRows 
 	return cells[length:]
 }
 
-// scatter gives rows, which ascend, the words that lie stride apart. A stride of
-// 0 gives all the same one. The column holds no pointers.
-func (c *column) scatter(rows []uint32, words []uint64, stride int) {
+// scatter gives each of rows, which ascend, the word at its like in places times
+// stride. The column holds no pointers.
+func (c *column) scatter(rows []uint32, words []uint64, places []uint32, stride int) {
 	length := int(rows[len(rows)-1]) + 1
 	switch c.size {
 	case 8:
-		scatterCells(elements[uint64](c, length), rows, words, stride)
+		scatterCells(elements[uint64](c, length), rows, words, places, stride)
 	case 4:
-		scatterCells(elements[uint32](c, length), rows, words, stride)
+		scatterCells(elements[uint32](c, length), rows, words, places, stride)
 	case 2:
-		scatterCells(elements[uint16](c, length), rows, words, stride)
+		scatterCells(elements[uint16](c, length), rows, words, places, stride)
 	default:
-		scatterCells(elements[uint8](c, length), rows, words, stride)
+		scatterCells(elements[uint8](c, length), rows, words, places, stride)
 	}
 }
 
-func scatterCells[T uint8 | uint16 | uint32 | uint64](cells []T, rows []uint32, words []uint64, stride int) {
-	for i, row := range rows {
-		cells[row] = T(words[i*stride])
+func scatterCells[T uint8 | uint16 | uint32 | uint64](cells []T, rows []uint32, words []uint64, places []uint32, stride int) {
+	for i, place := range places[:len(rows)] {
+		cells[rows[i]] = T(words[int(place)*stride])
 	}
+}
+
+// touchRow brings a row into the cache, and returns a sum of no meaning.
+func (t *Table) touchRow(row int) (sum uint64) {
+	for _, s := range t.stores {
+		for i := range s.columns {
+			// Every element has a first byte, and the row is in the table.
+			sum += uint64(*(*uint8)(s.columns[i].at(row)))
+		}
+	}
+	return sum + uint64(t.entities[row])
 }

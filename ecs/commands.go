@@ -1,28 +1,56 @@
 package ecs
 
+import (
+	"math"
+	"slices"
+
+	"github.com/ncsrun/ncs/internal/slack"
+)
+
 // Commands is a queue of structural changes, for code that is in the middle of
 // a loop over rows. It copies what it is given, and reuses its memory, so in a
 // steady state it allocates nothing. It belongs to one goroutine at a time, and
 // must be empty when components are redefined or the world is saved.
 type Commands struct {
 	world *World
-	// Each command is a word of operation and count, a word for its subject,
-	// and then its operands. What holds pointers waits in the lists beside.
-	words []uint64
-	texts []string
-	anys  []any
-	calls []func(Entity, uint64)
 
-	read     struct{ word, text, any, call int }
+	runs   slack.Buffer[run]
+	shapes slack.Buffer[uint32]
+	// Each command has a subject, and an operand for each field that it gives.
+	// What holds pointers waits in the lists beside.
+	subjects slack.Buffer[Entity]
+	operands slack.Buffer[uint64]
+	texts    slack.Buffer[string]
+	anys     slack.Buffer[any]
+	calls    slack.Buffer[func(Entity, uint64)]
+
+	read     progress
 	applying bool
+	ticks    int // calls of Trim
 
+	batch       batch
 	values      []Value
 	assignments []Assignment
 	components  []*Component
 }
 
+// run is consecutive commands with the same operation and shape.
+//
+// The shape of a remove is the ids of its components. That of a spawn or an add
+// has, for each value, the component's id, a count of fields, and their numbers.
+type run struct {
+	shapeStart  int
+	shapeLength uint32
+	count       uint16
+	operation   operation
+	// moves is set if the subject's row may leave its table.
+	moves bool
+}
+
+type operation uint8
+
 const (
-	opSpawn = iota
+	opSpawn operation = iota
 	opSpawnMany
 	opAdd
 	opRemove
@@ -33,7 +61,9 @@ const (
 // NewCommands returns an empty queue.
 func (w *World) NewCommands() *Commands { return &Commands{world: w} }
 
-func (c *Commands) empty() bool { return len(c.words) == 0 }
+func (c *Commands) empty() bool { return len(c.runs.Items) == 0 }
+
+func (c *Commands) shapeOf(r run) []uint32 { return c.shapes.Items[r.shapeStart:][:r.shapeLength] }
 
 // Spawn reserves an id and queues its spawn. The error is that of Reserve.
 func (c *Commands) Spawn(values ...Value) (Entity, error) {
@@ -45,146 +75,113 @@ func (c *Commands) Spawn(values ...Value) (Entity, error) {
 }
 
 // SpawnReserved queues the spawn of an id from World.Reserve.
-func (c *Commands) SpawnReserved(e Entity, values ...Value) { c.pushValues(opSpawn, uint64(e), values) }
+func (c *Commands) SpawnReserved(e Entity, values ...Value) { c.pushValues(opSpawn, e, values) }
 
 // SpawnMany queues World.SpawnMany. The ids are issued when it is applied.
 func (c *Commands) SpawnMany(count int, values ...Value) {
-	c.pushValues(opSpawnMany, uint64(count), values)
+	c.pushValues(opSpawnMany, Entity(count), values)
 }
 
 // Add queues World.Add.
-func (c *Commands) Add(e Entity, values ...Value) { c.pushValues(opAdd, uint64(e), values) }
+func (c *Commands) Add(e Entity, values ...Value) { c.pushValues(opAdd, e, values) }
 
 // Remove queues World.Remove.
 func (c *Commands) Remove(e Entity, components ...*Component) {
+	shapes, moves := c.shapes.Items, false
 	for _, component := range components {
-		c.world.own(component)
+		shapes, moves = append(shapes, uint32(c.world.own(component).id)), moves || !component.sparse
 	}
-	c.words = append(c.words, pair(opRemove, len(components)), uint64(e))
-	for _, component := range components {
-		c.words = append(c.words, uint64(component.id))
-	}
+	c.push(opRemove, e, shapes, moves)
 }
 
 // Despawn queues World.Despawn.
-func (c *Commands) Despawn(e Entity) { c.words = append(c.words, opDespawn, uint64(e)) }
+func (c *Commands) Despawn(e Entity) { c.push(opDespawn, e, c.shapes.Items, true) }
 
 // Call queues call(e, argument) in order with the other commands. It runs
 // whether or not e is alive, and may change the world. Pass a function value
 // that was made once, and queueing allocates nothing.
 func (c *Commands) Call(call func(e Entity, argument uint64), e Entity, argument uint64) {
-	c.words = append(c.words, opCall, uint64(e), argument)
-	c.calls = append(c.calls, call)
+	c.operands.Items, c.calls.Items = append(c.operands.Items, argument), append(c.calls.Items, call)
+	c.push(opCall, e, c.shapes.Items, false)
 }
 
-func pair(low, high int) uint64 { return uint64(low) | uint64(high)<<32 }
+// push takes c.shapes with the command's shape appended.
+func (c *Commands) push(op operation, subject Entity, shapes []uint32, moves bool) {
+	c.subjects.Items = append(c.subjects.Items, subject)
+	start := len(c.shapes.Items)
+	if runs := c.runs.Items; len(runs) > 0 {
+		last := &runs[len(runs)-1]
+		if last.operation == op && last.count < math.MaxUint16 && slices.Equal(shapes[last.shapeStart:start], shapes[start:]) {
+			if last.count++; cap(shapes) > cap(c.shapes.Items) {
+				c.shapes.Items = shapes[:start]
+			}
+			return
+		}
+	}
+	c.shapes.Items = shapes
+	c.runs.Items = append(c.runs.Items, run{start, uint32(len(shapes) - start), 1, op, moves})
+}
 
-func unpair(word uint64) (low, high int) { return int(uint32(word)), int(word >> 32) }
-
-func (c *Commands) pushValues(operation int, subject uint64, values []Value) {
-	// The queue takes the words only at the end, so a panic over a bad value
-	// leaves no half of a command behind.
-	words, texts, anys := append(c.words, pair(operation, len(values)), subject), c.texts, c.anys
+func (c *Commands) pushValues(op operation, subject Entity, values []Value) {
+	// A panic over a bad value must leave no half of a command behind.
 	for i := range values {
-		component, header := c.world.own(values[i].Component), len(words)
-		words = append(words, 0)
-		values[i].each(func(field int, datum Datum) {
-			words = append(words, uint64(field), datum.Bits)
-			switch component.fields[field].Kind {
-			case String:
-				texts = append(texts, datum.Text)
-			case Any:
-				anys = append(anys, datum.Any)
-			default:
-				component.checkDatum(field, datum.Bits)
-			}
-		})
-		words[header] = pair(component.id, (len(words)-header)/2)
+		values[i].check(c.world.own(values[i].Component))
 	}
-	c.words, c.texts, c.anys = words, texts, anys
+	shapes, moves := c.shapes.Items, false
+	for i := range values {
+		v, header := &values[i], len(shapes)
+		shapes, moves = append(shapes, uint32(v.Component.id), 0), moves || op == opAdd && !v.Component.sparse
+		if v.binding != nil {
+			for _, m := range v.binding.members {
+				datum := m.read(v.source)
+				shapes = append(shapes, uint32(m.field))
+				c.pushOperand(m.kind, &datum)
+			}
+		}
+		for j := range v.Fields {
+			given := &v.Fields[j]
+			shapes = append(shapes, uint32(given.Field))
+			c.pushOperand(v.Component.fields[given.Field].Kind, &given.Datum)
+		}
+		shapes[header+1] = uint32(len(shapes) - header - 2)
+	}
+	c.push(op, subject, shapes, moves)
 }
 
-// Apply runs the commands in the order they were queued, including any that
-// hooks and calls queue meanwhile, and empties the queue. A change to an entity
-// that is dead by then is dropped. So is one that the growth check refuses: the
-// rest still run, and the first such error is returned. After a panic, the
-// commands that had not begun are still queued.
-func (c *Commands) Apply() (first error) {
-	if c.applying || c.empty() {
-		return nil
+func (c *Commands) pushOperand(kind Kind, datum *Datum) {
+	if c.operands.Items = append(c.operands.Items, datum.Bits); kind == String {
+		c.texts.Items = append(c.texts.Items, datum.Text)
+	} else if kind == Any {
+		c.anys.Items = append(c.anys.Items, datum.Any)
 	}
-	if c.world.access.Load() != 0 {
-		panic(c.world.conflict())
-	}
-	c.applying = true
-	defer func() { c.applying = false }()
-	for c.read.word < len(c.words) {
-		if err := c.applyNext(); first == nil {
-			first = err
-		}
-	}
-	clear(c.texts)
-	clear(c.anys)
-	clear(c.calls)
+}
+
+func (c *Commands) reset() {
+	clear(c.texts.Items)
+	clear(c.anys.Items)
+	clear(c.calls.Items)
 	clear(c.assignments[:cap(c.assignments)])
-	c.words, c.texts, c.anys, c.calls = c.words[:0], c.texts[:0], c.anys[:0], c.calls[:0]
-	c.read.word, c.read.text, c.read.any, c.read.call = 0, 0, 0, 0
-	return first
+	c.runs.Reset()
+	c.shapes.Reset()
+	c.subjects.Reset()
+	c.operands.Reset()
+	c.texts.Reset()
+	c.anys.Reset()
+	c.calls.Reset()
+	c.read = progress{}
 }
 
-func (c *Commands) next() uint64 {
-	c.read.word++
-	return c.words[c.read.word-1]
-}
-
-func (c *Commands) applyNext() (err error) {
-	w := c.world
-	operation, count := unpair(c.next())
-	subject := c.next()
-	switch e := Entity(subject); operation {
-	case opSpawn:
-		if err = w.SpawnReserved(e, c.nextValues(count)...); err != nil {
-			w.Release(e)
-		}
-	case opSpawnMany:
-		_, err = w.SpawnMany(int(subject), c.nextValues(count)...)
-	case opAdd:
-		_, err = w.Add(e, c.nextValues(count)...)
-	case opRemove:
-		c.components = c.components[:0]
-		for range count {
-			c.components = append(c.components, w.components[c.next()])
-		}
-		_, err = w.Remove(e, c.components...)
-	case opDespawn:
-		w.Despawn(e)
-	case opCall:
-		c.read.call++
-		c.calls[c.read.call-1](e, c.next())
+// Trim is World.Trim for the queue's own memory. Call it once a tick.
+func (c *Commands) Trim() {
+	if c.ticks++; c.ticks < slack.Period || !c.empty() {
+		return
 	}
-	return err
-}
-
-func (c *Commands) nextValues(count int) []Value {
-	c.values, c.assignments = c.values[:0], c.assignments[:0]
-	for range count {
-		id, fields := unpair(c.next())
-		component, start := c.world.components[id], len(c.assignments)
-		for range fields {
-			assignment := Assignment{Field: int(c.next())}
-			assignment.Bits = c.next()
-			switch component.fields[assignment.Field].Kind {
-			case String:
-				assignment.Text = c.texts[c.read.text]
-				c.read.text++
-			case Any:
-				assignment.Any = c.anys[c.read.any]
-				c.read.any++
-			default:
-			}
-			c.assignments = append(c.assignments, assignment)
-		}
-		c.values = append(c.values, Value{Component: component, Fields: c.assignments[start:]})
-	}
-	return c.values
+	c.ticks = 0
+	c.runs.Trim()
+	c.shapes.Trim()
+	c.subjects.Trim()
+	c.operands.Trim()
+	c.texts.Trim()
+	c.anys.Trim()
+	c.calls.Trim()
 }

@@ -122,7 +122,13 @@ func (w *World) move(e Entity, from *Table, fromRow int, to *Table, now Tick) in
 }
 
 func (w *World) vacate(t *Table, row int, now Tick) {
-	if moved := t.swapRemove(row, now); moved != 0 {
+	t.fillGap(row)
+	w.vacateIndex(t, row, now)
+}
+
+// vacateIndex is vacate without the columns.
+func (w *World) vacateIndex(t *Table, row int, now Tick) {
+	if moved := t.removeEntity(row, now); moved != 0 {
 		w.slots[moved.Index()].row = uint32(row)
 	}
 }

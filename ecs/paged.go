@@ -38,14 +38,27 @@ func (p *paged[T]) addPage(page int) {
 }
 
 // shrink frees the pages that hold only zeros.
-func (p *paged[T]) shrink() {
-	blank := new([pageSize]T)
-	for i, page := range p.pages {
-		if page != nil && *page == *blank {
+func (p *paged[T]) shrink() { p.shrinkPages(0, len(p.pages)) }
+
+// shrinkPages is shrink for the pages from start up to end, and returns the bytes that it freed.
+func (p *paged[T]) shrinkPages(start, end int) int {
+	blank, before := new([pageSize]T), p.bytes
+	for i := start; i < end; i++ {
+		if page := p.pages[i]; page != nil && *page == *blank {
 			p.pages[i] = nil
 			p.bytes -= int(unsafe.Sizeof(*page))
 		}
 	}
+	return before - p.bytes
+}
+
+// appendChores adds shrink, in steps.
+func (p *paged[T]) appendChores(chores []chore) []chore {
+	const step = 64
+	for start := 0; start < len(p.pages); start += step {
+		chores = append(chores, func() int { return p.shrinkPages(start, min(start+step, len(p.pages))) })
+	}
+	return chores
 }
 
 // extended pads slice with zeros up to length.

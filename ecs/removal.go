@@ -20,6 +20,8 @@ func (c *Component) removalLog() *removalLog {
 	return c.removals
 }
 
+func (c *Component) logsRemovals() bool { return c.removals != nil && len(c.removals.readers) > 0 }
+
 func (l *removalLog) end() uint64 { return l.first + uint64(l.rows.Len()) }
 
 func (l *removalLog) record(e Entity, from *Store, fromRow int, despawned bool) {
@@ -44,6 +46,7 @@ func (l *removalLog) trim() {
 	if l.draining > 0 || 2*passed < length {
 		return
 	}
+	l.rows.use.Use(length)
 	store, kept := l.rows.stores[0], length-passed
 	for row := range kept {
 		store.copyRow(row, store, passed+row)

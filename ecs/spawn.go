@@ -3,6 +3,8 @@ package ecs
 import (
 	"fmt"
 	"unsafe"
+
+	"github.com/ncsrun/ncs/internal/hugepage"
 )
 
 // Spawn makes an entity directly in its final archetype. The error is that of
@@ -70,8 +72,7 @@ func (w *World) assignPlain(table TableID, row int, values []Value) bool {
 // SpawnMany makes count entities with the same values, growing each array at
 // most once, and returns their rows. They get the ids that count calls of Spawn
 // would give, and each its own clone of an Any datum. The span is empty if a
-// cascading ref was given a dead target. O(count × fields), less the zero fields
-// of rows that were never used before.
+// cascading ref was given a dead target. O(count × fields).
 func (w *World) SpawnMany(count int, values ...Value) (Span, error) {
 	w.lock()
 	defer w.unlock()
@@ -193,7 +194,12 @@ func (s *Store) initRows(start, fresh int, values []Value, now Tick) {
 			}
 		}
 		if final.Any == nil && (final.Bits == 0 || c.refIndex(field) == nil) {
-			s.columns[field].fill(start, end, fresh, &final)
+			column := &s.columns[field]
+			column.fill(start, end, fresh, &final)
+			if !column.boxed() && final.Bits == 0 && fresh < end {
+				// Otherwise the first tick to write these rows would wait for their pages.
+				hugepage.Populate(column.bytes(end)[max(start, fresh)*int(column.size):])
+			}
 			continue
 		}
 		for row := start; row < end; row++ {

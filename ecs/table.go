@@ -1,6 +1,10 @@
 package ecs
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/ncsrun/ncs/internal/slack"
+)
 
 // TableID numbers the tables of a world from 1, in order of creation.
 type TableID uint32
@@ -9,7 +13,7 @@ type TableID uint32
 // archetype table holds every entity that has exactly its table components. The
 // dense half of a sparse set is a table too, with one store.
 type Table struct {
-	entities []Entity // its capacity is that of every column
+	entities []Entity // every column has at least its capacity
 	stores   []*Store // parallel to components, once realized
 	id       TableID  // 0 for a removal log
 	// archetype is false for a sparse set or a removal log.
@@ -26,6 +30,7 @@ type Table struct {
 	components   []*Component // by ascending id
 	bytes        int
 	holders      *holders
+	use          slack.Gauge
 	clustering   *clustering // nil until a member of a cluster has been here
 	disturbances disturbances
 }
@@ -162,14 +167,14 @@ func (t *Table) extend(count int, now Tick) int {
 // swapRemove fills a row with the last one. It returns the entity that moved,
 // or 0 if the row was the last.
 func (t *Table) swapRemove(row int, now Tick) (moved Entity) {
-	if t.holders != nil {
-		t.leaveHolders()
-	}
-	t.disturb(row)
+	t.fillGap(row)
+	return t.removeEntity(row, now)
+}
+
+// fillGap is the part of swapRemove that moves columns.
+func (t *Table) fillGap(row int) {
 	last := len(t.entities) - 1
 	if row != last {
-		moved = t.entities[last]
-		t.entities[row] = moved
 		for _, s := range t.stores {
 			s.copyRow(row, s, last)
 		}
@@ -178,6 +183,20 @@ func (t *Table) swapRemove(row int, now Tick) (moved Entity) {
 		for _, s := range t.stores {
 			s.clearRow(last)
 		}
+	}
+}
+
+// removeEntity is the rest of swapRemove.
+func (t *Table) removeEntity(row int, now Tick) (moved Entity) {
+	if t.holders != nil {
+		t.leaveHolders()
+	}
+	t.disturb(row)
+	t.use.Use(len(t.entities))
+	last := len(t.entities) - 1
+	if row != last {
+		moved = t.entities[last]
+		t.entities[row] = moved
 	}
 	t.entities = t.entities[:last]
 	t.removedAt = now

@@ -47,6 +47,10 @@ type World struct {
 	check      func(Growth) error
 	anys       AnyHandler
 	tableBytes int
+	// What Trim keeps: its calls since the last review, and the steps that it has yet to take.
+	trims   int
+	chores  []chore
+	freeUse slack.Gauge
 	// plans counts changes of definitions, so that a stale Plan is noticed.
 	plans int
 }

@@ -3,7 +3,10 @@
 // the address-translation cache, and filling them by page faults.
 package hugepage
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // threshold is the least size that is sure to contain one aligned huge page.
 const threshold = 4 << 20
@@ -18,4 +21,27 @@ func Make[T any](length int) []T {
 		advise(unsafe.Slice((*byte)(unsafe.Pointer(&slice[0])), size))
 	}
 	return slice
+}
+
+var staggered atomic.Uint32
+
+// Staggered is Make for one of several arrays that are read side by side. Large
+// arrays would all start on a page boundary, so the same position in each would
+// fall in one set of the cache. These start a varying number of lines past it.
+func Staggered(length int) []uint64 {
+	const lineWords, lines, large = 8, 64, 1 << 13
+	if length < large {
+		return make([]uint64, length)
+	}
+	skip := int(staggered.Add(9)%lines) * lineWords
+	return Make[uint64](skip + length)[skip:]
+}
+
+// Populate makes the system provide the pages of memory now, and not when each
+// is first written. The memory must hold only zeros.
+func Populate(memory []byte) {
+	const smallestPage = 4096
+	for at := 0; at < len(memory); at += smallestPage {
+		memory[at] = 0
+	}
 }

@@ -35,43 +35,70 @@ const (
 
 type arenaState struct {
 	members  *arena.Arena
+	number   uint32 // its place in World.arenaQueue.arenas
 	declared bool
 	// requires names the component that members must have, which may be dormant.
 	requires string
-	// queued is change as Commands calls it, made once.
-	queued func(ecs.Entity, uint64)
+	// reorders grows with each change but a departure, which leaves the others in order.
+	reorders uint64
+	// arranged is set once a pass has gathered a clustered arena's rows in this tick.
+	arranged bool
 }
 
 // Change makes or queues a change. Outside a pass it reports whether e is now a
 // member (Register) or has left (MarkInactive).
 func (a *Arena) Change(w *World, change ArenaChange, e ecs.Entity) bool {
 	if w.InPass() {
-		w.commands.Call(a.state.queued, e, uint64(change))
+		w.queueArenaChange(a.state, change, e)
 		return false
 	}
-	return a.state.change(w, change, e)
+	w.arenaChanges++
+	return a.state.change(change, e)
 }
 
-func (s *arenaState) change(w *World, change ArenaChange, e ecs.Entity) bool {
-	w.arenaChanges++
+func (s *arenaState) change(change ArenaChange, e ecs.Entity) bool {
+	if change == MarkInactive {
+		return s.members.MarkInactive(e)
+	}
+	s.reorders++
 	switch change {
 	case Register:
 		return s.members.Register(e)
-	case MarkInactive:
-		return s.members.MarkInactive(e)
 	case Sweep:
 		s.members.Sweep()
-	case Clear:
+	default:
 		s.members.Clear()
 	}
 	return false
 }
 
+// inPlace reports whether some members lie in a cluster.
+func (a *Arena) inPlace() bool { return a.Members.Config().Clustered && a.Members.Stats().InPlace > 0 }
+
+// arrange gathers a clustered arena's rows before a pass over it. In a nested
+// pass rows must stay put. Only passes and the ends of ticks move rows, so that
+// their order is the same in every mode, whoever looks on.
+func (a *Arena) arrange(w *World) {
+	if a.Members.Config().Clustered && !w.InPass() {
+		a.Members.Arrange(w.script.Threads)
+		a.state.arranged = a.inPlace()
+	}
+}
+
+// endTick sweeps. A cluster that passes keep in order is left to the next of
+// them, where one swap of rows serves both an arrival and a departure.
+func (a *Arena) endTick() {
+	if !a.state.arranged {
+		a.Members.EndTick()
+	}
+	a.state.arranged = false
+}
+
 func (w *World) addArena(name string, config arena.Config) *arenaState {
 	// Only a config that is not valid can fail, and Prepare has checked it.
 	members, _ := arena.Attach(w.Store, config, nil)
-	state := &arenaState{members: members}
-	state.queued = func(e ecs.Entity, change uint64) { state.change(w, ArenaChange(change), e) }
+	state := &arenaState{members: members, number: uint32(len(w.arenaQueue.arenas))}
+	w.arenaQueue.arenas = append(w.arenaQueue.arenas, state)
 	members.OnNextRefusal(func() {
 		w.script.Warn(fmt.Sprintf("arena %q is full and refused an entity: raise its hot_capacity (now %d), or set enable_fallback",
 			name, members.Config().HotCapacity))
@@ -109,6 +136,16 @@ func (a *Arena) bind(state *arenaState) {
 	a.state, a.Members, state.declared = state, state.members, true
 	if state.requires = ""; a.Requires != nil {
 		state.requires = a.Requires.Name
+	}
+}
+
+// releaseTables lets other arenas cluster the tables that a dormant one held.
+func (s *arenaState) releaseTables() {
+	if config := s.members.Config(); config.Clustered && !s.declared {
+		config.Clustered = false
+		// The members fit as they did, so this cannot fail.
+		change, _ := s.members.Prepare(config, s.members.Requires())
+		change.Commit()
 	}
 }
 

@@ -79,8 +79,8 @@ func (w *World) logJSON(log *eventLog) any {
 	list := func(batch *eventBatch, from int) []json.RawMessage {
 		events := []json.RawMessage{}
 		for i := from; i < batch.count; i++ {
-			data := batch.data[i*len(log.schema.Fields):]
-			events = append(events, w.appendFields(nil, log.schema, func(field int) ecs.Datum { return data[field] }))
+			start := i * len(log.schema.Fields)
+			events = append(events, w.appendFields(nil, log.schema, func(field int) ecs.Datum { return batch.get(start + field) }))
 		}
 		return events
 	}

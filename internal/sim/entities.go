@@ -43,7 +43,7 @@ func (w *World) storedValues(values []Value) []ecs.Value {
 // pass ends. Like every operation here, it keeps no hold on values.
 func (w *World) Spawn(values []Value) (ecs.Entity, error) {
 	if w.InPass() {
-		return w.commands.Spawn(w.storedValues(values)...)
+		return w.queue().Spawn(w.storedValues(values)...)
 	}
 	w.beginKnownChange()
 	defer w.endKnownChange()
@@ -54,7 +54,7 @@ func (w *World) Spawn(values []Value) (ecs.Entity, error) {
 // does when it needs the id before its changes are applied.
 func (w *World) SpawnReserved(e ecs.Entity, values []Value) error {
 	if w.InPass() {
-		w.commands.SpawnReserved(e, w.storedValues(values)...)
+		w.queue().SpawnReserved(e, w.storedValues(values)...)
 		return nil
 	}
 	w.beginKnownChange()
@@ -69,7 +69,7 @@ func (w *World) SpawnReserved(e ecs.Entity, values []Value) error {
 // SpawnMany makes count entities with the same values.
 func (w *World) SpawnMany(count int, values []Value) error {
 	if w.InPass() {
-		w.commands.SpawnMany(count, w.storedValues(values)...)
+		w.queue().SpawnMany(count, w.storedValues(values)...)
 		return w.checkGrowth(ecs.Growth{Entities: count})
 	}
 	_, err := w.spawnMany(count, values)
@@ -108,7 +108,7 @@ func (w *World) SpawnEach(count int, values []Value, views []*Component, initial
 // in a pass is never yet.
 func (w *World) Despawn(e ecs.Entity) bool {
 	if w.InPass() {
-		w.commands.Despawn(e)
+		w.queue().Despawn(e)
 		return false
 	}
 	w.beginKnownChange()
@@ -119,7 +119,7 @@ func (w *World) Despawn(e ecs.Entity) bool {
 // Add gives e components, or overwrites the given fields of those it has.
 func (w *World) Add(e ecs.Entity, values []Value) (bool, error) {
 	if w.InPass() {
-		w.commands.Add(e, w.storedValues(values)...)
+		w.queue().Add(e, w.storedValues(values)...)
 		return false, nil
 	}
 	w.beginKnownChange()
@@ -134,7 +134,7 @@ func (w *World) Add(e ecs.Entity, values []Value) (bool, error) {
 func (w *World) Remove(e ecs.Entity, components []*Component) (bool, error) {
 	w.components = stored(components, w.components[:0])
 	if w.InPass() {
-		w.commands.Remove(e, w.components...)
+		w.queue().Remove(e, w.components...)
 		return false, nil
 	}
 	w.beginKnownChange()

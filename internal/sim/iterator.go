@@ -28,7 +28,10 @@ type revision struct{ store, arenas uint64 }
 func (w *World) revision() revision { return revision{w.Store.Epoch(), w.arenaChanges} }
 
 // ArenasMayHaveChanged follows any Go code that could have used an arena directly.
-func (w *World) ArenasMayHaveChanged() { w.arenaChanges++ }
+func (w *World) ArenasMayHaveChanged() {
+	w.arenaChanges++
+	w.arenaVisits++
+}
 
 // Iterate starts an Iterator and moves the query's position. It is O(tables)
 // with table components alone, O(1) if its last list of matches still holds, and

@@ -114,7 +114,7 @@ func (w *World) readBatch(in *wire.Reader, schema *Schema) eventBatch {
 			datum.Bits = in.Uint()
 			in.Require(field.Kind != ecs.Enum || datum.Bits < uint64(len(field.Names)), "an event holds no name of its enum")
 		}
-		batch.data = append(batch.data, datum)
+		batch.add(&datum)
 	}
 	return batch
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/keyed"
+	"github.com/ncsrun/ncs/internal/slack"
 )
 
 // Kind says what a Pass goes through.
@@ -85,8 +86,8 @@ type Pass struct {
 	// Level counts the loops that this one is nested in.
 	Level int
 
-	spans    []ecs.Span
-	entities []ecs.Entity
+	spans    slack.Buffer[ecs.Span]
+	entities slack.Buffer[ecs.Entity]
 	item     Item
 }
 
@@ -173,10 +174,9 @@ func (w *World) runPass(p *Pass, since *ecs.Tick) (outcome Outcome, err error) {
 		}
 		w.call.count(outcome)
 		w.releaseSpaces()
-		if failure := w.commands.Apply(); err == nil {
+		if failure := w.applyQueue(); err == nil {
 			err = failure
 		}
-		w.emitted.reset()
 	}()
 	return w.execute(p)
 }

@@ -25,6 +25,8 @@ type Declarations struct {
 	// MaxEntities and MemoryLimit are 0 for none.
 	MaxEntities int
 	MemoryLimit int64
+	// Threads is how many goroutines may move rows at once.
+	Threads int
 }
 
 // DeclarationError is a declaration that the live data does not fit.
@@ -143,6 +145,7 @@ func (p *Plan) Commit() []string {
 	}
 	for _, name := range sortedKeys(w.arenas) {
 		w.arenas[name].enforce(w.Store)
+		w.arenas[name].releaseTables()
 	}
 	for _, space := range script.Spaces {
 		space.bind()

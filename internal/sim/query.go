@@ -20,9 +20,11 @@ type Query struct {
 	Sample  int
 	Sampled bool
 
-	compiled *ecs.Query
-	since    ecs.Tick
-	listed   *matchList // the latest that an Iterator made
+	compiled  *ecs.Query
+	clustered *ecs.Query // compiled, narrowed to the arena
+	since     ecs.Tick
+	upcoming  upcoming
+	listed    *matchList // the latest that an Iterator made
 }
 
 // Describe names it in messages.
@@ -75,17 +77,20 @@ func (q *Query) describe(p *Pass) {
 func (q *Query) each(w *World, function *lua.LFunction, since *ecs.Tick) (Outcome, error) {
 	p := w.openPass(Matches, function)
 	q.describe(p)
-	switch {
-	case q.Arena == nil && !q.Sampled:
-		p.spans = q.stored(w).Spans(*since, p.spans[:0])
+	if q.Arena != nil {
+		q.Arena.arrange(w)
+	}
+	switch rows := q.byRows(w); {
+	case rows != nil && !q.Sampled:
+		p.spans.Items = rows.Spans(*since, p.spans.Reset())
 		p.addSpans()
 	case q.Sampled || q.Watches():
 		// The pass's own writes could change what these match, so it is settled now.
-		p.entities = q.collect(w, *since, p.Key, p.entities[:0])
-		p.addEntities(0)
+		p.entities.Items = q.collect(w, *since, p.Key, p.entities.Reset())
+		p.addEntities(p.entities.Items)
 	default:
-		p.entities, p.Filter = q.Arena.Members.AppendTo(p.entities[:0]), q.stored(w)
-		p.addEntities(0)
+		p.entities.Items = q.Arena.Members.AppendTo(p.entities.Reset())
+		p.addMembers(q.stored(w))
 	}
 	if !q.Watches() {
 		since = nil
@@ -93,43 +98,34 @@ func (q *Query) each(w *World, function *lua.LFunction, since *ecs.Tick) (Outcom
 	return w.runPass(p, since)
 }
 
-// addSpans keeps long runs as they are, and gathers short ones into lists.
-func (p *Pass) addSpans() {
-	const shortRun = 32
-	p.entities = p.entities[:0]
-	start := 0
-	for _, span := range p.spans {
-		if span.Len() < shortRun && span.Len() < span.Table.Len() {
-			p.entities = append(p.entities, span.Entities()...)
-			continue
-		}
-		p.addEntities(start)
-		start = len(p.entities)
-		p.Segments = append(p.Segments, Segment{Span: span, Entities: span.Entities()})
+// byRows returns a query that gives the matches in visiting order, or nil if
+// that order is an arena's own and has nothing to do with rows.
+func (q *Query) byRows(w *World) *ecs.Query {
+	switch {
+	case q.Arena == nil:
+		return q.stored(w)
+	case !q.Arena.inPlace():
+		return nil
+	case q.clustered == nil:
+		q.clustered = q.Arena.Members.Within(q.stored(w))
 	}
-	p.addEntities(start)
-}
-
-func (p *Pass) addEntities(start int) {
-	if start < len(p.entities) {
-		p.Segments = append(p.Segments, Segment{Entities: p.entities[start:]})
-	}
+	return q.clustered
 }
 
 // collect returns the matches in visiting order, in the memory of the empty list.
 func (q *Query) collect(w *World, since ecs.Tick, key keyed.Key, list []ecs.Entity) []ecs.Entity {
-	query := q.stored(w)
-	switch {
-	case q.Arena != nil:
-		list = slices.DeleteFunc(q.Arena.Members.AppendTo(list), func(e ecs.Entity) bool { return !query.Matches(e, since) })
-		if q.Sampled {
-			list = w.sampler.fromList(list, q.Sample, key)
-		}
-		return list
-	case q.Sampled:
-		return w.sampler.fromQuery(query, since, q.Sample, key, list)
+	switch rows := q.byRows(w); {
+	case rows != nil && q.Sampled:
+		return w.sampler.fromQuery(rows, since, q.Sample, key, list)
+	case rows != nil:
+		return rows.Entities(since, list)
 	}
-	return query.Entities(since, list)
+	query := q.stored(w)
+	list = slices.DeleteFunc(q.Arena.Members.AppendTo(list), func(e ecs.Entity) bool { return !query.Matches(e, since) })
+	if q.Sampled {
+		list = w.sampler.fromList(list, q.Sample, key)
+	}
+	return list
 }
 
 // listNow is collect outside a pass of the query's own.
@@ -143,9 +139,10 @@ func (q *Query) listNow(w *World, list []ecs.Entity) []ecs.Entity {
 
 // Count counts the matches, without moving the query's position.
 func (q *Query) Count(w *World) (count int) {
-	if query := q.stored(w); q.Arena == nil {
-		count = query.Count(q.since)
+	if rows := q.byRows(w); rows != nil {
+		count = rows.Count(q.since)
 	} else {
+		query := q.stored(w)
 		for e := range q.Arena.Members.All() {
 			if query.Matches(e, q.since) {
 				count++
@@ -156,27 +153,4 @@ func (q *Query) Count(w *World) (count int) {
 		return min(count, q.Sample)
 	}
 	return count
-}
-
-// First returns the first match or 0, without moving the query's position. Of a
-// sample it returns any one, so that the pick is fair.
-func (q *Query) First(w *World) ecs.Entity {
-	query := q.stored(w)
-	switch {
-	case q.Sampled:
-		one := *q
-		one.Sample = min(1, q.Sample)
-		if w.sampler.first = one.listNow(w, w.sampler.first[:0]); len(w.sampler.first) > 0 {
-			return w.sampler.first[0]
-		}
-	case q.Arena == nil:
-		return query.First(q.since)
-	default:
-		for e := range q.Arena.Members.All() {
-			if query.Matches(e, q.since) {
-				return e
-			}
-		}
-	}
-	return 0
 }

@@ -97,8 +97,8 @@ func (w *World) writeBatch(out *wire.Writer, schema *Schema, batch *eventBatch) 
 	for i := 0; i < batch.count && len(schema.Fields) == 0; i++ {
 		out.Uint(0)
 	}
-	for i, datum := range batch.data {
-		switch schema.Fields[i%len(schema.Fields)].Kind {
+	for i := range batch.words {
+		switch datum := batch.get(i); schema.Fields[i%len(schema.Fields)].Kind {
 		case ecs.String:
 			out.Text(datum.Text)
 		case ecs.Any:

@@ -166,10 +166,10 @@ func (s *System) Pass(w *World) *Pass {
 }
 
 func (s *System) readEvents(item *Item, yield func(*Item) bool) {
-	reader := s.progress.events
+	reader, width := s.progress.events, len(s.Event.Fields)
+	*item = Item{Record: Record{Schema: &s.Event.Schema, Data: slices.Grow(item.Record.Data[:0], width)[:width]}}
 	for end := reader.log.end(); reader.position < end; {
-		data := append(item.Record.Data[:0], reader.next()...)
-		if *item = (Item{Record: Record{Schema: &s.Event.Schema, Data: data}}); !yield(item) {
+		if reader.next(item.Record.Data); !yield(item) {
 			return
 		}
 	}

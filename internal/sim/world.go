@@ -53,14 +53,19 @@ type World struct {
 	epoch  uint64 // the store's, when this tick began
 	// arenaChanges grows whenever an arena's members or their order may have changed.
 	arenaChanges uint64
+	// arenaVisits counts the times that Go code may have used an arena directly.
+	arenaVisits uint64
 
-	commands *ecs.Commands
-	emitted  emitQueue
-	passes   []*Pass // by level, reused
-	level    int     // passes and record loops under way
-	depth    int     // passes under way
-	call     call
-	undo     []undoEntry
+	commands   *ecs.Commands
+	arenaQueue arenaQueue
+	passes     []*Pass // by level, reused
+	level      int     // passes and record loops under way
+	depth      int     // passes under way
+	call       call
+	undo       []undoEntry
+
+	// ticksRun paces trim, and mostBytes is the most that it has seen the store hold since it last collected.
+	ticksRun, mostBytes int
 
 	values     []ecs.Value
 	components []*ecs.Component
@@ -80,7 +85,7 @@ func NewWorld(store *ecs.World, seed uint64) *World {
 		resources: map[string]*resourceState{}, systems: map[string]*progress{}, started: map[string]bool{},
 		script: &Declarations{Warn: func(string) {}}, tables: &tableHandler{},
 	}
-	w.emitted.apply = w.applyEmit
+	w.arenaQueue.apply = w.applyArenaRun
 	w.adopt(store)
 	return w
 }
@@ -115,13 +120,14 @@ func (w *World) BeginTick() {
 // EndTick sweeps arenas, and frees what logs and resources no longer need.
 func (w *World) EndTick() {
 	for _, a := range w.script.Arenas {
-		a.Members.EndTick()
+		a.endTick()
 	}
-	w.arenaChanges++
+	w.ArenasMayHaveChanged()
 	for _, event := range w.script.Events {
 		event.log.trim()
 	}
 	w.compactResources()
+	w.trim()
 }
 
 // Started reports whether the startup of that name has run in this world.
