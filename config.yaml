@@ -16,17 +16,18 @@ timeout: 10s        # for one call of a function; thirty times that for startups
 scripts:
   rts:
     params:
-      # units: 10M    # or on the command line: -p units=10M -p active=100K
-      # active: 100K
+      # units: 10M    # or on the command line: -p units=10M -p active=1M
+      # active: 1M
     profiles:
       rts:
         hot_capacity: 1M             # the packed tier; none for a bitset only
         warm_capacity: 0             # a second packed tier, held only during overflow
         enable_fallback: true        # overflow goes to a bitset; false refuses it
         enable_reverse_lookup: true  # O(1) mark_inactive, for more memory
+        clustered: true              # keep the members' rows together, so passes run in place
         migrate: true                # a sweep moves overflow back into freed slots
     arenas:
       active_paths:
         profile: rts
-        sorted: true                 # visit in entity order, which suits a large world
+        # sorted: true               # visit in entity order; it wins over clustered
         # sweep: 0.25                # tick, manual, or a share of tombstones

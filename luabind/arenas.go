@@ -6,12 +6,14 @@ import (
 
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/internal/api"
+	"github.com/ncsrun/ncs/internal/arenakey"
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
 // declaredConfig is an arena's config from the script alone: its profile, then its own keys.
 func (s *Script) declaredConfig(declared api.Tuning, profiles []api.Tuning) (arena.Config, error) {
 	config := arena.DefaultConfig()
+	var profile api.Tuning
 	if declared.Profile != "" {
 		names := make([]string, len(profiles))
 		for i, profile := range profiles {
@@ -22,9 +24,18 @@ func (s *Script) declaredConfig(declared api.Tuning, profiles []api.Tuning) (are
 			return config, s.errorAt(declared.Position, "arena %q uses the profile %q, which is not declared%s",
 				declared.Name, declared.Profile, spell.Hint(declared.Profile, names))
 		}
-		profiles[i].Apply(&config)
+		profile = profiles[i]
 	}
-	declared.Apply(&config)
+	profile.Apply(&config)
+	if declared.Apply(&config); config.Sorted && config.Clustered {
+		where := func(key string) string {
+			if declared.Keys[key] == nil {
+				return profile.Position.String() + " (profile " + profile.Name + ")"
+			}
+			return declared.Position.String()
+		}
+		s.module.Warn(arenakey.SortedWins(declared.Name, where("sorted"), where("clustered")))
+	}
 	return config, nil
 }
 

@@ -34,6 +34,7 @@ func Load(options Options) (*Script, error) {
 		Step: 1 / cmp.Or(options.TickRate, 60), Seed: options.Seed,
 	})
 	m.Host, m.Warn, m.MaxEntities, m.MemoryLimit = plainHost{options.Stop}, options.Warn, options.MaxEntities, options.MemoryLimit
+	m.Threads = options.Threads
 	if m.Warn == nil {
 		m.Warn = func(string) {}
 	}

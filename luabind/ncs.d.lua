@@ -245,6 +245,7 @@ function ncs.param(name, default) end
 ---@field enable_fallback? boolean Overflow goes to a bitset. Default true.
 ---@field enable_reverse_lookup? boolean O(1) mark_inactive. Default true.
 ---@field sorted? boolean Iterate in ascending entity order. Default false.
+---@field clustered? boolean Keep the members' rows together, so passes run in place, in no stated order. Default false.
 ---@field migrate? boolean A sweep moves overflow back. Default true.
 ---@field sweep? "tick"|"manual"|number Or a share of tombstones. Default "tick".
 
@@ -262,6 +263,7 @@ function ncs.param(name, default) end
 ---@field overflows integer
 ---@field rejected integer
 ---@field bytes integer
+---@field in_place integer Members that lie in a cluster.
 
 ---Declares settings that arenas can share.
 ---@param name string

@@ -74,7 +74,7 @@ func (r *Runtime) Report() Report {
 		stats := named.Members.Stats()
 		report.Arenas = append(report.Arenas, ArenaReport{
 			Name: named.Name, Count: stats.Count, Hot: stats.Hot, Warm: stats.Warm, Fallback: stats.Fallback,
-			Tombstones: stats.Tombstones, Peak: stats.Peak, Overflows: stats.Overflows, Rejected: stats.Rejected,
+			InPlace: stats.InPlace, Tombstones: stats.Tombstones, Peak: stats.Peak, Overflows: stats.Overflows, Rejected: stats.Rejected,
 			Bytes: stats.Bytes, Config: arenakey.Values(named.Members.Config()),
 		})
 	}

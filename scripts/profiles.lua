@@ -2,8 +2,9 @@
 --   ncs.arena("active_paths", { profile = "rts" })
 -- config.yaml can override any key, for a profile or for one arena.
 
--- Path following: a large crowd, and nobody may ever be turned away.
-ncs.profile("rts", { hot_capacity = 1000000, enable_fallback = true })
+-- Path following: a large crowd, and nobody may ever be turned away. Their
+-- rows are kept together, since a pass visits them all in every tick.
+ncs.profile("rts", { hot_capacity = 1000000, enable_fallback = true, clustered = true })
 
 -- Abilities: few at a time, with room for a burst.
 ncs.profile("abilities", { hot_capacity = 10000, enable_fallback = true })

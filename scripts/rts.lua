@@ -2,8 +2,9 @@
 --
 -- Every unit has a Path from birth, so giving or ending an order never moves it
 -- between archetypes. The arena holds those under way, and a tick costs only them.
+-- Its profile is clustered: their rows lie side by side, and follow_path runs in place.
 --
---   ncsrun scripts/rts.lua -p units=10M -p active=100K --ticks 600
+--   ncsrun scripts/rts.lua -p units=10M -p active=1M --ticks 600
 require "profiles"
 
 local UNITS = ncs.param("units", 1000000)
@@ -19,7 +20,7 @@ local Path = ncs.component("Path", {
   goal_x = ncs.u8(0), goal_y = ncs.u8(0),
 })
 
-local paths = ncs.arena("active_paths", { profile = "rts", sorted = true, requires = Path })
+local paths = ncs.arena("active_paths", { profile = "rts", requires = Path })
 local finished = ncs.arena("finished_paths", { requires = Path })
 local map = ncs.grid("valley", { file = "maps/valley.map" })
 local orders = ncs.resource("orders", { given = 0, arrived = 0, blocked = 0 })
@@ -84,7 +85,7 @@ ncs.system("follow_path", {
   end
 end)
 
--- Marking leaves a tombstone, and each arena compacts itself at the end of the tick.
+-- A unit that leaves is out at once. The next to set off takes its place in the cluster.
 ncs.system("sweep_inactive_paths", { Position, Path, arena = finished, after = "follow_path" }, function(e, pos, path)
   path.state = floor(pos.x) == path.goal_x and floor(pos.y) == path.goal_y and "arrived" or "blocked"
   orders[path.state] = orders[path.state] + 1

@@ -48,9 +48,9 @@ func summary(palette console.Palette, report runtime.Report) string {
 		for _, figure := range []int{arena.Count, arena.Hot, arena.Warm, arena.Fallback, arena.Peak, arena.Overflows, arena.Rejected} {
 			row = append(row, quantity.Count(figure))
 		}
-		rows = append(rows, append(row, quantity.Bytes(arena.Bytes)))
+		rows = append(rows, append(row, quantity.Bytes(arena.Bytes), quantity.Count(arena.InPlace)))
 	}
-	return text + "\n\n" + palette.Table("lrrrrrrrr", []string{"arena", "members", "hot", "warm", "fallback", "peak", "overflows", "rejected", "memory"}, rows)
+	return text + "\n\n" + palette.Table("lrrrrrrrrr", []string{"arena", "members", "hot", "warm", "fallback", "peak", "overflows", "rejected", "memory", "in place"}, rows)
 }
 
 func counted[T int | uint64](count T, one, many string) string {

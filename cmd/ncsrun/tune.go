@@ -162,6 +162,11 @@ func tuningTables(palette console.Palette, arenas []*tune.Arena) string {
 		if arena.Growing {
 			text.WriteString("The arena was still filling when the run ended; raise --ticks to see its real peak.\n")
 		}
+		for _, c := range arena.Candidates {
+			if c.Clusters() && c.Err == nil && c.HashDiffers && c.Time() < arena.Chosen.Time() {
+				text.WriteString("Clustering is faster, but this game's results follow the order of visits. If any repeatable order will do, set clustered: true yourself.\n")
+			}
+		}
 		switch {
 		case arena.Chosen.OverBudget:
 			text.WriteString("No candidate fits the budget; the smallest is recommended.\n")
@@ -184,6 +189,7 @@ func remarks(arena *tune.Arena, c *tune.Candidate) string {
 		}
 	}
 	note(c == arena.Chosen, "recommended")
+	note(c.Changes["clustered"] != "", "changes the order of visits")
 	note(c.HashDiffers, "world hash differs")
 	note(c.OverBudget, "over budget")
 	note(c.Rejected > 0, "refused "+quantity.Count(c.Rejected))

@@ -94,6 +94,6 @@ func arenaStats(c call, _ *sim.World, a *sim.Arena) int {
 	s := a.Members.Stats()
 	return c.fromGo(map[string]int{
 		"count": s.Count, "hot": s.Hot, "warm": s.Warm, "fallback": s.Fallback, "tombstones": s.Tombstones,
-		"peak": s.Peak, "overflows": s.Overflows, "rejected": s.Rejected, "bytes": s.Bytes,
+		"peak": s.Peak, "overflows": s.Overflows, "rejected": s.Rejected, "bytes": s.Bytes, "in_place": s.InPlace,
 	})
 }

@@ -5,7 +5,11 @@
 // policy "tick", "manual" or a float64.
 package arenakey
 
-import "github.com/ncsrun/ncs/arena"
+import (
+	"fmt"
+
+	"github.com/ncsrun/ncs/arena"
+)
 
 // Key is one setting of an [arena.Config].
 type Key struct {
@@ -21,6 +25,7 @@ var All = []Key{
 	{"enable_fallback", func(c *arena.Config) any { return &c.EnableFallback }},
 	{"enable_reverse_lookup", func(c *arena.Config) any { return &c.EnableReverseLookup }},
 	{"sorted", func(c *arena.Config) any { return &c.Sorted }},
+	{"clustered", func(c *arena.Config) any { return &c.Clustered }},
 	{"migrate", func(c *arena.Config) any { return &c.Migrate }},
 	{"sweep", func(c *arena.Config) any { return &c.Sweep }},
 }
@@ -96,4 +101,10 @@ func Apply(values map[string]any, config *arena.Config) {
 			key.set(config, value)
 		}
 	}
+}
+
+// SortedWins is the warning for an arena that is both sorted and clustered,
+// given where each key was set.
+func SortedWins(name, sortedAt, clusteredAt string) string {
+	return fmt.Sprintf("arena %q is not clustered, because sorted wins: sorted comes from %s, and clustered from %s", name, sortedAt, clusteredAt)
 }

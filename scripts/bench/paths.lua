@@ -1,5 +1,5 @@
--- One path-following game, with five ways to know who is under way: a hot arena,
--- a sorted one, a bitset arena, a marker component, or a scan of everyone's flag.
+-- One path-following game, with six ways to know who is under way: a clustered
+-- arena, a hot one, a sorted one, a bitset one, a marker component, or a scan of everyone's flag.
 local units, active = ncs.param("units", 1000000), ncs.param("active", 10000)
 local way = ncs.param("way", "hot")
 local TRIP_TICKS, SPEED = 40, 6
@@ -8,8 +8,10 @@ local Position = ncs.component("Position", { x = 0, y = 0 })
 local Velocity = ncs.component("Velocity", { x = 0, y = 0 })
 local Path = ncs.component("Path", { active = false, x = 0, y = 0 })
 local Moving = ncs.component("Moving")
-local moving = ncs.arena("moving", { hot_capacity = way == "bitset" and 0 or 2 * active, sorted = way == "sorted" })
-local in_arena, marked = way == "hot" or way == "sorted" or way == "bitset", way == "marker"
+local moving = ncs.arena("moving", {
+  hot_capacity = way == "bitset" and 0 or 2 * active, sorted = way == "sorted", clustered = way == "clustered",
+})
+local in_arena, marked = way == "clustered" or way == "hot" or way == "sorted" or way == "bitset", way == "marker"
 
 ncs.startup("spawn", function() ncs.spawn_many(units, { Position, Velocity, Path }) end)
 

@@ -33,7 +33,7 @@ ncs.test("packed tiers go by arrival, then the bitset ascending", function()
   local stats = tiers:stats()
   assert(stats.bytes > 0)
   stats.bytes = nil
-  equal(stats, { count = 5, hot = 2, warm = 1, fallback = 2, tombstones = 0, peak = 5, overflows = 3, rejected = 0 })
+  equal(stats, { count = 5, hot = 2, warm = 1, fallback = 2, tombstones = 0, peak = 5, overflows = 3, rejected = 0, in_place = 0 })
 end)
 
 ncs.test("rejoining is a new arrival", function()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ncsrun/ncs/internal/arenakey"
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
@@ -130,6 +131,7 @@ func (c *Config) profileOf(arena Tuning, known []Tuning) (Tuning, error) {
 
 // Verify compares the names in the config with those that a script declares.
 // A name that the script lacks is a warning, or an error if a flag or a new edit gave it.
+// It also warns of an arena that is both sorted and clustered.
 func (c *Config) Verify(script Declarations) (warnings []string, err error) {
 	declared := map[string][]string{profiles: tuningNames(script.Profiles), arenas: tuningNames(script.Arenas)}
 	for _, param := range script.Params {
@@ -163,7 +165,22 @@ func (c *Config) Verify(script Declarations) (warnings []string, err error) {
 			warnings = append(warnings, problem.Error())
 		}
 	}
+	for _, arena := range script.Arenas {
+		// Whoever asks for the arena's keys hears of any error.
+		settings, _ := c.Arena(arena, script.Profiles)
+		if sorted, clustered := switchedOn(settings, "sorted"), switchedOn(settings, "clustered"); sorted != "" && clustered != "" {
+			warnings = append(warnings, arenakey.SortedWins(arena.Name, sorted, clustered))
+		}
+	}
 	return warnings, nil
+}
+
+// switchedOn returns where a switch was set to true, or "" if it is off.
+func switchedOn(settings []Setting, key string) string {
+	if i := slices.IndexFunc(settings, func(s Setting) bool { return s.Key == key }); i >= 0 && settings[i].Value == true {
+		return settings[i].Source
+	}
+	return ""
 }
 
 func tuningNames(tunings []Tuning) []string {

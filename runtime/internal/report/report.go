@@ -29,5 +29,6 @@ type Arena struct {
 	Overflows  int            `json:"overflows"`
 	Rejected   int            `json:"rejected"`
 	Bytes      int            `json:"bytes"`
+	InPlace    int            `json:"in_place"`
 	Config     map[string]any `json:"config"`
 }

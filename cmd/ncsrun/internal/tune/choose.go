@@ -37,10 +37,19 @@ func candidatesFor(arena *Arena) []*Candidate {
 		keys[key] = value
 		return keys
 	}
+	// Sorted wins over clustered, so each is tried without the other.
+	sorted, clustered := with(roomy, "sorted", other("sorted", "true", "false")), with(roomy, "clustered", other("clustered", "true", "false"))
+	if sorted["sorted"] == "true" {
+		sorted["clustered"] = "false"
+	}
+	if clustered["clustered"] == "true" {
+		clustered["sorted"] = "false"
+	}
 	proposals := []Keys{
 		{},
 		fitted,
-		with(roomy, "sorted", other("sorted", "true", "false")),
+		sorted,
+		clustered,
 		with(roomy, "enable_reverse_lookup", other("enable_reverse_lookup", "true", "false")),
 		with(roomy, "sweep", other("sweep", "tick", "0.25")),
 		{"hot_capacity": "0", "warm_capacity": "0", "enable_fallback": "true"},
@@ -85,6 +94,9 @@ func choose(candidates []*Candidate) *Candidate {
 			beyondNoise := c.Times[len(c.Times)-1] < current.Times[0] && float64(c.Time()) <= float64(current.Time())*(1-leastGain)
 			return c != current && !beyondNoise
 		})
+	} else if inOrder := slices.DeleteFunc(slices.Clone(affordable), (*Candidate).Clusters); len(inOrder) > 0 {
+		// Saving memory is no reason to give up the stated order of visits.
+		affordable = inOrder
 	}
 	return slices.MinFunc(affordable, func(a, b *Candidate) int { return cmp.Compare(a.Time(), b.Time()) })
 }

@@ -35,11 +35,13 @@ func TestCandidatesFollowThePeak(t *testing.T) {
 	var got []string
 	for _, candidate := range candidatesFor(&Arena{Peak: 101_000, Median: 800, Current: Keys{
 		"hot_capacity": "10K", "warm_capacity": "0", "enable_fallback": "true", "enable_reverse_lookup": "true", "sorted": "true", "sweep": "tick",
+		"clustered": "false",
 	}}) {
 		got = append(got, candidate.Changes.String())
 	}
 	want := []string{
-		"current settings", "hot_capacity: 130K", "hot_capacity: 130K, sorted: false", "enable_reverse_lookup: false, hot_capacity: 130K",
+		"current settings", "hot_capacity: 130K", "hot_capacity: 130K, sorted: false", "clustered: true, hot_capacity: 130K, sorted: false",
+		"enable_reverse_lookup: false, hot_capacity: 130K",
 		"hot_capacity: 130K, sweep: 0.25", "hot_capacity: 0", "hot_capacity: 1K, warm_capacity: 130K",
 	}
 	if !slices.Equal(got, want) {

@@ -61,6 +61,9 @@ type Candidate struct {
 // Time is the median of the runs.
 func (c *Candidate) Time() time.Duration { return c.Times[len(c.Times)/2] }
 
+// Clusters reports whether the candidate turns clustering on.
+func (c *Candidate) Clusters() bool { return c.Changes["clustered"] == "true" }
+
 // Run tunes every arena that the script declares.
 func Run(ctx context.Context, plan Plan) ([]*Arena, error) {
 	plan.Progress(0, 1, "surveying the arenas")
