@@ -44,6 +44,8 @@ var workloads = []struct {
 	{"damage", damage},
 	{"rts", rts},
 	{"start", start},
+	{"everyday", everyday},
+	{"plain", plain},
 	{"arenas", arenas},
 }
 
