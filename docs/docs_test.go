@@ -82,6 +82,10 @@ func (r *reader) follow(t *testing.T, example example) {
 	case "json":
 		must(t, json.Unmarshal([]byte(example.text), new(any)))
 	case "sh":
+		if strings.HasPrefix(example.text, "parallel ") {
+			r.sweep(t, example.text)
+			return
+		}
 		for line := range strings.Lines(strings.ReplaceAll(example.text, "\\\n", " ")) {
 			for command := range strings.SplitSeq(line, " && ") {
 				r.command(t, split(command))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/plain"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/spell"
@@ -33,6 +34,9 @@ func NewSimulation(world *ecs.World, seed uint64) *Simulation {
 // in it until a script is committed. It may read past the end of the data. A
 // changed value cannot be detected: that takes a checksum around the stream.
 func ReadSimulation(in io.Reader) (*Simulation, error) {
+	if err := vm.Check(); err != nil {
+		return nil, err
+	}
 	world, err := sim.ReadWorld(in)
 	if err != nil {
 		return nil, err

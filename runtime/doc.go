@@ -21,7 +21,7 @@
 //	save, load and rewind               Runtime.SaveFile, Options.Snapshot, Runtime.Restore, Dump
 //	record a run and play it again      Options.Record, Options.Replay, Runtime.Replay
 //	look inside                         Runtime.Report, Runtime.Explain, Runtime.Settings, Runtime.Check
-//	see and steer it                    Runtime.Inspect, Runtime.WritePNG
+//	see and steer it                    Runtime.Inspect, Runtime.WritePNG, Runtime.WritePlots
 //	run a script's ncs.test cases       Test
 //
 // A Runtime belongs to one goroutine at a time. To stop it from another, cancel

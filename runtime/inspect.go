@@ -71,13 +71,18 @@ func (r *Runtime) awaitInspector(ctx context.Context, fast bool) (waited bool) {
 }
 
 // WritePNG draws the script's ncs.draw layers, between ticks. Without layers it
-// draws the first component that has x and y. O(entities drawn).
+// draws the first component that has x and y. The end of Open's context
+// interrupts it. O(entities drawn).
 func (r *Runtime) WritePNG(out io.Writer) error {
 	return r.betweenTicks(func() error {
 		layers := picture.OrDefault(r.live.tools.Lens().Layers(), r.World())
 		if len(layers) == 0 {
 			r.log(Message{Kind: Warning, Text: "the picture is blank: the script has no ncs.draw, and no component with the numbers x and y"})
 		}
-		return picture.WritePNG(out, layers)
+		ctx := r.ctx
+		if ctx.Err() != nil { // A game that was interrupted earlier is still worth its picture.
+			ctx = context.WithoutCancel(ctx)
+		}
+		return picture.WritePNG(ctx, out, layers)
 	})
 }

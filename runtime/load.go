@@ -50,6 +50,9 @@ func (r *Runtime) loadFrom(inputs *inputLog) (_ *version, files []string, err er
 	if v.config, err = inputs.loadConfig(options); err != nil {
 		return nil, files, err
 	}
+	if r.liveInputs.Load() == nil { // A later version sets its limit when it is committed.
+		r.limitCollector(v.config)
+	}
 	script, err := luabind.Load(luabind.Options{
 		Path: options.Script, FS: options.FS, Paths: options.Paths, AllowIO: options.AllowIO,
 		Stdout: r.output, Warn: host{r}.Warn, Param: v.config.Param, Functions: options.functions(), Modules: options.Modules,
@@ -73,6 +76,15 @@ func (r *Runtime) loadFrom(inputs *inputLog) (_ *version, files []string, err er
 		v.warnings = append(v.warnings, v.mistakes()...)
 	}
 	return v, files, nil
+}
+
+// FilesRead lists the files on disk that any version of the script has required,
+// read or opened for reading. The script itself and its config are not among them.
+func (r *Runtime) FilesRead() []string {
+	if r.live == nil {
+		return nil
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.pathsRead, r.live.tools.PathsRead()))))
 }
 
 // check compares the config with the script's declarations, and orders the systems.
@@ -158,6 +170,8 @@ func (r *Runtime) commit(next *version) (changes []string, err error) {
 		}
 		times[system.name] = system.times
 	}
+	r.pathsRead = r.FilesRead()
+	r.limitCollector(next.config)
 	r.live, r.systemTimes = next, times
 	r.liveInputs.Store(next.inputs)
 	return changes, nil

@@ -40,6 +40,12 @@ type Options struct {
 	// another goroutine, so Functions that it calls must be safe for that.
 	Watch bool
 
+	// SetMemoryLimit passes memory_limit on to Go's collector, with [runtime/debug.SetMemoryLimit].
+	// That holds for the whole process, so it suits a program that is only the game.
+	SetMemoryLimit bool
+	// KeepPlots keeps every point of every ncs.plot series, for [Runtime.WritePlots].
+	KeepPlots bool
+
 	// Setup prepares the new world before the script meets it. A component that
 	// it registers is shared with the script's component of the same name.
 	Setup func(*ecs.World) error

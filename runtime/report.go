@@ -23,6 +23,13 @@ type Report struct {
 	TickTimes      TickTimes      `json:"tick_ns"`
 	Systems        []SystemReport `json:"systems"`
 	Arenas         []ArenaReport  `json:"arenas"`
+	// Seed is the configured one, or that of the snapshot which the run began with.
+	Seed uint64 `json:"seed"`
+	// Params holds each ncs.param: a float64, a bool or a string. A number that
+	// JSON lacks is the string "inf", "-inf" or "nan".
+	Params map[string]any `json:"params"`
+	// Plots holds the last value of each ncs.plot series.
+	Plots map[string]float64 `json:"plots"`
 }
 
 // TickTimes is how long ticks took. The percentiles are within 0.4%.
@@ -55,6 +62,7 @@ func (r *Runtime) Report() Report {
 		SIMD: tooling.SIMD(), Threads: r.live.threads(),
 		TickTimes: TickTimes{ticks.Quantile(0.5), ticks.Quantile(0.99), ticks.Max, ticks.Total},
 		Systems:   []SystemReport{}, Arenas: []ArenaReport{},
+		Seed: r.live.inputs.source.Seed, Params: r.params(), Plots: r.lastPlots(),
 	}
 	if r.options.NoSIMD || r.options.NoCompile {
 		report.SIMD = "none"

@@ -54,6 +54,7 @@ func (r *Runtime) install(action replay.Action, inputs *inputLog, in io.Reader) 
 		if err != nil {
 			return nil, err
 		}
+		r.limitCollector(settings)
 		progress := r.progress(false, sizeOf(in))
 		if inputs.recording {
 			in = io.TeeReader(in, &copied)

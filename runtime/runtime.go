@@ -30,6 +30,7 @@ type Runtime struct {
 	live       *version
 	reloader   *reloader                // nil unless watching
 	liveInputs atomic.Pointer[inputLog] // the running version's, for the reloader
+	pathsRead  []string                 // by the versions before the running one
 	recorder   recorder
 	replayer   *replayer // nil unless replaying
 	inspection inspection
@@ -58,6 +59,7 @@ func Open(ctx context.Context, options Options) (*Runtime, error) {
 	}
 	r := &Runtime{options: options, systemTimes: map[string]*timing.Histogram{}}
 	r.output = output.New(io.MultiWriter(&r.inspection, options.Stdout))
+	r.inspection.stage.KeepAllPoints = options.KeepPlots
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	if err := r.open(); err != nil {
 		r.Close()

@@ -3,8 +3,10 @@ package runtime
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/ncsrun/ncs/arena"
@@ -38,6 +40,17 @@ func (r *Runtime) Settings() []Setting {
 
 // ConfigFile is the config file that was read, or "" if there was none.
 func (r *Runtime) ConfigFile() string { return r.live.config.File }
+
+func (r *Runtime) params() map[string]any {
+	params := map[string]any{}
+	for _, param := range r.live.tools.Params() {
+		params[param.Name] = param.Value
+		if x, ok := param.Value.(float64); ok && (math.IsInf(x, 0) || math.IsNaN(x)) {
+			params[param.Name] = strings.ToLower(strings.TrimPrefix(formatSetting(x), "+"))
+		}
+	}
+	return params
+}
 
 func formatSetting(value any) string {
 	switch value := value.(type) {

@@ -28,7 +28,8 @@ type Progress struct {
 func (r *Runtime) Save(out io.Writer) error { return r.save(out, false) }
 
 // SaveFile is [Runtime.Save] into a temporary file, which is synced and renamed
-// to path. After an error or a kill, what was at path is still whole.
+// to path. After an error or a kill, what was at path is still whole. If only the
+// rename fails, the snapshot is kept beside path, and the error names it.
 func (r *Runtime) SaveFile(path string) error {
 	if err := atomicfile.Write(path, r.Save); err != nil {
 		return fmt.Errorf("cannot save %s: %w", path, atomicfile.Cause(err))
@@ -71,6 +72,9 @@ func (v *version) simulationSettings() map[string]string {
 // readSnapshot reads a world that must fit the limits of a config.
 func readSnapshot(in io.Reader, name string, settings *config.Config, progress func(int64)) (header snapshot.Header, world *luabind.Simulation, err error) {
 	defer guard(&err)
+	if err := tooling.CheckInterpreter(); err != nil {
+		return header, nil, err
+	}
 	limits := snapshot.Limits{Memory: (&version{config: settings}).memoryLimit(), Entities: settings.MaxEntities}
 	if header, world, err = snapshot.Read(in, limits, progress); err != nil {
 		err = &InputError{Where: name, Message: "cannot load the snapshot: " + atomicfile.Cause(err).Error()}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,14 +16,15 @@ import (
 // archive is the snapshots and recordings of a run: its flags, then its open files.
 type archive struct {
 	save, load, record, replay string
-	hashEvery                  count
+	hashEvery, saveEvery       count
 
-	recording lazyFile
+	recording recordingFile
 	input     *os.File
 }
 
 func (f *archive) addFlags(flags *pflag.FlagSet) {
 	flags.Func("save", "write a snapshot to `FILE` at the end, also after Ctrl-C", fileName(&f.save))
+	flags.Var(&f.saveEvery, "save-every", "with --save, also save after each tick that is a multiple of `N`")
 	flags.Func("load", "start from the snapshot in `FILE`", fileName(&f.load))
 	flags.Func("record", "log the run to `FILE`, with its sources, settings and input", fileName(&f.record))
 	flags.Func("replay", "run the recording in `FILE` again, and compare its hashes", fileName(&f.replay))
@@ -62,6 +61,8 @@ func (f *archive) check() error {
 		return usagef("--replay cannot go with --load: a recording holds the snapshot that it began with")
 	case f.replay != "" && f.record != "":
 		return usagef("--replay cannot go with --record")
+	case f.saveEvery > 0 && f.save == "":
+		return usagef("--save-every needs --save")
 	case f.hashEvery > 0 && f.record == "":
 		return usagef("--hash-every needs --record")
 	}
@@ -76,74 +77,14 @@ func openInput(what, path string) (*os.File, error) {
 	return file, err
 }
 
-// close ends the recording.
-func (f *archive) close(game *runtime.Runtime) error {
-	if f.input != nil {
-		f.input.Close()
-	}
-	err := game.EndRecording()
-	if f.recording.file != nil {
-		err = cmp.Or(err, f.recording.file.Close())
-	}
-	if err != nil {
-		return usagef("--record %s: %w", f.record, err)
-	}
-	return nil
-}
-
-// A lazyFile is created by its first write, so that a script which does not
-// load leaves the last recording as it was.
-type lazyFile struct {
-	path string
-	file *os.File
-}
-
-func (f *lazyFile) Write(data []byte) (size int, err error) {
-	if f.file == nil {
-		if f.file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
-			return 0, err
-		}
-	}
-	return f.file.Write(data)
-}
-
-// saveWorld writes the snapshot of --save, given how the ticks ended. A world
-// that an error left halfway must not take the place of a good one.
-func (a *app) saveWorld(game *runtime.Runtime, path string, outcome error) error {
-	fault, inScript := errors.AsType[*runtime.ScriptError](outcome)
-	cut := errors.Is(outcome, context.Canceled) || inScript && fault.ExitCode != nil
-	skip := func(reason string) error {
-		a.log(runtime.Message{Text: path + " was not saved: " + reason})
-		return nil
-	}
-	switch {
-	case path == "":
-		return nil
-	case cut && inScript && !game.Started():
-		return skip("the startups had not finished")
-	case outcome != nil && !cut && !errors.Is(outcome, runtime.ErrOutput):
-		return skip("the run failed")
-	case cut && inScript:
-		a.log(runtime.Message{Text: fmt.Sprintf("%s holds tick %d only as far as it had run", path, game.Tick())})
-	}
-	if err := game.SaveFile(path); err != nil {
-		return usageError{err}
-	}
-	if !a.flags.quiet {
-		a.say(fmt.Sprintf("saved %s at tick %d", path, game.Tick()), "saved", console.Green)
-	}
-	return nil
-}
-
 // replay stands in for the startups and the ticks.
-func (a *app) replay(game *runtime.Runtime, f runFlags, progress *progress) error {
+func (a *app) replay(game *runtime.Runtime, f runFlags, loop runtime.Loop) error {
 	if f.limited && f.ticks == 0 {
 		return usagef("--replay with --ticks 0 would play nothing")
 	}
 	if a.flags.config != "" {
 		a.log(runtime.Message{Text: "--config is not read: a recording holds its own config"})
 	}
-	loop := runtime.Loop{Ticks: uint64(f.ticks), Fast: !f.realtime, AfterTick: progress.follow(game)}
 	err := game.Replay(a.interrupts.afterTick, loop)
 	if err == nil && !a.flags.quiet {
 		a.say(fmt.Sprintf("replayed %s to tick %d, and found no difference", f.archive.replay, game.Tick()), "replayed", console.Green)

@@ -25,7 +25,7 @@ func (a *app) explainCommand() *cobra.Command {
 			defer game.Close()
 			if ticks > 0 {
 				progress := a.showProgress(uint64(ticks))
-				err = a.ignoreStop(a.play(game, runFlags{ticks: ticks, limited: true}, progress))
+				err = a.ignoreStop(a.play(game, runFlags{ticks: ticks, limited: true}, progress, func() {}))
 				progress.hide()
 			}
 			var sections []string

@@ -77,7 +77,7 @@ func (a *app) options(script string) runtime.Options {
 	return runtime.Options{
 		Script: script, Paths: f.paths, AllowIO: f.allowIO,
 		Config: f.config, Environ: os.Environ(), Set: slices.Clip(f.set), Params: f.params,
-		NoCompile: f.noCompile, NoSIMD: f.noSIMD,
+		NoCompile: f.noCompile, NoSIMD: f.noSIMD, SetMemoryLimit: os.Getenv("GOMEMLIMIT") == "",
 		Stdout: a.console, Log: a.log,
 	}
 }

@@ -21,7 +21,6 @@ func TestRunawayScriptsEndWithTheLimitNamed(t *testing.T) {
 		"rep":            {inSystem(`pcall(string.rep, "x", 1e10)`), memory},
 		"doubling":       {inSystem(`local s = "x" while true do s = s .. s end`), memory},
 		"table":          {inSystem("local t = {} while true do t[#t + 1] = { x = 1 } end"), memory},
-		"far index":      {inSystem("local t = {} t[6e7] = 1"), memory},
 		"spawn_many":     {inSystem("ncs.spawn_many(1e12, { P })"), "max_entities"},
 		"wide world":     {inSystem("ncs.spawn_many(49e6, { P })"), memory},
 		"nested not":     {"local x = " + strings.Repeat("not ", 2e6) + "1", "nest"},

@@ -17,7 +17,7 @@ import (
 type runFlags struct {
 	ticks           count
 	realtime, watch bool
-	report          string
+	report, plots   string
 	archive         archive
 	profile         string
 	view            viewFlags
@@ -42,6 +42,9 @@ func (a *app) runCommand() *cobra.Command {
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			given := command.Flags().Changed
+			if given("save-every") && f.archive.saveEvery == 0 {
+				return usagef("--save-every must be at least 1")
+			}
 			f.limited, f.keepAlive = given("ticks"), f.watch || f.view.ui
 			if !given("realtime") {
 				f.realtime = !f.limited && (f.archive.replay == "" || f.view.ui)
@@ -57,6 +60,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.BoolVar(&f.realtime, "realtime", false, "keep to tick_rate (on unless --ticks is given)")
 	flags.BoolVar(&f.watch, "watch", false, "reload on save (on unless --ticks is given)")
 	flags.Func("report", "write the JSON report to `FILE` at the end; - for standard output", fileName(&f.report))
+	flags.Func("plots", "write every point of every ncs.plot series to `FILE`, as CSV", fileName(&f.plots))
 	flags.Func("profile", "write the time of each system to `FILE`, for go tool pprof", fileName(&f.profile))
 	f.view.addFlags(flags)
 	f.archive.addFlags(flags)
@@ -65,10 +69,12 @@ func (a *app) runCommand() *cobra.Command {
 
 func (a *app) run(script string, f runFlags) error {
 	options := a.options(script)
-	options.Watch = f.watch
-	if err := cmp.Or(f.archive.check(), checkOutputs(options, f)); err != nil {
+	files := newFileGuard(options, f)
+	if err := cmp.Or(f.archive.check(), files.check()); err != nil {
 		return err
 	}
+	saver := a.newSaver(f.archive, files)
+	options.Watch, options.KeepPlots, options.Log = f.watch, f.plots != "", saver.log
 	progress := a.showProgress(uint64(f.ticks))
 	defer progress.hide()
 	if err := f.archive.open(&options, progress); err != nil {
@@ -79,32 +85,34 @@ func (a *app) run(script string, f runFlags) error {
 		return a.ignoreStop(err)
 	}
 	defer game.Close()
-	if err := a.serveInspector(game, f.view); err != nil {
+	if f.archive.load != "" {
+		f.archive.input.Close() // Windows cannot replace a file that is open, as --save may have to.
+	}
+	if err = files.follow(game); err == nil {
+		err = a.serveInspector(game, f.view)
+	}
+	if err != nil {
+		game.Close()
+		f.archive.recording.discard()
 		return err
 	}
 
-	outcome := a.play(game, f, progress)
-	err = a.ignoreStop(outcome)
+	writePlots := plotCheckpoint(files, f.plots, game)
+	outcome := a.play(game, f, progress, func() {
+		if saver.afterTick(game) {
+			writePlots()
+		}
+	})
 	a.interrupts.ticksEnded()
 	// Before the shutdowns, so that a loaded world goes on as if it had never stopped.
-	unsaved, undrawn := a.saveWorld(game, f.archive.save, outcome), writeOutput("--png", f.view.png, game.WritePNG)
+	unsaved, undrawn := saver.atEnd(game, outcome), a.writePNG(files, f.view.png, game)
 	progress.hide()
-	if err == nil {
-		if err = game.Shutdown(); readerLeft(err) {
-			err = nil
-		}
-	}
-	if report := game.Report(); err == nil && !a.flags.quiet && len(report.Systems) > 0 {
-		a.console.Say(summary(a.console.Err, report))
-	}
-	code, _ := game.Stopped()
-	if err != nil {
-		code = a.fail(err)
-	}
+	code := a.shutDown(game, outcome)
 	// A failed run's figures are written too: they show how far it came.
 	for _, err := range []error{
-		unsaved, undrawn, f.archive.close(game), a.writeReport(f.report, game),
-		writeOutput("--profile", f.profile, func(out io.Writer) error { return writeProfile(out, game) }),
+		unsaved, undrawn, f.archive.recording.close(files, game.EndRecording()),
+		a.writeReport(files, f.report, game), files.write("--plots", f.plots, game.WritePlots),
+		files.write("--profile", f.profile, func(out io.Writer) error { return writeProfile(out, game) }),
 	} {
 		if err != nil {
 			code = cmp.Or(code, a.fail(err))
@@ -113,10 +121,37 @@ func (a *app) run(script string, f runFlags) error {
 	return exitCode(code)
 }
 
+// shutDown ends a run, given how its ticks ended, and returns the exit code.
+func (a *app) shutDown(game *runtime.Runtime, outcome error) int {
+	err := a.ignoreStop(outcome)
+	if err == nil {
+		if err = game.Shutdown(); readerLeft(err) {
+			err = nil
+		}
+	}
+	if err != nil {
+		return a.fail(err)
+	}
+	if report := game.Report(); !a.flags.quiet && len(report.Systems) > 0 {
+		a.console.Say(summary(a.console.Err, report))
+	}
+	code, _ := game.Stopped()
+	return code
+}
+
 // play runs the startups and the ticks.
-func (a *app) play(game *runtime.Runtime, f runFlags, progress *progress) error {
+func (a *app) play(game *runtime.Runtime, f runFlags, progress *progress, afterTick func()) error {
+	loop := func() runtime.Loop {
+		show := progress.follow(game)
+		return runtime.Loop{Ticks: uint64(f.ticks), Fast: !f.realtime, AfterTick: func() error {
+			if afterTick(); show == nil {
+				return nil
+			}
+			return show()
+		}}
+	}
 	if f.archive.replay != "" {
-		return a.replay(game, f, progress)
+		return a.replay(game, f, loop())
 	}
 	progress.enter("running the startups")
 	if err := game.Start(); err != nil {
@@ -125,7 +160,7 @@ func (a *app) play(game *runtime.Runtime, f runFlags, progress *progress) error 
 	if f.limited && f.ticks == 0 || !f.limited && !f.keepAlive && len(game.Report().Systems) == 0 {
 		return nil
 	}
-	err := game.Run(a.interrupts.afterTick, runtime.Loop{Ticks: uint64(f.ticks), Fast: !f.realtime, AfterTick: progress.follow(game)})
+	err := game.Run(a.interrupts.afterTick, loop())
 	if err == nil && f.limited && a.interrupts.afterTick.Err() != nil {
 		a.say(fmt.Sprintf("interrupted after tick %d", game.Tick()), "interrupted", console.Yellow)
 	}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"math"
 
 	"github.com/spf13/pflag"
@@ -34,6 +36,15 @@ func (v *viewFlags) addFlags(flags *pflag.FlagSet) {
 		return err
 	})
 	flags.Func("png", "draw the world into `FILE` at the end", fileName(&v.png))
+}
+
+func (a *app) writePNG(files *fileGuard, path string, game *runtime.Runtime) error {
+	err := files.write("--png", path, game.WritePNG)
+	if errors.Is(err, context.Canceled) {
+		a.say("interrupted while drawing, so "+path+" was not written", "interrupted", console.Yellow)
+		return nil
+	}
+	return err
 }
 
 func (a *app) serveInspector(game *runtime.Runtime, v viewFlags) error {

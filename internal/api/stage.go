@@ -83,9 +83,7 @@ func (m *Module) plot(c call) int {
 	w := m.live(c)
 	name, value := c.text(c.Get(1), "the name"), c.number(c.Get(2), "the value")
 	// What is plotted outlasts a rewind, so a full chart must not be able to change a result.
-	if series := m.stage.Plots.Series(name); series != nil {
-		series.Add(w.Tick, plain.Number(value))
-	} else if !m.chartFull {
+	if !m.stage.Plot(name, w.Tick, plain.Number(value)) && !m.chartFull {
 		m.chartFull = true
 		m.Warn(fmt.Sprintf("%s: ncs.plot keeps %d series, so %q and later ones are dropped", c.position(), scene.MostSeries, name))
 	}

@@ -12,7 +12,8 @@ import (
 
 // Write replaces a file with what write writes, or leaves it whole: it fills
 // a temporary file beside it, syncs that and renames it. A link is followed and
-// permissions are kept. A pipe or a device is simply written to.
+// permissions are kept. A pipe or a device is simply written to. If only the
+// rename fails, the error is a *KeptError.
 func Write(path string, write func(io.Writer) error) error {
 	if isStream(path) {
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
@@ -28,12 +29,16 @@ func Write(path string, write func(io.Writer) error) error {
 	if err = write(&eagerFile{File: file}); err == nil {
 		err = file.Sync()
 	}
-	if err = closeAfter(file, err); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
+	if err = closeAfter(file, err); err != nil {
 		_ = os.Remove(file.Name()) // The first error is the one that matters.
 		return err
+	}
+	if err := os.Rename(file.Name(), path); err != nil {
+		kept := &KeptError{Path: Spare(path), Err: Cause(err)}
+		if os.Rename(file.Name(), kept.Path) != nil {
+			kept.Path = file.Name()
+		}
+		return kept
 	}
 	// This makes the rename last. Some systems cannot sync a folder, and the data is safe by now.
 	if folder, err := os.Open(filepath.Dir(path)); err == nil {

@@ -81,3 +81,17 @@ func TestPathsThatCannotBeWrittenAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAFinishedFileOutlivesAFailedRename(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "world")
+	must(t, os.WriteFile(path+".new", []byte("taken"), 0o600))
+	err := Write(path, func(out io.Writer) error {
+		must(t, os.Mkdir(path, 0o700))
+		return text("finished")(out)
+	})
+	if kept, ok := errors.AsType[*KeptError](err); !ok || kept.Path != path+".new2" || !strings.Contains(Cause(err).Error(), kept.Path) {
+		t.Fatal(err)
+	}
+	holds(t, path+".new", "taken")
+	holds(t, path+".new2", "finished")
+}

@@ -20,7 +20,10 @@ type Series struct {
 
 // Add sets the value at a tick, and forgets later ones: they are of a future
 // that was rewound. A value that is not finite leaves a gap. Amortized O(1).
-func (s *Series) Add(tick uint64, value float64) {
+func (s *Series) Add(tick uint64, value float64) { s.add(tick, value, MostPoints) }
+
+// add keeps at least the latest most points.
+func (s *Series) add(tick uint64, value float64, most int) {
 	keep := len(s.Ticks)
 	for keep > 0 && s.Ticks[keep-1] >= tick {
 		keep--
@@ -29,8 +32,8 @@ func (s *Series) Add(tick uint64, value float64) {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		return
 	}
-	if keep == 2*MostPoints {
-		s.Ticks, s.Values = slices.Delete(s.Ticks, 0, MostPoints), slices.Delete(s.Values, 0, MostPoints)
+	if keep/2 >= most {
+		s.Ticks, s.Values = slices.Delete(s.Ticks, 0, most), slices.Delete(s.Values, 0, most)
 	}
 	s.Ticks, s.Values = append(s.Ticks, tick), append(s.Values, value)
 }
@@ -50,9 +53,11 @@ type Chart struct {
 }
 
 // Series finds or starts a series. It returns nil if the chart is full. O(1).
-func (c *Chart) Series(name string) *Series {
+func (c *Chart) Series(name string) *Series { return c.series(name, MostSeries) }
+
+func (c *Chart) series(name string, most int) *Series {
 	series := c.byName[name]
-	if series == nil && len(c.All) < MostSeries {
+	if series == nil && len(c.All) < most {
 		if c.byName == nil {
 			c.byName = map[string]*Series{}
 		}
@@ -60,4 +65,17 @@ func (c *Chart) Series(name string) *Series {
 		c.All, c.byName[name] = append(c.All, series), series
 	}
 	return series
+}
+
+// Plot adds a point to the stage's chart, and reports whether there was room for its series.
+func (s *Stage) Plot(name string, tick uint64, value float64) bool {
+	mostSeries, mostPoints := MostSeries, MostPoints
+	if s.KeepAllPoints {
+		mostSeries, mostPoints = math.MaxInt, math.MaxInt
+	}
+	series := s.Plots.series(name, mostSeries)
+	if series != nil {
+		series.add(tick, value, mostPoints)
+	}
+	return series != nil
 }

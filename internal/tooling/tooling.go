@@ -6,6 +6,7 @@ package tooling
 import (
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/internal/api"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/internal/sim"
 )
@@ -24,6 +25,9 @@ var (
 	// SIMD names the vector instructions that compiled passes use here, or is "none".
 	SIMD func() string
 )
+
+// CheckInterpreter reports whether this program has a gopher-lua that scripts can run on.
+func CheckInterpreter() error { return vm.Check() }
 
 // The types that the tools name.
 type (

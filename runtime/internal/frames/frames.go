@@ -15,6 +15,8 @@ import (
 	"sync"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/ncsrun/ncs/internal/wire"
 )
 
 // Format is one kind of file.
@@ -26,8 +28,8 @@ type Format struct {
 
 // The two kinds of file.
 var (
-	Snapshot  = Format{"snapshot", "\x89ncssnap\r\n\x1a\n"}
-	Recording = Format{"recording", "\x89ncsplay\r\n\x1a\n"}
+	Snapshot  = Format{"snapshot", wire.SnapshotSignature}
+	Recording = Format{"recording", wire.RecordingSignature}
 )
 
 // Begins reports whether data starts as a file of this format does.

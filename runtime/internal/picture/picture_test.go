@@ -105,7 +105,7 @@ func TestColoursFollowAField(t *testing.T) {
 		2: {rampStops[0], rampStops[3]}, 3: {{255, 96, 96, 255}, scene.Palette(1)}, 4: {{0x11, 0x22, 0x33, 255}, {0, 255, 0, 255}},
 	} {
 		layer.ColorBy = scene.Field{Component: layer.X.Component, Number: field}
-		drawn := render(layers)
+		drawn := render(t.Context(), layers)
 		middle := drawn.Rect.Dy() / 2
 		if got := [2]color.NRGBA{drawn.NRGBAAt(50, middle), drawn.NRGBAAt(longSide-50, middle)}; got != want || drawn.NRGBAAt(longSide/2, middle) != ground {
 			t.Errorf("field %d gave %v, want %v", field, got, want)
@@ -118,7 +118,7 @@ func TestEveryShapeIsDrawnEvenAmongWildCoordinates(t *testing.T) {
 	areas := map[int]string{}
 	for _, shape := range scene.Shapes {
 		layers[0].Shape, layers[0].Size = shape, 1
-		drawn, area := render(layers), 0
+		drawn, area := render(t.Context(), layers), 0
 		for i := 0; i < len(drawn.Pix); i += 4 {
 			if drawn.Pix[i] != ground.R {
 				area += 1 + i/drawn.Stride // weighted by row, which tells a triangle from a diamond
@@ -134,7 +134,7 @@ func TestEveryShapeIsDrawnEvenAmongWildCoordinates(t *testing.T) {
 func TestAThrongOfLargeMarksIsDrawnWithoutGaps(t *testing.T) {
 	_, layers := layerOf(t, line(3*throng)...)
 	layers[0].Size = throng
-	drawn := render(layers)
+	drawn := render(t.Context(), layers)
 	for x := 2 * margin; x < longSide-200; x++ {
 		if got := drawn.NRGBAAt(x, drawn.Rect.Dy()/2); got != layers[0].Color {
 			t.Fatalf("pixel %d is %v", x, got)
@@ -146,7 +146,7 @@ func TestAGridShowsItsWalls(t *testing.T) {
 	source, _ := spatial.FromRows([]string{".#", ".."})
 	grid, red := spatial.NewGrid(source), color.NRGBA{255, 0, 0, 255}
 	layers := []scene.Layer{{Grid: grid, Color: red}}
-	if drawn := render(layers); drawn.NRGBAAt(800, 200) != red || drawn.NRGBAAt(200, 800) != mix(ground, red, floorOpacity) {
+	if drawn := render(t.Context(), layers); drawn.NRGBAAt(800, 200) != red || drawn.NRGBAAt(200, 800) != mix(ground, red, floorOpacity) {
 		t.Error("the wall is not at the top right")
 	}
 	before := new(Camera).Take(layers, Everywhere, 1, 0).Layers[0].Grid

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"context"
 	"image"
 	"image/color"
 	"image/png"
@@ -19,7 +20,14 @@ const (
 var ground = color.NRGBA{0x0b, 0x0e, 0x14, 0xff}
 
 // WritePNG draws every entity of every layer, fitted into 1024 pixels. O(entities + pixels).
-func WritePNG(out io.Writer, layers []scene.Layer) error { return png.Encode(out, render(layers)) }
+// If ctx ends first it writes nothing.
+func WritePNG(ctx context.Context, out io.Writer, layers []scene.Layer) error {
+	drawn := render(ctx, layers)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return png.Encode(out, drawn)
+}
 
 // A canvas shows the world from left, top at scale pixels to the unit.
 type canvas struct {
@@ -27,7 +35,7 @@ type canvas struct {
 	left, top, scale float64
 }
 
-func render(layers []scene.Layer) *image.NRGBA {
+func render(ctx context.Context, layers []scene.Layer) *image.NRGBA {
 	bounds, crowds := nowhere, make([]*crowd, len(layers))
 	for i := range layers {
 		if layers[i].Grid != nil {
@@ -43,11 +51,15 @@ func render(layers []scene.Layer) *image.NRGBA {
 			c.drawGrid(&layers[i])
 			continue
 		}
-		b := brush{inside: shapes[layers[i].Shape], least: leastWidth(crowd.rows)}
+		b := brush{shape: shapes[layers[i].Shape], least: leastWidth(crowd.rows)}
 		if crowd.rows > throng {
 			b.taken = map[[3]int32]bool{}
 		}
-		crowd.walk(Everywhere, math.MaxInt, math.MaxInt, func(m mark) { c.drawMark(m, b) })
+		crowd.walk(Everywhere, math.MaxInt, math.MaxInt, func(m mark) {
+			if ctx.Err() == nil {
+				c.drawMark(m, b)
+			}
+		})
 	}
 	return c.NRGBA
 }
@@ -91,28 +103,14 @@ func (c canvas) drawGrid(layer *scene.Layer) {
 	}
 }
 
-// shapes tell whether a point of the square from -1 to 1 is inside.
-var shapes = map[string]func(x, y float64) bool{
-	"dot":      func(x, y float64) bool { return squared(x, y) <= 1 },
-	"ring":     func(x, y float64) bool { return squared(x, y) <= 1 && squared(x, y) >= 0.7*0.7 },
-	"square":   func(x, y float64) bool { return max(math.Abs(x), math.Abs(y)) <= 1 },
-	"diamond":  func(x, y float64) bool { return math.Abs(x)+math.Abs(y) <= 1 },
-	"triangle": func(x, y float64) bool { return y <= 1 && math.Abs(x) <= (y+1)/2 },
-	"cross": func(x, y float64) bool {
-		return max(math.Abs(x), math.Abs(y)) <= 1 && min(math.Abs(x), math.Abs(y)) <= 0.25
-	},
-}
-
-func squared(x, y float64) float64 { return float64(x*x) + float64(y*y) }
-
 // leastWidth is in pixels. A few entities must be easy to find; millions must
 // leave each other room, and then show as a density.
 func leastWidth(count int) float64 { return min(4, 400/math.Sqrt(float64(count))) }
 
 // A brush draws the marks of one layer.
 type brush struct {
-	inside func(x, y float64) bool
-	least  float64
+	shape shape
+	least float64
 	// taken is set for a throng, whose marks would cover each pixel thousands of times.
 	taken map[[3]int32]bool
 }
@@ -143,23 +141,32 @@ func (c canvas) drawMark(m mark, b brush) {
 		return
 	}
 	// Several samples to a pixel smooth the edge of a small mark.
-	radius, samples := width/2, 3
-	if width > 48 || b.taken != nil {
-		samples = 1
-	}
-	offset := func(pixel, sample int, centre float64) float64 {
-		return (float64(pixel) + (float64(sample)+0.5)/float64(samples) - centre) / radius
+	const samples, smoothWidth = 3, 48
+	radius := width / 2
+	if width > smoothWidth || b.taken != nil {
+		c.fillShape(b.shape, x, y, radius, m.color)
+		return
 	}
 	area := image.Rect(int(x-radius), int(y-radius), int(x+radius)+1, int(y+radius)+1).Intersect(c.Rect)
 	for row := area.Min.Y; row < area.Max.Y; row++ {
-		for column := area.Min.X; column < area.Max.X; column++ {
-			covered := 0
-			for sample := range samples * samples {
-				if b.inside(offset(column, sample%samples, x), offset(row, sample/samples, y)) {
-					covered++
+		var covered [smoothWidth + 2]int
+		for sample := range samples {
+			height := (float64(row) + (float64(sample)+0.5)/samples - y) / radius
+			if math.Abs(height) > 1 {
+				continue
+			}
+			inner, outer := b.shape(height)
+			inner, outer = inner*radius, outer*radius
+			for across := range area.Dx() * samples {
+				if distance := math.Abs(float64(area.Min.X) + (float64(across)+0.5)/samples - x); inner <= distance && distance <= outer {
+					covered[across/samples]++
 				}
 			}
-			c.blend(column, row, m.color, 255*covered/(samples*samples))
+		}
+		for i, count := range covered[:area.Dx()] {
+			if count > 0 {
+				c.blend(area.Min.X+i, row, m.color, 255*count/(samples*samples))
+			}
 		}
 	}
 }
