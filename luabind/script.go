@@ -99,6 +99,11 @@ func (s *Script) Start() error {
 func (s *Script) Shutdown() (first error) {
 	s.unwatch()
 	s.module.State.ClearInterrupt()
+	if s.inForce() == nil {
+		for _, system := range s.module.Systems {
+			system.WarnIfInterpreted(s.simulation.world)
+		}
+	}
 	for _, shutdown := range s.module.Shutdowns {
 		if err := s.run(shutdown); first == nil {
 			first = err

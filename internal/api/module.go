@@ -92,7 +92,7 @@ func New(options Options) *Module {
 	}
 	options.Lua.Random = random{m}
 	m.State = lua51.New(options.Lua)
-	m.Interpreter, m.Executor = interpreter{m}, sim.Interpret{}
+	m.Declarations.State, m.Interpreter, m.Executor = m.State, interpreter{m}, sim.Interpret{}
 	members := functions{}
 	for name, body := range wrappers {
 		members[name] = func(c call) int { return body(m, c) }

@@ -39,10 +39,14 @@ func (m *Module) Run(routine Routine) error {
 	}
 	defer func(outer string) { m.routine = outer }(m.routine)
 	m.routine = routine.Kind
-	return m.world.Within(routine.Kind+" "+routine.Name, func() error {
+	work := func() error {
 		_, err := m.State.CallScaled(scale, routine.Function)
 		return err
-	})
+	}
+	if routine.Kind == "startup" {
+		return m.world.RunStartup(routine.Name, work)
+	}
+	return m.world.Within(routine.Kind+" "+routine.Name, work)
 }
 
 func (m *Module) requireTest(c call) {

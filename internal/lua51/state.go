@@ -75,6 +75,7 @@ type State struct {
 	concatenate *lua.LFunction
 	coroutines  coroutines
 	sampler     sampler
+	clock       Clock
 }
 
 // New returns a state with the standard library. Close it when done.

@@ -162,7 +162,17 @@ func (w *World) openPass(kind Kind, function *lua.LFunction) *Pass {
 // runPass runs a pass over entities, and at the outermost applies the queue. If
 // it succeeds, since moves past its field writes but not past its queued changes.
 func (w *World) runPass(p *Pass, since *ecs.Tick) (outcome Outcome, err error) {
-	stream := w.call.stream
+	stream, clock := w.call.stream, w.script.State.Clock()
+	defer clock.Switch(clock.Switch(w.interpretsAll()))
+	// Only a system without a loop of its own needs the time of its passes.
+	if w.depth == 0 && (p.System == nil || !p.System.progress.stats.hasLoop) {
+		defer func(start stopwatch) {
+			if outcome.Mode == Vector {
+				times := w.timesSince(start)
+				w.call.vector += times.Total - times.Interpreted
+			}
+		}(w.startStopwatch())
+	}
 	w.depth++
 	defer func() {
 		w.call.stream = stream

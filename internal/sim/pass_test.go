@@ -7,6 +7,7 @@ import (
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/keyed"
+	"github.com/ncsrun/ncs/internal/lua51"
 )
 
 // goExecutor stands in for a compiler.
@@ -40,6 +41,7 @@ func newFixture(t *testing.T) *fixture {
 	f.event.Add(ecs.Field{Name: "strength"})
 	f.reader = &System{Event: f.event, Every: 1}
 	plan, err := f.Prepare(&Declarations{
+		State:      new(lua51.State),
 		Components: []*Component{f.body, f.mark}, Arenas: []*Arena{f.active}, Events: []*Event{f.event},
 		Systems: []*System{f.reader}, Executor: &f.executor,
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/lua51"
 )
 
 // Declarations is a loaded script: what it declares, and what it runs with.
@@ -19,6 +20,7 @@ type Declarations struct {
 	// Seed is set if the top level called math.randomseed.
 	Seed *uint64
 
+	State       *lua51.State
 	Interpreter Interpreter
 	Executor    Executor
 	Warn        func(message string)
@@ -199,7 +201,7 @@ func (p *Plan) commitSystems() {
 			s.progress.close()
 			s.progress.open(w, reads)
 		}
-		s.progress.stats.Mode = ""
+		s.progress.stats.Mode, s.progress.stats.Recent = "", Times{}
 		w.systems[s.Name] = s.progress
 		delete(old, s.Name)
 	}

@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"math"
+	"time"
 
 	"github.com/ncsrun/ncs/internal/keyed"
 	"github.com/ncsrun/ncs/internal/plain"
@@ -52,6 +53,7 @@ type call struct {
 	// tally sums the outermost passes, and takes the mode of the busiest.
 	tally   Outcome
 	busiest uint64
+	vector  time.Duration // see Times
 }
 
 // Stream returns the stream that math.random draws from now.

@@ -21,13 +21,7 @@ type System struct {
 	MustCompile    bool
 
 	progress *progress
-}
-
-// Stats is a system's work so far. For a system without a loop of its own, the
-// Outcome is that of the passes it starts.
-type Stats struct {
-	Outcome
-	Runs uint64
+	warned   bool // that it is interpreted
 }
 
 // progress is what a system keeps across reloads.
@@ -111,6 +105,7 @@ func (s *System) Run(w *World) (ran bool, err error) {
 		return false, nil
 	}
 	defer func(outer call) { w.call = outer }(w.beginCall(s.Name))
+	start := w.startStopwatch()
 	if s.When != nil {
 		verdict, err := w.script.Interpreter.Call(s.When)
 		if err != nil || lua.LVIsFalse(verdict) {
@@ -118,14 +113,11 @@ func (s *System) Run(w *World) (ran bool, err error) {
 			return false, err
 		}
 	}
-	w.call.system, w.call.tally, w.call.busiest = s, Outcome{Mode: Interpreted}, 0
-	outcome, err := s.work(w)
 	stats := &s.progress.stats
-	stats.Runs++
-	stats.Visits += outcome.Visits
-	stats.SideExits += outcome.SideExits
-	if outcome.Visits > 0 || stats.Mode == "" {
-		stats.Mode = outcome.Mode
+	w.call.system, stats.hasLoop = s, s.Query != nil || s.Event != nil || s.Removed != nil
+	err = w.measure(stats, start, func() (Outcome, error) { return s.work(w) })
+	if s.MustCompile && stats.Recent.Total >= enoughToWarn {
+		s.WarnIfInterpreted(w)
 	}
 	return true, err
 }

@@ -37,12 +37,13 @@ type World struct {
 	Seed  uint64
 
 	// The state behind declarations, by name. What the script does not declare is dormant.
-	arenas    map[string]*arenaState
-	events    map[string]*eventLog
-	grids     map[string]*gridState
-	resources map[string]*resourceState
-	systems   map[string]*progress
-	started   map[string]bool
+	arenas       map[string]*arenaState
+	events       map[string]*eventLog
+	grids        map[string]*gridState
+	resources    map[string]*resourceState
+	systems      map[string]*progress
+	started      map[string]bool
+	startupStats map[string]*Stats
 	// scriptSeed is the latest seed that a top level asked for.
 	scriptSeed *uint64
 	// format is that of the snapshot which the world was read from, or 0.
