@@ -144,6 +144,10 @@ func (a *Arena) OnNextRefusal(notify func()) { a.onRefusal = notify }
 // RegisterBatch registers the entities in order, and returns how many joined.
 func (a *Arena) RegisterBatch(entities []ecs.Entity) int {
 	before := a.Count()
+	if a.cluster != nil && a.admitsAll(entities) {
+		a.addToCluster(entities...)
+		return a.Count() - before
+	}
 	for _, e := range entities {
 		a.Register(e)
 	}
@@ -157,7 +161,7 @@ func (a *Arena) RegisterBatch(entities []ecs.Entity) int {
 // otherwise the next sweep or iteration finds the slots of all m marks in O(n + m).
 func (a *Arena) MarkInactive(e ecs.Entity) bool {
 	if a.cluster != nil {
-		return a.cluster.Remove(e)
+		return a.cluster.Remove(e) > 0
 	}
 	if !a.Contains(e) {
 		return false
@@ -168,6 +172,9 @@ func (a *Arena) MarkInactive(e ecs.Entity) bool {
 
 // MarkInactiveBatch marks the entities inactive, and returns how many left.
 func (a *Arena) MarkInactiveBatch(entities []ecs.Entity) int {
+	if a.cluster != nil {
+		return a.cluster.Remove(entities...)
+	}
 	before := a.Count()
 	for _, e := range entities {
 		a.MarkInactive(e)

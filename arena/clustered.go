@@ -1,6 +1,10 @@
 package arena
 
-import "github.com/ncsrun/ncs/ecs"
+import (
+	"slices"
+
+	"github.com/ncsrun/ncs/ecs"
+)
 
 // A clustered arena leaves its tiers empty, and keeps its members in an
 // ecs.Cluster. The capacities still decide refusals and telemetry.
@@ -20,24 +24,39 @@ func (a *Arena) layOut(config Config) {
 }
 
 func (a *Arena) registerInCluster(e ecs.Entity) bool {
-	count := a.cluster.Len()
 	switch {
-	case !a.link.admits(e):
+	case !a.directory.Alive(e) || !a.link.admits(e):
 		return false
-	case !a.config.holds(count + 1):
-		if a.directory.Alive(e) && !a.cluster.Contains(e) {
-			a.refuse()
-		}
-		return a.cluster.Contains(e)
-	case !a.cluster.Add(e):
-		return a.cluster.Contains(e)
+	case a.config.holds(a.cluster.Len() + 1):
+		a.addToCluster(e)
+	case !a.cluster.Contains(e):
+		a.refuse()
+		return false
 	}
-	if first := a.config.firstCapacity(); first > 0 && count >= first {
-		a.overflows++
-	}
-	a.link.noteMember(e)
-	a.peak = max(a.peak, count+1)
 	return true
+}
+
+// admitsAll reports whether the entities can go to addToCluster without further checks.
+func (a *Arena) admitsAll(entities []ecs.Entity) bool {
+	if !a.config.holds(a.cluster.Len() + len(entities)) {
+		return false
+	}
+	if a.link.requires == nil && a.link.number < alwaysAsked {
+		return true // the cluster itself passes over the dead
+	}
+	return !slices.ContainsFunc(entities, func(e ecs.Entity) bool { return !a.directory.Alive(e) || !a.link.admits(e) })
+}
+
+func (a *Arena) addToCluster(entities ...ecs.Entity) {
+	joined := a.cluster.Add(entities...)
+	count := a.cluster.Len()
+	if first := a.config.firstCapacity(); first > 0 {
+		a.overflows += max(0, min(joined, count-first))
+	}
+	a.peak = max(a.peak, count)
+	for i := 0; a.link.number >= alwaysAsked && i < len(entities); i++ {
+		a.link.noteMember(entities[i])
+	}
 }
 
 // Arrange moves the rows of a clustered arena's members to the front of their

@@ -30,18 +30,18 @@ func (c *Commands) Apply() (first error) {
 	defer func() { c.applying = false }()
 	for read := &c.read; read.run < len(c.runs.Items); {
 		r := c.runs.Items[read.run]
+		if read.subject >= read.warmed && read.inRun < int(r.count) {
+			c.lookAhead()
+		}
 		switch left := int(r.count) - read.inRun; {
 		case left == 0:
 			read.run, read.inRun = read.run+1, 0
 		case left >= shortestBatch && read.subject >= read.batchFrom:
-			if c.applyBatch(r, min(left, longestBatch)) < shortestBatch {
+			if count := min(left, read.warmed-read.subject); c.applyBatch(r, count) < min(count, shortestBatch) {
 				// What stopped it is likely to stop the next one too.
 				read.batchFrom = read.subject + 4*shortestBatch
 			}
 		default:
-			if read.subject >= read.warmed {
-				c.warmRows()
-			}
 			if err := c.applyOne(r); first == nil {
 				first = err
 			}
@@ -104,29 +104,4 @@ func (c *Commands) nextValues(shape []uint32) []Value {
 		c.values, shape = append(c.values, Value{Component: component, Fields: c.assignments[start:]}), shape[2+len(fields):]
 	}
 	return c.values
-}
-
-// cachedWorld is a number of entities whose rows are likely to be in the cache anyway.
-const cachedWorld = 1 << 15
-
-// warmRows reads the rows that the next commands will move. One at a time, each
-// command would wait for its own cache misses; here they overlap.
-func (c *Commands) warmRows() {
-	const ahead = 64
-	w, b := c.world, &c.batch
-	subjects := c.subjects.Items[c.read.subject:]
-	subjects = subjects[:min(len(subjects), ahead)]
-	if c.read.warmed = c.read.subject + ahead; w.count < cachedWorld || len(subjects) == 1 {
-		return
-	}
-	tables, rows := b.locate(w, subjects)
-	runs, inRun := c.runs.Items[c.read.run:], c.read.inRun
-	for i := range subjects {
-		if inRun++; inRun > int(runs[0].count) {
-			runs, inRun = runs[1:], 1
-		}
-		if t := w.tables[tables[i]]; t != nil && runs[0].moves {
-			b.sink += t.touchRow(int(rows[i]))
-		}
-	}
 }

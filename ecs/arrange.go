@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/ncsrun/ncs/internal/prefetch"
 )
 
 // swapShare is how many pairs of rows a goroutine swaps at a time.
@@ -90,26 +92,49 @@ func (t *Table) swapRowsShared(gaps, strays []uint32, threads int) {
 	helpers.Wait()
 }
 
-// swapRows goes a column at a time, so that the cache misses of many rows overlap.
+// swapRows goes a column at a time, and asks for each column's rows while it
+// works on the one before.
 func (t *Table) swapRows(these, those []uint32) {
-	for _, s := range t.stores {
-		for i := range s.columns {
-			s.columns[i].swap(these, those, t.Len())
-		}
-	}
-	swapCells(t.entities, these, those)
+	var indexes [2 * prefetch.Batch]uint32
 	entities, slots := t.entities, t.world.slots
-	for i, row := range these {
-		slots[entities[row].Index()].row, slots[entities[those[i]].Index()].row = row, those[i]
+	for len(these) > 0 {
+		count := min(len(these), prefetch.Batch)
+		a, b := these[:count], those[:count]
+		these, those = these[count:], those[count:]
+		prefetch.Slice(entities, a)
+		prefetch.Slice(entities, b)
+		var fetched *column
+		for _, s := range t.stores {
+			for i := range s.columns {
+				s.columns[i].prefetch(a)
+				if s.columns[i].prefetch(b); fetched != nil {
+					fetched.swap(a, b, t.Len())
+				}
+				fetched = &s.columns[i]
+			}
+		}
+		for i, row := range a {
+			one, other := entities[row], entities[b[i]]
+			entities[row], entities[b[i]] = other, one
+			indexes[2*i], indexes[2*i+1] = other.Index(), one.Index()
+		}
+		if prefetch.Slice(slots, indexes[:2*count]); fetched != nil {
+			fetched.swap(a, b, t.Len())
+		}
+		for i, row := range a {
+			slots[indexes[2*i]].row, slots[indexes[2*i+1]].row = row, b[i]
+		}
 	}
 }
 
 // swapMarks does the part of swapIn that neighbouring rows share.
 func (t *Table) swapMarks(gaps, strays []uint32) {
 	rows := &t.clustering.rows
-	for i, gap := range gaps {
+	for _, gap := range gaps {
 		rows.Add(gap)
-		rows.Remove(strays[i])
+	}
+	for _, stray := range strays {
+		rows.Remove(stray)
 	}
 	t.disturb(int(gaps[0]))
 	for _, s := range t.stores {

@@ -18,10 +18,6 @@ type batch struct {
 
 	routes []route
 	latest int // the route of the last command
-
-	tables []TableID
-	rows   []uint32
-	sink   uint64 // keeps the compiler from dropping reads that only warm the cache
 }
 
 // route is the moves from one table to another. From is nil for spawns, and to for despawns.
@@ -35,7 +31,6 @@ type route struct {
 
 const (
 	shortestBatch = 8
-	longestBatch  = 1024
 	mostRoutes    = 32
 )
 
@@ -55,10 +50,6 @@ func (c *Commands) applyBatch(r run, count int) (done int) {
 		b.moveColumns(w)
 		w.reap()
 	}()
-	if r.operation != opSpawn && w.count >= cachedWorld && c.read.subject >= c.read.warmed {
-		b.warmIndex(w, subjects)
-		c.read.warmed = c.read.subject + count
-	}
 	for ; done < count && len(w.doomed) == 0; done++ {
 		if !b.moveIndex(w, subjects[done], done) {
 			break
@@ -85,28 +76,6 @@ func (b *batch) begin(w *World, op operation, shape []uint32) bool {
 		b.width, shape = b.width+len(fields), shape[1+len(fields):]
 	}
 	return op != opSpawnMany && op != opCall
-}
-
-func (b *batch) locate(w *World, entities []Entity) ([]TableID, []uint32) {
-	b.tables, b.rows = extended(b.tables, len(entities)), extended(b.rows, len(entities))
-	w.LocateAll(entities, b.tables, b.rows)
-	return b.tables, b.rows
-}
-
-// warmIndex reads what moveIndex will write, so that the cache misses overlap:
-// each subject's slot and row, and the slots of the last rows, which fill the gaps.
-func (b *batch) warmIndex(w *World, subjects []Entity) {
-	tables, rows := b.locate(w, subjects)
-	sum, last := uint64(0), 0
-	for i := range subjects {
-		if t := w.tables[tables[i]]; t != nil {
-			if last--; last < 0 || tables[i] != tables[max(0, i-1)] {
-				last = t.Len() - 1
-			}
-			sum += uint64(t.entities[rows[i]]) + uint64(w.slots[t.entities[last].Index()].row)
-		}
-	}
-	b.sink += sum
 }
 
 // moveIndex does the first step for one command, or reports that it cannot.

@@ -1,7 +1,11 @@
 package ecs
 
+import "github.com/ncsrun/ncs/internal/prefetch"
+
 // The loops in this file move many rows of one column. Their steps seldom depend
 // on each other, so the processor waits for dozens of cache misses at once.
+
+func (c *column) prefetch(rows []uint32) { prefetch.At(c.data, uintptr(c.size), rows) }
 
 // swap exchanges each of these rows with its like in those. All are below length.
 func (c *column) swap(these, those []uint32, length int) {
@@ -88,13 +92,12 @@ func scatterCells[T uint8 | uint16 | uint32 | uint64](cells []T, rows []uint32, 
 	}
 }
 
-// touchRow brings a row into the cache, and returns a sum of no meaning.
-func (t *Table) touchRow(row int) (sum uint64) {
+// prefetch asks for some rows of every column.
+func (t *Table) prefetch(rows []uint32) {
+	prefetch.Slice(t.entities, rows)
 	for _, s := range t.stores {
 		for i := range s.columns {
-			// Every element has a first byte, and the row is in the table.
-			sum += uint64(*(*uint8)(s.columns[i].at(row)))
+			s.columns[i].prefetch(rows)
 		}
 	}
-	return sum + uint64(t.entities[row])
 }

@@ -1,5 +1,7 @@
 package ecs
 
+import "github.com/ncsrun/ncs/internal/prefetch"
+
 const (
 	tableBits = 32 - generationBits
 	maxTables = 1 << tableBits
@@ -113,13 +115,22 @@ func (c *Component) Has(e Entity) bool {
 	return store != nil
 }
 
+// outgrowsCache tells whether a random row is likely to miss the cache, so that prefetching pays.
+func (w *World) outgrowsCache() bool { return len(w.slots) > 1<<16 }
+
 // LocateAll fills tables and rows, which must be as long as entities, with the
 // archetype table and row of each entity; the table is 0 for one that is not
-// alive. It returns the table that all of them share, or 0. The loop lets the
-// cache misses overlap. O(len(entities)).
+// alive. It returns the table that all of them share, or 0. The cache
+// misses overlap. O(len(entities)).
 func (w *World) LocateAll(entities []Entity, tables []TableID, rows []uint32) (shared TableID) {
 	slots := w.slots
 	tables, rows = tables[:len(entities)], rows[:len(entities)]
+	if w.outgrowsCache() && len(entities) > 1 {
+		for i, e := range entities {
+			rows[i] = e.Index()
+		}
+		prefetch.Slice(slots, rows)
+	}
 	for i, e := range entities {
 		var s slot
 		if index := e.wideIndex(); index < uint64(len(slots)) {

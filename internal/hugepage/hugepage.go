@@ -4,6 +4,8 @@
 package hugepage
 
 import (
+	"runtime"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 )
@@ -40,7 +42,15 @@ func Staggered(length int) []uint64 {
 // Populate makes the system provide the pages of memory now, and not when each
 // is first written. The memory must hold only zeros.
 func Populate(memory []byte) {
-	const smallestPage = 4096
+	const smallestPage, share = 4096, 32 << 20
+	if len(memory) >= 2*share && runtime.GOMAXPROCS(0) > 1 {
+		// The system clears each page, which is work that cores can share.
+		var half sync.WaitGroup
+		half.Go(func() { Populate(memory[len(memory)/2:]) })
+		defer half.Wait()
+		Populate(memory[:len(memory)/2])
+		return
+	}
 	for at := 0; at < len(memory); at += smallestPage {
 		memory[at] = 0
 	}

@@ -35,7 +35,7 @@ const (
 
 type arenaState struct {
 	members  *arena.Arena
-	number   uint32 // its place in World.arenaQueue.arenas
+	queued   queuedEntities
 	declared bool
 	// requires names the component that members must have, which may be dormant.
 	requires string
@@ -97,8 +97,7 @@ func (a *Arena) endTick() {
 func (w *World) addArena(name string, config arena.Config) *arenaState {
 	// Only a config that is not valid can fail, and Prepare has checked it.
 	members, _ := arena.Attach(w.Store, config, nil)
-	state := &arenaState{members: members, number: uint32(len(w.arenaQueue.arenas))}
-	w.arenaQueue.arenas = append(w.arenaQueue.arenas, state)
+	state := &arenaState{members: members}
 	members.OnNextRefusal(func() {
 		w.script.Warn(fmt.Sprintf("arena %q is full and refused an entity: raise its hot_capacity (now %d), or set enable_fallback",
 			name, members.Config().HotCapacity))

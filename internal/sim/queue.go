@@ -6,21 +6,33 @@ import (
 )
 
 // arenaQueue holds the arena changes that wait for the end of a pass. Those made
-// between two structural changes are a run, which is one call in World.commands.
+// between two structural changes are a group, which is one call in World.commands.
+// Within a group only each arena's own changes need keep their order, so like
+// ones are joined into runs across those of other arenas.
 type arenaQueue struct {
-	arenas   []*arenaState // all that the world has had
-	entities slack.Buffer[ecs.Entity]
-	changes  slack.Buffer[arenaOperation] // parallel to entities
-	starts   slack.Buffer[int]            // of the runs
-	open     bool                         // the last run is the last command
-	apply    func(ecs.Entity, uint64)     // applyArenaRun, made once
+	runs   slack.Buffer[arenaRun]
+	groups slack.Buffer[int]        // the first run of each
+	open   bool                     // the last group is the last command
+	apply  func(ecs.Entity, uint64) // applyArenaGroup, made once
 
 	tables [arenaChunk]ecs.TableID
 	rows   [arenaChunk]uint32
 }
 
-// arenaOperation is an arena's number above an ArenaChange.
-type arenaOperation uint32
+// arenaRun is one change to the next count of an arena's queued entities.
+type arenaRun struct {
+	arena  *arenaState
+	count  int
+	change ArenaChange
+}
+
+// queuedEntities is one arena's part of the arenaQueue.
+type queuedEntities struct {
+	slack.Buffer[ecs.Entity]
+	lastRun int // its position in arenaQueue.runs, if there are any entities
+	// applied counts the entities whose change is made, and warmed those looked up ahead of that.
+	applied, warmed int
+}
 
 const arenaChunk = 256
 
@@ -31,29 +43,49 @@ func (w *World) queue() *ecs.Commands {
 }
 
 func (w *World) queueArenaChange(state *arenaState, change ArenaChange, e ecs.Entity) {
-	q := &w.arenaQueue
+	q, own := &w.arenaQueue, &state.queued
 	if !q.open {
-		w.commands.Call(q.apply, 0, uint64(len(q.starts.Items)))
-		q.starts.Items, q.open = append(q.starts.Items, len(q.entities.Items)), true
+		w.commands.Call(q.apply, 0, uint64(len(q.groups.Items)))
+		q.groups.Items, q.open = append(q.groups.Items, len(q.runs.Items)), true
 	}
-	q.entities.Items = append(q.entities.Items, e)
-	q.changes.Items = append(q.changes.Items, arenaOperation(state.number<<8|uint32(change)))
+	if len(own.Items) == 0 || own.lastRun < q.groups.Items[len(q.groups.Items)-1] || q.runs.Items[own.lastRun].change != change {
+		own.lastRun, q.runs.Items = len(q.runs.Items), append(q.runs.Items, arenaRun{arena: state, change: change})
+	}
+	q.runs.Items[own.lastRun].count++
+	own.Items = append(own.Items, e)
 }
 
-func (w *World) applyArenaRun(_ ecs.Entity, run uint64) {
+func (w *World) applyArenaGroup(_ ecs.Entity, group uint64) {
 	q := &w.arenaQueue
-	start, end := q.starts.Items[run], len(q.entities.Items)
-	if int(run)+1 < len(q.starts.Items) {
-		end = q.starts.Items[run+1]
+	runs := q.runs.Items
+	if int(group)+1 < len(q.groups.Items) {
+		runs = runs[:q.groups.Items[group+1]]
 	}
 	w.arenaChanges++
-	for ; start < end; start += arenaChunk {
-		entities := q.entities.Items[start:min(start+arenaChunk, end)]
-		// Every change looks its entity up. Doing so for many first lets the cache misses overlap.
-		w.Store.LocateAll(entities, q.tables[:], q.rows[:])
-		for i, operation := range q.changes.Items[start:][:len(entities)] {
-			q.arenas[operation>>8].change(ArenaChange(operation), entities[i])
+	for _, run := range runs[q.groups.Items[group]:] {
+		own := &run.arena.queued
+		for end := own.applied + run.count; own.applied < end; {
+			if own.applied == own.warmed {
+				// Every change looks its entity up. Doing so for many first lets the cache misses overlap.
+				own.warmed = min(own.applied+arenaChunk, len(own.Items))
+				w.Store.LocateAll(own.Items[own.applied:own.warmed], q.tables[:], q.rows[:])
+			}
+			start := own.applied
+			own.applied = min(end, own.warmed)
+			run.arena.changeAll(run.change, own.Items[start:own.applied])
 		}
+	}
+}
+
+func (s *arenaState) changeAll(change ArenaChange, entities []ecs.Entity) {
+	switch change {
+	case MarkInactive:
+		s.members.MarkInactiveBatch(entities)
+	case Register:
+		s.reorders++
+		s.members.RegisterBatch(entities)
+	default:
+		s.change(change, 0) // a second sweep or clear would find nothing to do
 	}
 }
 
@@ -61,15 +93,13 @@ func (w *World) applyArenaRun(_ ecs.Entity, run uint64) {
 func (w *World) applyQueue() error {
 	err := w.commands.Apply()
 	q := &w.arenaQueue
-	q.entities.Reset()
-	q.changes.Reset()
-	q.starts.Reset()
+	for _, run := range q.runs.Items {
+		own := &run.arena.queued
+		own.Reset()
+		own.applied, own.warmed = 0, 0
+	}
+	q.runs.Reset()
+	q.groups.Reset()
 	q.open = false
 	return err
-}
-
-func (q *arenaQueue) trim() {
-	q.entities.Trim()
-	q.changes.Trim()
-	q.starts.Trim()
 }

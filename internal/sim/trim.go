@@ -13,7 +13,11 @@ func (w *World) trim() {
 	if w.ticksRun++; w.ticksRun%slack.Period != 0 {
 		return
 	}
-	w.arenaQueue.trim()
+	w.arenaQueue.runs.Trim()
+	w.arenaQueue.groups.Trim()
+	for _, state := range w.arenas {
+		state.queued.Trim()
+	}
 	w.sampler.trim()
 	for _, p := range w.passes {
 		p.spans.Trim()

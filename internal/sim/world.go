@@ -86,7 +86,7 @@ func NewWorld(store *ecs.World, seed uint64) *World {
 		resources: map[string]*resourceState{}, systems: map[string]*progress{}, started: map[string]bool{},
 		script: &Declarations{Warn: func(string) {}}, tables: &tableHandler{},
 	}
-	w.arenaQueue.apply = w.applyArenaRun
+	w.arenaQueue.apply = w.applyArenaGroup
 	w.adopt(store)
 	return w
 }
