@@ -20,6 +20,8 @@ type inspection struct {
 	journal   inspector.Journal
 	inspector *inspector.Inspector // nil unless serving
 	serving   atomic.Bool
+	// reloadFailure describes why the files as last saved are not in force, or is "".
+	reloadFailure string
 }
 
 // Write copies what the script prints to the inspector's console, if there is one.
@@ -33,6 +35,20 @@ func (c *inspection) Write(text []byte) (int, error) {
 func (c *inspection) log(message Message) {
 	kinds := [...]string{Warning: inspector.Warning, Reloaded: inspector.Reloaded, ReloadFailed: inspector.Failure, Suspended: inspector.Failure}
 	c.journal.Add(kinds[message.Kind], message.String())
+	if message.Kind == ReloadFailed {
+		c.reloadFailure = message.String()
+	}
+}
+
+// tellInspectorOfReload is for when the live version has just replaced old.
+func (r *Runtime) tellInspectorOfReload(old *version) {
+	if !r.live.inputs.fromLog {
+		r.inspection.reloadFailure = ""
+		r.warnOfOverriding(old)
+	}
+	if r.inspection.inspector != nil {
+		r.inspection.inspector.Reloaded()
+	}
 }
 
 func (c *inspection) close() {

@@ -3,11 +3,12 @@ package runtime
 import (
 	"encoding/json"
 	"io"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/runtime/internal/inspector"
+	"github.com/ncsrun/ncs/runtime/internal/replay"
 )
 
 // inspectorGame is a runtime as the inspector sees it. It is a type of its own
@@ -22,8 +23,29 @@ func (g inspectorGame) Replaying() bool              { return g.replaying() }
 func (g inspectorGame) Describe(err error) string    { return Describe(err) }
 func (g inspectorGame) Snapshot(out io.Writer) error { return g.save(out, true) }
 
-func (g inspectorGame) Configure(assignments []string) ([]string, error) {
-	return g.reconfigure(assignments...)
+// Source gives a new pointer each time, and does not keep the version's other inputs in memory.
+func (g inspectorGame) Source() *replay.Source { return new(g.live.inputs.source) }
+
+func (g inspectorGame) Rerun() error { return g.exclusively(g.step) }
+
+func (g inspectorGame) Restore(source *replay.Source, in io.Reader) error {
+	return g.restore(*source, in)
+}
+
+func (g inspectorGame) Reload(source *replay.Source) error {
+	_, err := g.reloadFrom(g.inputLogOf(*source))
+	return err
+}
+
+func (g inspectorGame) reloadFrom(inputs *inputLog) (changes []string, err error) {
+	err = g.betweenTicks(func() error {
+		next, _, err := g.loadFrom(inputs)
+		if err == nil {
+			changes, err = g.replace(next)
+		}
+		return err
+	})
+	return changes, err
 }
 
 func (g inspectorGame) TakeUpSaves() {
@@ -43,11 +65,12 @@ func (g inspectorGame) Restart() error {
 func (g inspectorGame) Systems() []SystemReport { return g.Report().Systems }
 func (g inspectorGame) Arenas() []ArenaReport   { return g.Report().Arenas }
 
-func (g inspectorGame) Settings() (settings []inspector.Setting) {
-	for _, setting := range g.Runtime.Settings() {
-		settings = append(settings, inspector.Setting(setting))
+func (g inspectorGame) Problems() []string {
+	problems := []string{g.inspection.reloadFailure, g.live.startupFailure}
+	for _, system := range g.live.schedule {
+		problems = append(problems, system.failure)
 	}
-	return settings
+	return slices.DeleteFunc(problems, func(text string) bool { return text == "" })
 }
 
 func (g inspectorGame) Explain(name string) (explanation inspector.Explanation) {
@@ -56,7 +79,7 @@ func (g inspectorGame) Explain(name string) (explanation inspector.Explanation) 
 			continue
 		}
 		found := system.script.Explain()
-		explanation = inspector.Explanation{Position: system.script.Position.String(), Reads: found.Reads, Writes: found.Writes}
+		explanation = inspector.Explanation{Position: system.script.Position.String(), Reads: found.Reads, Writes: found.Writes, Error: system.failure}
 		for _, note := range found.Notes {
 			explanation.Notes = append(explanation.Notes, inspector.Note{
 				Position: note.Position.String(), Source: g.Lens().SourceLine(note.Position.File, note.Position.Line),
@@ -71,10 +94,26 @@ func (g inspectorGame) Controls() inspector.Controls {
 	return inspector.Controls{Input: g.inspection.stage.Next, Off: g.inspection.off}
 }
 
+func (g inspectorGame) Extras() inspector.Extras {
+	suspended := map[string]string{"": g.live.startupFailure}
+	for _, system := range g.live.schedule {
+		suspended[system.name] = system.failure
+	}
+	maps.DeleteFunc(suspended, func(_, failure string) bool { return failure == "" })
+	return inspector.Extras{Controls: g.Controls(), LastInput: g.inspection.stage.Input, Suspended: suspended}
+}
+
 func (g inspectorGame) Apply(command inspector.Command) (results []string, err error) {
 	// One that fails halfway has still done the first half.
 	defer g.recordCommand(inspectorCommand, command)
-	if controls := command.Controls; controls != nil {
+	controls := command.Controls
+	if extras := command.Extras; extras != nil {
+		controls, g.inspection.stage.Input, g.live.startupFailure = &extras.Controls, extras.LastInput, extras.Suspended[""]
+		for _, system := range g.live.schedule {
+			system.failure = extras.Suspended[system.name]
+		}
+	}
+	if controls != nil {
 		g.inspection.stage.Next, g.inspection.off = controls.Input, controls.Off
 		return nil, nil
 	}
@@ -97,26 +136,4 @@ func (r *Runtime) replayInspectorCommand(value json.RawMessage) error {
 		_, _ = inspectorGame{r}.Apply(command) // If it fails, so it did when it was recorded.
 	}
 	return err
-}
-
-// reconfigure reloads the running source with more settings, written as
-// Options.Set takes them. They beat all others, in later reloads too.
-func (r *Runtime) reconfigure(set ...string) (changes []string, err error) {
-	err = r.betweenTicks(func() error {
-		inputs := r.inputLogOf(r.live.inputs.source)
-		inputs.source.Edits = slices.Clone(inputs.source.Edits)
-		for _, assignment := range set {
-			key, _, _ := strings.Cut(assignment, "=")
-			replaced := func(earlier string) bool { return strings.HasPrefix(earlier, key+"=") }
-			inputs.source.Edits = append(slices.DeleteFunc(inputs.source.Edits, replaced), assignment)
-		}
-		inputs.newEdits = len(set)
-		next, _, err := r.loadFrom(inputs)
-		if err != nil {
-			return err
-		}
-		changes, err = r.replace(next)
-		return err
-	})
-	return changes, err
 }

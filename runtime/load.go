@@ -30,8 +30,8 @@ type version struct {
 	settings []config.Setting
 	warnings []string
 
-	startupFailed bool // after a reload: not to be tried again until the next
-	closed        bool
+	startupFailure string // of one that failed after a reload, and is not tried again until the next
+	closed         bool
 }
 
 // load makes a version from the files as they are now. It reads nothing of the

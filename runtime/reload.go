@@ -41,9 +41,10 @@ func (r *Runtime) replace(next *version) ([]string, error) {
 		system.formerMode = modes[system.name]
 	}
 	r.record(replay.Entry{Action: replay.Reload, Source: &next.inputs.source}, nil)
+	r.tellInspectorOfReload(old)
 	changes = append(changes, settingChanges(old.settings, next.settings)...)
 	for _, system := range old.schedule {
-		if system.suspended && r.systemTimes[system.name] != nil {
+		if system.failure != "" && r.systemTimes[system.name] != nil {
 			changes = append(changes, "resumed "+system.name)
 		}
 	}

@@ -70,7 +70,7 @@ func (r *Runtime) Report() Report {
 	for _, system := range r.live.schedule {
 		row := SystemReport{
 			Name: system.name, Mode: nativeMode, Runs: system.times.Count,
-			Total: system.times.Total, P50: system.times.Quantile(0.5), Suspended: system.suspended,
+			Total: system.times.Total, P50: system.times.Quantile(0.5), Suspended: system.failure != "",
 		}
 		if system.script != nil {
 			stats := tooling.StatsOf(system.script)

@@ -22,10 +22,10 @@ func TestLiveSettingsLastAndAreReplayed(t *testing.T) {
 	must(nil, err)
 	defer game.Close()
 
-	must(game.reconfigure("params.step=5"))
-	must(game.reconfigure("params.step=10"))
+	must(inspectorGame{game}.Configure([]string{"params.step=5"}, nil))
+	must(inspectorGame{game}.Configure([]string{"params.step=10"}, nil))
 	for assignment, want := range map[string]string{"params.stop=1": `"step"`, "params.step=many": "many"} {
-		if _, err := game.reconfigure(assignment); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := (inspectorGame{game}).Configure([]string{assignment}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", assignment, err)
 		}
 	}
@@ -62,7 +62,7 @@ func TestALiveSettingIsNotRefusedForTheWarningsThatItBrings(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer game.Close()
-	if _, err := game.reconfigure("params.debug=true"); err != nil || len(game.Explain()) != 2 {
+	if _, err := (inspectorGame{game}).Configure([]string{"params.debug=true"}, nil); err != nil || len(game.Explain()) != 2 {
 		t.Fatalf("the setting was not applied: %v", err)
 	}
 	if !strings.Contains(warnings, `no field "z"`) || !strings.Contains(warnings, `no parameter "detail"`) {

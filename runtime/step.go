@@ -26,12 +26,16 @@ func (r *Runtime) Step() error {
 		if r.reloader != nil {
 			r.reloader.poll()
 		}
-		return r.runRecorded(replay.Tick, func() error {
-			if err := r.start(); err != nil {
-				return err
-			}
-			return r.tick()
-		})
+		return r.step()
+	})
+}
+
+func (r *Runtime) step() error {
+	return r.runRecorded(replay.Tick, func() error {
+		if err := r.start(); err != nil {
+			return err
+		}
+		return r.tick()
 	})
 }
 
@@ -81,14 +85,13 @@ func (r *Runtime) flush(err error) error {
 }
 
 func (r *Runtime) start() error {
-	if r.live.startupFailed {
+	if r.live.startupFailure != "" {
 		return nil
 	}
 	err := r.runStartups()
 	// A first start that fails leaves no world worth keeping; a later one does.
 	if err != nil && r.started && r.survives(err) {
-		r.live.startupFailed = true
-		r.log(Message{Kind: Suspended, Text: "the startup", Err: err})
+		r.live.startupFailure = r.suspend("the startup", err)
 		return nil
 	}
 	r.started, r.midStartup = r.started || err == nil, err != nil
@@ -105,6 +108,13 @@ func (r *Runtime) survives(err error) bool {
 	fault, inScript := errors.AsType[*ScriptError](err)
 	exiting := inScript && fault.ExitCode != nil
 	return r.options.Watch && r.ctx.Err() == nil && !exiting
+}
+
+// suspend reports a failure that the run survives, and returns the report.
+func (r *Runtime) suspend(what string, err error) string {
+	message := Message{Kind: Suspended, Text: what, Err: err}
+	r.log(message)
+	return message.String()
 }
 
 func (r *Runtime) tick() error {
@@ -135,8 +145,7 @@ func (r *Runtime) runSystems() error {
 		if system.native != nil || !r.survives(err) {
 			return err
 		}
-		system.suspended = true
-		r.log(Message{Kind: Suspended, Text: fmt.Sprintf("system %q", system.name), Err: err})
+		system.failure = r.suspend(fmt.Sprintf("system %q", system.name), err)
 	}
 	return nil
 }

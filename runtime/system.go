@@ -13,11 +13,11 @@ import (
 
 // A scheduledSystem is one system's place in the schedule. Either script or native is set.
 type scheduledSystem struct {
-	name      string
-	script    *luabind.System
-	native    *System
-	times     *timing.Histogram
-	suspended bool
+	name    string
+	script  *luabind.System
+	native  *System
+	times   *timing.Histogram
+	failure string // why it is suspended, or ""
 	// formerMode is the mode under the last version, until this one has run.
 	formerMode string
 }
@@ -87,7 +87,7 @@ func (s *scheduledSystem) run(r *Runtime) (ran bool, err error) {
 		return true, nil
 	}
 	defer guard(&err)
-	if s.suspended || off {
+	if s.failure != "" || off {
 		s.script.Skip()
 		return false, nil
 	}

@@ -11,8 +11,9 @@ import (
 // A console runs lines with the script's declarations in scope by name. What a
 // line assigns to a global stays in that scope, out of the script's way.
 type console struct {
-	// scope falls back on locals, a copy of the script's file-level ones, and that on the globals.
-	scope, locals *lua.LTable
+	// A name is looked up in scope, the declarations, a copy of the script's
+	// file-level locals, and the globals, in that order.
+	scope, declared, locals *lua.LTable
 	lines         int
 }
 
@@ -22,10 +23,11 @@ const ConsoleFile = "console#"
 // openConsole puts each declared thing in scope. A component wins a shared name.
 func (m *Lens) openConsole() {
 	m.console.locals = inFrontOf(m.State.L.G.Global)
-	m.console.scope = inFrontOf(m.console.locals)
+	m.console.declared = inFrontOf(m.console.locals)
+	m.console.scope = inFrontOf(m.console.declared)
 	for _, handle := range m.Handles {
-		if handle.Kind == "component" || m.console.scope.RawGetString(handle.Name) == lua.LNil {
-			m.console.scope.RawSetString(handle.Name, handle.Value)
+		if handle.Kind == "component" || m.console.declared.RawGetString(handle.Name) == lua.LNil {
+			m.console.declared.RawSetString(handle.Name, handle.Value)
 		}
 	}
 }
@@ -62,4 +64,28 @@ func (m *Lens) Evaluate(code string) (shown []string, err error) {
 		return err
 	})
 	return shown, err
+}
+
+// ConsoleVariables implements scene.Lens.
+func (m *Lens) ConsoleVariables() (names []string) {
+	for key := range plain.Entries(m.console.scope) {
+		names = append(names, key.String())
+	}
+	return names
+}
+
+// Shadows implements scene.Lens.
+func (m *Lens) Shadows(name string) string {
+	advice := ""
+	switch {
+	case m.console.declared.RawGetString(name) != lua.LNil:
+		advice = "what the script declares under that name is unchanged"
+	case m.console.locals.RawGetString(name) != lua.LNil:
+		advice = "the script's local is unchanged. To change it, edit the script, or make it an ncs.param and set that under Values"
+	case m.State.L.G.Global.RawGetString(name) != lua.LNil:
+		advice = fmt.Sprintf("the script's global is unchanged. `_G.%s = ...` sets that", name)
+	default:
+		return ""
+	}
+	return fmt.Sprintf("%s is the console's own variable until `%[1]s = nil`, and %s", name, advice)
 }

@@ -8,7 +8,7 @@ import (
 // The limits of a Chart, which keep an endless run in bounded memory.
 const (
 	MostSeries = 256
-	MostPoints = 1800
+	MostPoints = 18_000
 )
 
 // Series is a value over time. Its ticks ascend.
@@ -50,6 +50,24 @@ type Chart struct {
 	// All is in the order of their first points.
 	All    []*Series
 	byName map[string]*Series
+}
+
+// ForgetAfter drops the points that are later than a tick. O(series).
+func (c *Chart) ForgetAfter(tick uint64) {
+	for _, series := range c.All {
+		end, _ := slices.BinarySearch(series.Ticks, tick+1)
+		series.Ticks, series.Values = series.Ticks[:end], series.Values[:end]
+	}
+}
+
+// Clone copies every point.
+func (c *Chart) Clone() Chart {
+	clone := Chart{byName: map[string]*Series{}}
+	for _, series := range c.All {
+		copied := &Series{series.Name, slices.Clone(series.Ticks), slices.Clone(series.Values)}
+		clone.All, clone.byName[series.Name] = append(clone.All, copied), copied
+	}
+	return clone
 }
 
 // Series finds or starts a series. It returns nil if the chart is full. O(1).

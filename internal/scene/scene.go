@@ -37,6 +37,12 @@ type Lens interface {
 	Edit(Edit) error
 	// Evaluate runs an expression or statements, and writes each result as Lua.
 	Evaluate(code string) ([]string, error)
+	// ConsoleVariables names the globals that console lines have assigned.
+	ConsoleVariables() []string
+	// Shadows says what of the script's a console variable hides, or returns "".
+	Shadows(name string) string
+	// ChangedVariables names the script's Lua variables that its top level left otherwise.
+	ChangedVariables() []string
 	// SourceLine returns the text of a line of the script, or "".
 	SourceLine(file string, line int) string
 }

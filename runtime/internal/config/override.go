@@ -69,7 +69,7 @@ func readFlags(sources Sources, script string) ([]*entry, error) {
 		where, prefix, form := "--set "+assignment, "", "key=value"
 		edit := i >= len(sources.Set)+len(sources.Params)
 		if edit {
-			where = "edit " + assignment
+			where = PlaceOfEdit(assignment)
 		} else if i >= len(sources.Set) {
 			where, prefix, form = "-p "+assignment, params+".", "name=value"
 		}
@@ -91,6 +91,9 @@ func readFlags(sources Sources, script string) ([]*entry, error) {
 	}
 	return entries, nil
 }
+
+// PlaceOfEdit is the Source of a setting that an edit decides.
+func PlaceOfEdit(assignment string) string { return "edit " + assignment }
 
 // flagPath joins again the parts of a name that has dots in it.
 func flagPath(parts []string, script, where string) ([]string, error) {

@@ -55,11 +55,25 @@ func (a *access) protect(next http.Handler) http.Handler {
 		case origin != "" && origin != "http://"+r.Host:
 			refuse(w, http.StatusForbidden, "requests from other sites are refused")
 		case subtle.ConstantTimeCompare([]byte(tokenOf(r)), []byte(a.token)) != 1:
-			refuse(w, http.StatusUnauthorized, "the token is missing or wrong; use the address that this run printed")
+			refuseToken(w, r)
 		default:
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+// refuseToken answers a person who has opened an old address with a page, and a program with JSON.
+func refuseToken(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path != "/" || !strings.Contains(r.Header.Get("Accept"), "text/html") {
+		refuse(w, http.StatusUnauthorized, "the token is missing or wrong; use the address that this run printed")
+		return
+	}
+	text, _ := page.ReadFile("page/wrong-token.html") // It is embedded.
+	// Its style is inline, since a file would need the token.
+	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(http.StatusUnauthorized)
+	_, _ = w.Write(text) // A browser that has left needs no answer.
 }
 
 // knowsHost guards against DNS rebinding, by refusing names that the user did not

@@ -51,6 +51,8 @@ func TestBadRequestsAreNamed(t *testing.T) {
 	s.expect(400, "POST", "time", `{"speed": -1}`, "speed must be")
 	s.expect(400, "POST", "input", `{"down": ["spcae"]}`, "space")
 	s.expect(400, "POST", "step", `{"ticks": -1}`)
+	s.expect(400, "POST", "rewind", `{"tick": 1.5}`, "tick must be a whole number of at least 0, not the number 1.5")
+	s.refused("set", `{"unset": ["params.speed"]}`, "no edit")
 	s.expect(400, "GET", "picture?left=nan", "", "finite")
 	s.expect(400, "GET", "entities?limit=1000", "", "limit")
 	s.expect(404, "GET", "entities?with=Heor", "", "Hero")

@@ -67,6 +67,8 @@ func (i *Inspector) setTime(request timeRequest) (any, error) {
 	}
 	if request.Paused != nil {
 		i.clock.setPaused(*request.Paused)
+		i.run.history.sample(i.game, true)
+		i.run.history.at = time.Now() // A pause is no part of the rate.
 	}
 	return i.state(nil)
 }

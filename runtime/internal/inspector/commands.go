@@ -33,38 +33,17 @@ func (i *Inspector) switchSystem(request switchRequest) (any, error) {
 }
 
 type setRequest struct {
-	Set []string `json:"set"`
+	Set   []string `json:"set"`
+	Unset []string `json:"unset"`
 }
 
 func (i *Inspector) configure(request setRequest) (any, error) {
-	changes, err := i.game.Configure(request.Set)
+	changes, err := i.game.Configure(request.Set, request.Unset)
 	if err != nil {
 		return nil, i.described(err)
 	}
 	if len(changes) > 0 {
 		i.journal.Add(Reloaded, strings.Join(changes, "; "))
 	}
-	i.noticeReload()
 	return object{"changes": append([]string{}, changes...)}, nil
-}
-
-type consoleRequest struct {
-	Code string `json:"code"`
-}
-
-func (i *Inspector) console(request consoleRequest) (any, error) {
-	if strings.TrimSpace(request.Code) == "" {
-		return nil, errors.New("there is no code to run")
-	}
-	i.journal.Add(typed, request.Code)
-	results, err := i.apply(Command{Console: request.Code})
-	if err != nil {
-		err = i.described(err)
-		i.journal.Add(thrown, err.Error())
-		return nil, err
-	}
-	if len(results) > 0 {
-		i.journal.Add(result, strings.Join(results, "\t"))
-	}
-	return object{"results": append([]string{}, results...)}, nil
 }

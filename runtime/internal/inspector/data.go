@@ -101,8 +101,11 @@ func (i *Inspector) entities(query url.Values) (any, error) {
 	return object{"total": found.total, "offset": offset, "entities": rows}, nil
 }
 
+// largestEntity is the largest id that a Lua number can hold.
+const largestEntity = 1 << 53
+
 func (i *Inspector) entity(query url.Values) (any, error) {
-	id, err := count(query, "id", 0, 1<<53)
+	id, err := count(query, "id", 0, largestEntity)
 	if err != nil {
 		return nil, err
 	}

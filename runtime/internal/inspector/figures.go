@@ -14,6 +14,8 @@ type Explanation struct {
 	Reads    []string `json:"reads,omitempty"`
 	Writes   []string `json:"writes,omitempty"`
 	Notes    []Note   `json:"notes,omitempty"`
+	// Error is why it is suspended.
+	Error string `json:"error,omitempty"`
 }
 
 // Note is a line that slows a system.
@@ -32,15 +34,26 @@ func measures(a report.Arena) map[string]int {
 
 // Setting is one config key in effect.
 type Setting struct {
-	Key    string `json:"key"`
+	Key string `json:"key"`
+	Origin
+	// Edited is set if the inspector gave the value. Overrides is then what it would be otherwise.
+	Edited    bool    `json:"edited,omitempty"`
+	Overrides *Origin `json:"overrides,omitempty"`
+}
+
+// Origin is a setting's value, and where that came from.
+type Origin struct {
 	Value  string `json:"value"`
 	Source string `json:"source"`
 }
 
 func (i *Inspector) state(url.Values) (any, error) {
-	game, kept, speed := i.game, []uint64{}, i.clock.speed
-	for _, m := range i.timeline.checkpoints {
-		kept = append(kept, m.tick)
+	game, kept, earlier, speed := i.game, []uint64{}, []object{}, i.clock.speed
+	for _, c := range i.run.timeline.checkpoints {
+		kept = append(kept, c.tick)
+	}
+	for _, left := range i.runs.earlier {
+		earlier = append(earlier, object{"run": left.number, "tick": left.leftAt})
 	}
 	if i.clock.fast {
 		speed = 0
@@ -48,10 +61,11 @@ func (i *Inspector) state(url.Values) (any, error) {
 	return object{
 		"script": game.Script(), "tick": game.Tick(), "tick_rate": game.TickRate(), "revision": i.revision,
 		"entities": game.World().Len(), "bytes": game.World().Bytes(), "replaying": game.Replaying(),
-		"paused": i.clock.paused, "speed": speed, "tick_ns": i.history.perTick, "ticks_per_second": i.history.rate,
+		"paused": i.clock.paused, "speed": speed, "tick_ns": i.run.history.perTick, "ticks_per_second": i.run.history.rate,
+		"run": i.run.number, "earlier_runs": earlier, "problems": append([]string{}, game.Problems()...),
 		"timeline": object{
-			"kept": kept, "latest": i.timeline.latest, "automatic": i.automaticSnapshots(),
-			"bytes": i.timeline.bytes(), "budget": i.timeline.budget,
+			"kept": kept, "latest": i.run.timeline.latest, "automatic": i.automaticSnapshots(),
+			"bytes": i.runs.bytes(i.run), "budget": i.runs.budget,
 		},
 	}, nil
 }
@@ -65,13 +79,18 @@ func (i *Inspector) systems(url.Values) (any, error) {
 		report.System
 		Suspended bool `json:"suspended"` // also when false, unlike the report's
 		Explanation
-		On      bool         `json:"on"`
-		History scene.Series `json:"history"`
+		On        bool         `json:"on"`
+		History   scene.Series `json:"history"`
+		Recent    work         `json:"recent"`
+		SinceLoad work         `json:"since_load"`
 	}
 	rows := []row{}
 	for _, system := range i.game.Systems() {
-		name := system.Name
-		rows = append(rows, row{system, system.Suspended, i.game.Explain(name), !slices.Contains(i.off, name), i.history.recent("ns", name, i.game.Tick())})
+		name, now, meter := system.Name, workOf(system, i.game.Tick()), i.run.history.meters[system.Name]
+		rows = append(rows, row{
+			System: system, Suspended: system.Suspended, Explanation: i.game.Explain(name), On: !slices.Contains(i.off, name),
+			History: i.run.history.recent("ns", name, i.game.Tick()), Recent: now.since(meter.samples[0]), SinceLoad: now.since(meter.loaded),
+		})
 	}
 	return object{"systems": rows}, nil
 }
@@ -85,21 +104,11 @@ func (i *Inspector) arenas(url.Values) (any, error) {
 	for _, arena := range i.game.Arenas() {
 		past := map[string]scene.Series{}
 		for measure := range measures(arena) {
-			past[measure] = i.history.recent(measure, arena.Name, i.game.Tick())
+			past[measure] = i.run.history.recent(measure, arena.Name, i.game.Tick())
 		}
 		rows = append(rows, row{arena, past})
 	}
 	return object{"arenas": rows}, nil
-}
-
-func (i *Inspector) plots(url.Values) (any, error) {
-	plots := []scene.Series{}
-	for _, series := range i.game.Stage().Plots.All {
-		if past := series.Until(i.game.Tick(), scene.MostPoints); len(past.Ticks) > 0 {
-			plots = append(plots, past)
-		}
-	}
-	return object{"plots": plots}, nil
 }
 
 func (i *Inspector) settings(url.Values) (any, error) {

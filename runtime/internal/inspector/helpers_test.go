@@ -142,6 +142,12 @@ func (s *session) refused(name, body string, pieces ...string) {
 	s.expect(http.StatusUnprocessableEntity, http.MethodPost, name, body, pieces...)
 }
 
+func (s *session) latest() int {
+	var state struct{ Timeline struct{ Latest int } }
+	s.must(json.Unmarshal([]byte(s.get("state")), &state))
+	return state.Timeline.Latest
+}
+
 func (s *session) lua(code string) string {
 	s.Helper()
 	body, _ := json.Marshal(map[string]string{"code": code})

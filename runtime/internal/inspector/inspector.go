@@ -18,6 +18,7 @@ import (
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/runtime/internal/picture"
+	"github.com/ncsrun/ncs/runtime/internal/replay"
 	"github.com/ncsrun/ncs/runtime/internal/report"
 )
 
@@ -27,7 +28,7 @@ type Game interface {
 	Tick() uint64
 	TickRate() int
 	Hash() string
-	// World and Lens are replaced by a reload, a Restore or a Restart.
+	// World is replaced by a Restore or a Restart, and Lens by a reload too.
 	World() *ecs.World
 	Lens() scene.Lens
 	Stage() *scene.Stage
@@ -36,18 +37,26 @@ type Game interface {
 	Explain(system string) Explanation
 	Arenas() []report.Arena
 	Settings() []Setting
+	// Problems describes what is wrong until a file is saved: a failed reload, and all that is suspended.
+	Problems() []string
+	// Source is all that the running version of the script was loaded from.
+	Source() *replay.Source
 
 	// Ended reports whether the run is over, and no tick should be waited for.
 	Ended() bool
 	// TakeUpSaves reloads if a file has been saved. It does not wait.
 	TakeUpSaves()
-	Step() error
+	// Rerun is a tick that takes up no saves.
+	Rerun() error
 	Snapshot(io.Writer) error
-	Restore(io.Reader) error
+	Extras() Extras
+	// Restore and Reload put a version in force, whatever has become of its files.
+	Restore(*replay.Source, io.Reader) error
+	Reload(*replay.Source) error
 	// Restart also runs the startups.
 	Restart() error
-	// Configure sets config keys, as "params.units=5", and says what changed.
-	Configure(assignments []string) ([]string, error)
+	// Configure edits config keys, as "params.units=5", drops the edits of others, and says what changed.
+	Configure(set, unset []string) ([]string, error)
 	// Controls returns those that the next tick will run under.
 	Controls() Controls
 	// Apply carries out a command and records it. A console line has results.
@@ -63,6 +72,7 @@ type Command struct {
 	Controls *Controls   `json:"controls,omitempty"`
 	Edit     *scene.Edit `json:"edit,omitempty"`
 	Console  string      `json:"console,omitempty"`
+	Extras   *Extras     `json:"extras,omitempty"`
 }
 
 // Controls is what a tick depends on besides the world.
@@ -70,6 +80,15 @@ type Controls struct {
 	Input scene.Input `json:"input"`
 	// Off names the systems that are switched off.
 	Off []string `json:"off,omitempty"`
+}
+
+// Extras is what a game's future depends on besides its snapshot and its script.
+type Extras struct {
+	Controls
+	// LastInput is what the latest tick saw, and so what the console sees.
+	LastInput scene.Input `json:"last_input"`
+	// Suspended has the error of each suspended system, and under "" that of a failed startup.
+	Suspended map[string]string `json:"suspended,omitempty"`
 }
 
 // Options configures an Inspector.
@@ -96,12 +115,16 @@ type Inspector struct {
 	ctx        context.Context // that of the Wait under way
 	clock      clock
 	readBudget timeBudget
-	history    history
-	timeline   timeline
+	run        *run // nil until the first Wait
+	runs       runs
 	camera     picture.Camera
 	detail     detail
 	off        []string
-	lens       scene.Lens // as last seen, to notice a reload
+	world      *ecs.World // that of the run, to notice when the game replaces it
+	// source stands for the script in force. It is compared by identity, and outlasts rewinds.
+	source    *replay.Source
+	rerunning bool
+	lacked    string // the variables that a rewind last warned of
 	// revision grows with every change that is not a tick.
 	revision int
 	// released is when Wait last let a tick begin.
@@ -111,7 +134,7 @@ type Inspector struct {
 // Open starts to listen. Requests are answered while Wait is being called.
 func Open(game Game, options Options) (*Inspector, error) {
 	i := &Inspector{
-		game: game, journal: options.Journal, clock: clock{speed: 1}, timeline: timeline{budget: options.RewindMemory},
+		game: game, journal: options.Journal, clock: clock{speed: 1}, runs: runs{budget: options.RewindMemory},
 		reads: make(chan func()), changes: make(chan func()), closed: make(chan struct{}),
 	}
 	listener, err := i.access.listen(options.Address)

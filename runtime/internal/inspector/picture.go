@@ -1,12 +1,14 @@
 package inspector
 
 import (
+	"errors"
 	"math"
 	"net/http"
 	"net/url"
 	"strconv"
 	"time"
 
+	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/runtime/internal/picture"
 )
 
@@ -45,20 +47,32 @@ func (i *Inspector) picture(query url.Values) (any, error) {
 			*edge = value
 		}
 	}
+	follow, badFollow := count(query, "follow", 0, largestEntity)
+	chosen, badSelect := count(query, "select", follow, largestEntity)
+	if err := errors.Join(badFollow, badSelect); err != nil {
+		return nil, err
+	}
+	layers := picture.OrDefault(i.game.Lens().Layers(), i.game.World())
+	selected := picture.Locate(layers, i.game.World(), ecs.Entity(chosen))
+	if selected != nil && follow != 0 {
+		view = view.Around(selected)
+	}
 	d, began := &i.detail, time.Now()
 	effort, coarseness := runningEffort, d.coarseness
 	if i.clock.paused && i.clock.steps == 0 {
 		effort, coarseness = math.MaxInt, 0
 	}
-	frame := i.camera.Take(picture.OrDefault(i.game.Lens().Layers(), i.game.World()), view, effort, coarseness)
+	frame := i.camera.Take(layers, view, effort, coarseness)
 	if !d.at.IsZero() {
 		d.adjust(time.Since(began), began.Sub(d.at), i.readBudget.earned-d.earned)
 	}
 	d.at, d.earned = time.Now(), i.readBudget.earned
 	return struct {
-		Tick uint64 `json:"tick"`
+		Tick     uint64         `json:"tick"`
+		Run      int            `json:"run"`
+		Selected *picture.Place `json:"selected,omitempty"`
 		picture.Frame
-	}{i.game.Tick(), frame}, nil
+	}{i.game.Tick(), i.run.number, selected, frame}, nil
 }
 
 func (i *Inspector) grid(query url.Values) (any, error) {

@@ -9,18 +9,19 @@ import (
 	"github.com/ncsrun/ncs/runtime"
 )
 
-// meddle plays 150 ticks with every kind of command, and returns hashes by tick.
+// meddle plays 150 ticks with every kind of command, and returns the hashes that ticks were left with.
 func meddle(s *session) map[int]string {
-	hashes := map[int]string{0: s.get("hash")}
+	hashes := map[int]string{}
 	for round, command := range [][2]string{
 		{"input", `{"down": ["right"], "x": 3}`}, {"edit", editHero(`["level"]`, "9")},
 		{"switch", `{"system": "flutter", "on": false}`}, {"console", `{"code": "ncs.spawn(Position{ x = math.random() }, Moth)"}`},
 		{"input", `{}`}, {"switch", `{"system": "flutter", "on": true}`},
 	} {
 		s.post(command[0], command[1])
+		hashes[25*round] = s.get("hash")
 		s.post("step", `{"ticks": 25}`)
-		hashes[25*(round+1)] = s.get("hash")
 	}
+	hashes[150] = s.get("hash")
 	return hashes
 }
 

@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -12,11 +13,12 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"reflect"
 	"strconv"
 	"time"
 )
 
-//go:embed page/index.html page/*.css page/*.svg page/*.js page/panels/*.js
+//go:embed page/*.html page/*.css page/*.svg page/*.js page/panels/*.js
 var page embed.FS
 
 const (
@@ -57,7 +59,7 @@ func (i *Inspector) endpoints() map[string]endpoint {
 		"GET /api/picture": i.read(i.picture), "GET /api/grid": i.read(i.grid),
 		"GET /api/systems": i.read(i.systems), "GET /api/arenas": i.read(i.arenas), "GET /api/plots": i.read(i.plots),
 		"GET /api/archetypes": i.read(i.archetypes), "GET /api/entities": i.read(i.entities), "GET /api/entity": i.read(i.entity),
-		"GET /api/resources": i.read(i.resources), "GET /api/settings": i.read(i.settings),
+		"GET /api/resources": i.read(i.resources), "GET /api/settings": i.read(i.settings), "GET /api/readings": i.read(i.readings),
 
 		"POST /api/input": i.takeInput, "POST /api/time": act(i, i.setTime), "POST /api/step": i.step,
 		"POST /api/restart": intervene(i, i.restart), "POST /api/rewind": intervene(i, i.rewind), "POST /api/keep": intervene(i, i.keepNow),
@@ -124,7 +126,19 @@ func decode[T any](r *http.Request) (body T, err error) {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return body, failf(http.StatusRequestEntityTooLarge, "a request may have %d bytes at most", largestBody)
 	}
+	if wrong, isWrong := errors.AsType[*json.UnmarshalTypeError](err); isWrong {
+		return body, failf(http.StatusBadRequest, "%s must be %s, not the %s", cmp.Or(wrong.Field, "the request"), nameInJSON(wrong.Type), wrong.Value)
+	}
 	return body, failf(http.StatusBadRequest, "cannot read the request: %w", err)
+}
+
+// nameInJSON describes the values that a Go type is decoded from.
+func nameInJSON(t reflect.Type) string {
+	names := map[reflect.Kind]string{
+		reflect.Bool: "true or false", reflect.Float64: "a number", reflect.String: "a string", reflect.Slice: "a list", reflect.Struct: "an object",
+		reflect.Uint32: "a whole number from 0 to 4294967295",
+	}
+	return cmp.Or(names[t.Kind()], "a whole number of at least 0")
 }
 
 // count reads a whole number from a query string.

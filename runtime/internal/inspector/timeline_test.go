@@ -8,9 +8,11 @@ import (
 )
 
 func TestATimelineKeepsItsBeginningAndADenseEndWithinItsBudget(t *testing.T) {
-	line := timeline{budget: 200}
+	all, present := runs{budget: 200}, &run{}
+	line := &present.timeline
 	for tick := range uint64(1000) {
-		if line.add(tick, make([]byte, 10), Controls{}); line.bytes() > line.budget {
+		line.add(checkpoint{tick: tick, snapshot: make([]byte, 10)})
+		if all.fit(present); line.bytes() > all.budget {
 			t.Fatalf("%d bytes at tick %d", line.bytes(), tick)
 		}
 	}
@@ -19,19 +21,35 @@ func TestATimelineKeepsItsBeginningAndADenseEndWithinItsBudget(t *testing.T) {
 	}
 }
 
-func TestDroppingOldCommandsKeepsTheRestInStep(t *testing.T) {
-	line := timeline{budget: 1}
-	for tick := range uint64(mostCommands + 10) {
-		if tick%20_000 == 0 {
-			line.add(tick, nil, Controls{})
+func TestEarlierRunsShareTheBudget(t *testing.T) {
+	all := runs{budget: 55}
+	present := all.begin()
+	for range 7 {
+		all.shelve(present, 0, scene.Chart{})
+		present = all.begin()
+		for tick := range uint64(10) {
+			present.timeline.add(checkpoint{tick: tick, snapshot: make([]byte, 10)})
+			all.fit(present)
 		}
-		line.note(tick, Command{})
 	}
-	if len(line.commands) > mostCommands || len(line.checkpoints) != 5 {
-		t.Fatalf("%d commands, %d checkpoints", len(line.commands), len(line.checkpoints))
+	if all.bytes(present) != 50 || len(all.earlier) != 4 || all.earlier[3].number != present.number-1 {
+		t.Errorf("%d bytes, %d earlier runs", all.bytes(present), len(all.earlier))
+	}
+}
+
+func TestDroppingOldCommandsKeepsTheRestInStep(t *testing.T) {
+	var line timeline
+	for tick := range uint64(mostEvents + 10) {
+		if tick%20_000 == 0 {
+			line.add(checkpoint{tick: tick})
+		}
+		line.record(event{tick: tick})
+	}
+	if len(line.events) > mostEvents || len(line.checkpoints) != 5 {
+		t.Fatalf("%d commands, %d checkpoints", len(line.events), len(line.checkpoints))
 	}
 	for _, m := range line.checkpoints {
-		if next := line.commands[m.cursor].tick; next != m.tick {
+		if next := line.events[m.cursor].tick; next != m.tick {
 			t.Errorf("the checkpoint of tick %d goes on with a command of tick %d", m.tick, next)
 		}
 	}

@@ -24,7 +24,6 @@ func (i *Inspector) Wait(ctx context.Context, fast bool) {
 		}
 		i.idle(min(i.clock.until(), 20*time.Millisecond))
 		i.game.TakeUpSaves()
-		i.noticeReload()
 	}
 	i.released = time.Now()
 }
@@ -91,28 +90,23 @@ func (i *Inspector) idle(longest time.Duration) {
 	}
 }
 
-func (i *Inspector) noticeReload() {
-	if lens := i.game.Lens(); lens != i.lens {
-		i.lens, i.timeline.urgent = lens, true
-		i.revision++
-	}
-}
-
 func (i *Inspector) beforeTick() {
 	i.clock.advance(i.game.TickRate())
 	if i.game.Replaying() {
 		return
 	}
-	i.timeline.branch(i.game.Tick())
+	i.branch()
+	i.keepIfUrgent()
 	wanted, present := Controls{i.input.take(), i.off}, i.game.Controls()
 	if wanted.Input != present.Input || !slices.Equal(wanted.Off, present.Off) {
-		_, _ = i.apply(Command{Controls: &wanted}) // Controls cannot fail.
+		_, _ = i.apply(event{Command: Command{Controls: &wanted}}) // Controls cannot fail.
 	}
 }
 
 func (i *Inspector) afterTick() {
-	i.noticeReload()
-	i.history.sample(i.game, i.clock.paused)
+	i.noticeNewWorld()
+	i.run.timeline.latest = max(i.run.timeline.latest, i.game.Tick())
+	i.run.history.sample(i.game, i.clock.paused)
 	i.keepIfDue()
 	i.clock.announce()
 }

@@ -18,13 +18,7 @@ func OrDefault(layers []scene.Layer, store *ecs.World) []scene.Layer {
 		return layers
 	}
 	for _, component := range store.Components() {
-		axes := map[string]scene.Field{}
-		for number, field := range component.Fields() {
-			if field.Kind.Numeric() {
-				axes[field.Name] = scene.Field{Component: component, Number: number}
-			}
-		}
-		if x, y := axes["x"], axes["y"]; x.Component != nil && y.Component != nil {
+		if x, y, found := axesOf(component); found {
 			return []scene.Layer{{
 				Name: component.Name(), Query: store.Query(ecs.Filter{With: []*ecs.Component{component}}),
 				Most: math.MaxInt, X: x, Y: y, Shape: scene.Shapes[0], Color: scene.Palette(0),
@@ -32,6 +26,18 @@ func OrDefault(layers []scene.Layer, store *ecs.World) []scene.Layer {
 		}
 	}
 	return nil
+}
+
+// axesOf finds a component's numbers x and y.
+func axesOf(component *ecs.Component) (x, y scene.Field, found bool) {
+	axes := map[string]scene.Field{}
+	for number, field := range component.Fields() {
+		if field.Kind.Numeric() {
+			axes[field.Name] = scene.Field{Component: component, Number: number}
+		}
+	}
+	x, y = axes["x"], axes["y"]
+	return x, y, x.Component != nil && y.Component != nil
 }
 
 // Box is a rectangle of the world.
