@@ -26,7 +26,7 @@ scenario("a field edit sticks", async (page, game) => {
   await page.shows("#tick", /^1$/);
   await page.shows(field("level"), "42");
   await page.enter(field("level"), "300");
-  await page.shows("#world", "0 to 255");
+  await page.shows("#refusal", "0 to 255");
   await game.evaluates(`ncs.get(${hero}, Hero).level, math.floor(ncs.input.mouse() + 0.5)`, "42 20");
 });
 
@@ -56,8 +56,11 @@ scenario("every panel steers the game", async (page, game) => {
   await page.click("#tab-arenas");
   await page.enter(field("hot_capacity"), "2K");
   await game.answers("arenas", `"hot_capacity":2000`);
-  await page.click(".arena summary button");
-  await page.shows("#arenas", "  awake:\n    hot_capacity: 2000\n");
+  await page.click(field("clustered"));
+  await game.answers("arenas", `"clustered":true`);
+  await page.shows(".tiers", /in place\d of 6/);
+  await page.click("#copy-yaml");
+  await page.shows("#yaml", "  awake:\n    hot_capacity: 2000\n");
   await page.click("#tab-data");
   await page.click("#next");
   await page.shows("#range", "13–24 of 31");

@@ -79,8 +79,12 @@ export class Game {
     return (await this.post("console", { code })).results.join(" ");
   }
 
-  evaluates(code, want) {
-    return eventually(async () => assert.equal(await this.lua(code), want));
+  /** Waits for a result, and calls advance before each try. */
+  evaluates(code, want, advance = () => {}) {
+    return eventually(async () => {
+      await advance();
+      assert.equal(await this.lua(code), want);
+    });
   }
 
   /** Waits until the JSON of a route holds a piece of text. */

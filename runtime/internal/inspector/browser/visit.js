@@ -100,6 +100,19 @@ class Page {
     await this.keyboard.press("Enter");
   }
 
+  async chord(modifier, key) {
+    await this.keyboard.down(modifier);
+    await this.keyboard.press(key);
+    await this.keyboard.up(modifier);
+  }
+
+  /** Shows an entity in its panel. */
+  async open(id) {
+    await this.click("#tab-entity");
+    await this.enter("#entity-id", String(id));
+    await this.shows("#components", /./);
+  }
+
   picture() {
     return this.tab.$eval("#picture", (canvas) => canvas.toDataURL());
   }

@@ -1,9 +1,11 @@
 // Editors for values, shared by entities, resources, parameters and arena settings.
-import { element, list } from "./dom.js";
+import { textBox } from "./box.js";
+import { element, list, setText } from "./dom.js";
 import { brief, pathText } from "./format.js";
 import { command, select } from "./session.js";
 
-/** @typedef {(path: Scalar[], value: Scalar) => Promise<boolean>} Save */
+/** @typedef {(value: Scalar) => Promise<boolean>} Save */
+/** @typedef {[HTMLElement, (value: Scalar) => void]} Control */
 
 /** Text that is no number is sent as it is, for the game to refuse in its own words.
  * @param {Value["kind"]} kind @param {string} text */
@@ -13,46 +15,54 @@ function parse(kind, text) {
   return numeric ? Number(text) : text;
 }
 
-/** @param {Value} first @param {Save} save @returns {[HTMLElement, (value: Value) => void]} */
-function editor({ path, kind, choices }, save) {
-  const control =
-    kind === "enum" ? element("select", "", ...(choices ?? []).map((name) => new Option(name, name))) : element("input");
-  const box = control instanceof HTMLInputElement ? control : null;
-  let saving = false;
-  if (box) Object.assign(box, { type: kind === "boolean" ? "checkbox" : "text", spellcheck: false, readOnly: kind === "other" });
-  control.dataset.field = pathText(path);
-  control.addEventListener("change", async () => {
-    saving = true;
-    const saved = await save(path, box && kind === "boolean" ? box.checked : parse(kind, control.value));
-    saving = false;
-    control.ariaInvalid = String(!saved);
-    if (saved) control.blur();
-  });
-  control.addEventListener("blur", () => control.removeAttribute("aria-invalid"));
-  const cell = element("span", "", control);
-  if (kind === "entity") {
-    const go = Object.assign(element("button", "", "→"), { title: "Go to this entity" });
-    go.addEventListener("click", () => Number(control.value) && select(Number(control.value)));
-    cell.append(go);
-  }
-  const name = Object.assign(element("span", "", pathText(path)), { title: pathText(path) });
+/** @param {Value["kind"]} kind @param {Save} save @returns {Control} */
+function textControl(kind, save) {
+  const box = element(kind === "string" ? "textarea" : "input");
+  if (box instanceof HTMLTextAreaElement) box.rows = 1;
+  box.spellcheck = false;
+  const show = textBox(box, (text) => save(parse(kind, text)));
   return [
-    element("label", "field", name, cell),
-    ({ value }) => {
-      if (saving) return;
-      if (box && kind === "boolean") box.checked = value === true;
-      else if (document.activeElement !== control) control.value = brief(value, 9);
+    box,
+    (value) => {
+      const text = brief(value, 15);
+      // A textarea drops carriage returns, and JSON has replaced any byte that is not UTF-8.
+      box.readOnly = kind === "other" || /[\r\ufffd]/.test(text);
+      box.title = box.readOnly ? "This value can only be changed from the console" : "";
+      show(text);
     },
   ];
 }
 
-/** @param {HTMLElement} parent @param {Save} save @returns {(values: Value[]) => void} */
-export function fieldList(parent, save) {
-  return list(
-    parent,
-    (value) => JSON.stringify([value.path, value.kind, value.choices]),
-    (value) => editor(value, save),
-  );
+/** A switch, or a menu of choices. @param {string[] | undefined} choices @param {Save} save @returns {Control} */
+function choiceControl(choices, save) {
+  const control = choices
+    ? element("select", "", ...choices.map((name) => new Option(name, name)))
+    : Object.assign(element("input"), { type: "checkbox" });
+  const property = choices ? "value" : "checked";
+  let saving = false;
+  control.addEventListener("change", async () => {
+    saving = true;
+    await save(Reflect.get(control, property));
+    saving = false;
+  });
+  return [control, (value) => saving || Reflect.get(control, property) === value || Reflect.set(control, property, value)];
+}
+
+/** @param {Omit<Value, "value">} field @param {Save} save @returns {Control} */
+export function editor({ path, kind, choices }, save) {
+  const name = pathText(path);
+  const [control, show] = kind === "enum" || kind === "boolean" ? choiceControl(choices, save) : textControl(kind, save);
+  control.dataset.field = name;
+  control.ariaLabel = name;
+  const go = Object.assign(element("button", "", "→"), { title: "Go to this entity", hidden: kind !== "entity" });
+  go.addEventListener("click", () => select(Number(go.value)));
+  return [
+    element("div", "field", Object.assign(element("span", "", name), { title: name }), element("span", "", control, go)),
+    (value) => {
+      if (kind === "entity") Object.assign(go, { value, disabled: !value });
+      show(value);
+    },
+  ];
 }
 
 /**
@@ -66,31 +76,22 @@ export function cardList(parent, target) {
     parent,
     (card) => card.name,
     ({ name }) => {
-      const fields = element("div", "fields");
-      const more = element("small", "", "There is more; use the console to reach it.");
-      const show = fieldList(fields, (path, value) => command("edit", { ...target(name), path, value }));
+      const [fields, more, edited] = [element("div", "fields"), element("small"), target(name)];
+      const showFields = list(
+        fields,
+        (/** @type {Value} */ field) => JSON.stringify([field.path, field.kind, field.choices]),
+        (field) => {
+          const [row, show] = editor(field, (value) => command("edit", { ...edited, path: field.path, value }));
+          return [row, ({ value }) => show(value)];
+        },
+      );
       return [
         element("div", "card", element("h3", "", name), fields, more),
         (card) => {
-          show(card.values);
-          more.hidden = !card.truncated;
+          showFields(card.values);
+          setText(more, card.truncated ? "There is more; use the console to reach it." : "");
         },
       ];
     },
   );
-}
-
-/** Shows config keys that share a prefix. They travel as text, so 10K is fine.
- * @param {HTMLElement} parent @param {string} prefix @returns {(settings: [string, Scalar][]) => void} */
-export function settingList(parent, prefix) {
-  const show = fieldList(parent, ([key], value) => command("set", { set: [`${prefix}${key}=${value}`] }));
-  return (settings) =>
-    show(
-      settings.map(([key, value]) => {
-        const text = String(value);
-        return ["true", "false"].includes(text)
-          ? { path: [key], kind: "boolean", value: text === "true" }
-          : { path: [key], kind: "string", value: text };
-      }),
-    );
 }

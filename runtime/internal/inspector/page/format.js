@@ -19,9 +19,21 @@ export const duration = (nanoseconds) => scaled(Math.round(nanoseconds), ["ns", 
 /** @param {number} value */
 export const bytes = (value) => scaled(value, ["B", "KB", "MB", "GB"]);
 
-/** @param {Scalar} value @param {number} [digits] */
+/** Rounds to so many significant digits, but never to fewer than two decimals. @param {Scalar} value @param {number} [digits] */
 export function brief(value, digits = 5) {
-  return String(typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(digits)) : (value ?? "nil"));
+  if (typeof value !== "number" || Number.isInteger(value)) return String(value ?? "nil");
+  return String(Number(value.toPrecision(Math.max(digits, Math.floor(Math.log10(Math.abs(value))) + 3))));
+}
+
+/** The two ends of an axis, with digits enough for each to be within about a hundredth of its length.
+ * @param {number} low @param {number} high */
+export function axisLabels(low, high) {
+  const size = Math.max(Math.abs(low), Math.abs(high));
+  const digits = high > low ? Math.min(Math.max(Math.ceil(Math.log10(size / (high - low))) + 2, 3), 17) : 6;
+  const notation = size >= 1e15 || (size > 0 && size < 1e-4) ? "scientific" : digits > 4 ? "standard" : "compact";
+  const whole = notation === "standard" ? Math.floor(Math.log10(size)) + 1 : 0;
+  const format = new Intl.NumberFormat("en", { notation, maximumSignificantDigits: Math.max(digits, whole) });
+  return [format.format(low), format.format(high)];
 }
 
 /** Writes keys as Lua would, such as bag[1].name. @param {Scalar[]} path */

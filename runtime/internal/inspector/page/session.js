@@ -5,12 +5,20 @@ import { byId } from "./dom.js";
 export const session = {
   /** @type {State | null} */
   state: null,
-  connected: true,
+  /** "busy" while an answer is overdue; "replaced" if another run has taken the address.
+   * @type {"live" | "busy" | "stopped" | "replaced"} */
+  connection: "live",
+  /** Why the last command was refused, or "". */
+  refusal: "",
   /** The selected entity, or 0. */
   selected: 0,
+  /** The entities that were selected before it, oldest first. @type {number[]} */
+  visited: [],
   /** Changes whenever what the panels show may have. */
   stamp: "",
 };
+
+export const connected = () => session.connection === "live" || session.connection === "busy";
 
 /** @type {Set<() => void>} */
 const sleepers = new Set();
@@ -50,11 +58,11 @@ export async function keepFresh(interval, key, update) {
       shown = `${edits} ${wanted}`;
       await update().catch((error) => {
         shown = "";
-        if (!(error instanceof Refusal) && session.connected) console.error(error);
+        if (!(error instanceof Refusal) && connected()) console.error(error);
       });
       if (key() !== null && !shown.startsWith(`${edits} `) && shown !== "") continue;
     }
-    await sleep(session.connected ? interval - (performance.now() - began) : 1000);
+    await sleep(connected() ? interval - (performance.now() - began) : 1000);
   }
 }
 
@@ -64,41 +72,50 @@ export function whileVisible(id, interval, update) {
   keepFresh(interval, () => (byId(id).hidden ? null : session.stamp), update);
 }
 
-/** @param {() => void} show is called with each new state */
-export function followState(show) {
+/** @type {(() => void)[]} */
+const watchers = [];
+
+/** @param {() => void} show is called with each new state, connection or refusal */
+export function watchSession(show) {
+  watchers.push(show);
+}
+
+/** @param {Partial<typeof session>} changes */
+function announce(changes) {
+  Object.assign(session, changes);
+  for (const show of watchers) show();
+}
+
+export function followState() {
   keepFresh(
     100,
     () => String(performance.now()),
     async () => {
-      try {
-        session.state = await get("state");
-        session.stamp = `${session.state.tick} ${session.state.revision}`;
-        session.connected = true;
-      } catch {
-        session.connected = false;
-      }
-      show();
+      const overdue = setTimeout(() => connected() && announce({ connection: "busy" }), 3000);
+      /** @type {Partial<typeof session>} */
+      const changes = await get("state").then(
+        (state) => ({ state, stamp: `${state.tick} ${state.revision}`, connection: "live" }),
+        (error) => ({ connection: error instanceof Refusal && error.status === 401 ? "replaced" : "stopped" }),
+      );
+      clearTimeout(overdue);
+      announce(changes);
     },
   );
 }
 
-/** @param {string} text is shown over the picture, or "" to take it away */
-export function alertWith(text) {
-  byId("alert").hidden = text === "";
-  byId("alert-text").textContent = text;
+/** @param {string} refusal is shown over the picture, or "" to take it away */
+export function refuse(refusal) {
+  announce({ refusal });
 }
-
-let refused = "";
 
 /** Sends a change, and shows why if it is refused. @param {string} name @param {object} [body] */
 export async function command(name, body = {}) {
   try {
     await post(name, body);
-    if (byId("alert-text").textContent === refused) alertWith("");
+    refuse("");
     return true;
   } catch (error) {
-    refused = error instanceof Refusal ? error.message : "The game is no longer running.";
-    alertWith(refused);
+    refuse(error instanceof Refusal ? error.message : "That was not done: the game cannot be reached.");
     return false;
   } finally {
     refresh();
@@ -117,7 +134,13 @@ export function showTab(id) {
 
 /** @param {number} entity */
 export function select(entity) {
+  if (session.selected && session.selected !== entity) session.visited = [...session.visited.slice(-99), session.selected];
   session.selected = entity;
   if (entity) showTab("entity");
   else refresh();
+}
+
+export function selectPrevious() {
+  session.selected = session.visited.pop() ?? session.selected;
+  refresh();
 }

@@ -13,12 +13,21 @@ interface State {
   tick_ns: number;
   ticks_per_second: number;
   timeline: { kept: number[]; latest: number; automatic: boolean; bytes: number; budget: number };
+  run: number;
+  earlier_runs: { run: number; tick: number }[];
+  problems: string[];
 }
 
 interface Series {
   name: string;
   ticks: number[];
   values: number[];
+}
+
+interface Reading {
+  name: string;
+  tick: number;
+  value: number;
 }
 
 interface Box {
@@ -37,27 +46,51 @@ interface Layer {
   in_view: number;
 }
 
+interface Selected {
+  id: number;
+  x: number;
+  y: number;
+  size: number;
+}
+
 interface Frame {
   tick: number;
+  run: number;
+  selected?: Selected;
   bounds: Box | null;
   origin: [number, number];
   layers: Layer[];
 }
 
-interface System {
-  name: string;
-  mode: string;
+interface Work {
+  ticks: number;
   runs: number;
   visits: number;
   side_exits: number;
   total_ns: number;
-  p50_ns: number;
+  interpreted_ns: number;
+}
+
+interface Note {
+  position: string;
+  source: string;
+  reason: string;
+  advice: string;
+  exits: number;
+}
+
+interface System {
+  name: string;
+  mode: string;
+  recent: Work;
+  since_load: Work;
+  error?: string;
   suspended: boolean;
   on: boolean;
   position?: string;
   reads?: string[];
   writes?: string[];
-  notes?: { position: string; source: string; reason: string; advice: string; exits: number }[];
+  notes?: Note[];
   history: Series;
 }
 
@@ -69,6 +102,7 @@ interface Arena {
   hot: number;
   warm: number;
   fallback: number;
+  in_place: number;
   tombstones: number;
   peak: number;
   overflows: number;
@@ -109,17 +143,33 @@ interface Component {
   count: number;
 }
 
+interface Setting {
+  key: string;
+  value: string;
+  source: string;
+  edited?: boolean;
+  overrides?: { value: string; source: string };
+}
+
+interface LogEntry {
+  number: number;
+  kind: string;
+  text: string;
+  line?: number;
+}
+
 interface Answers {
   state: State;
-  log: { entries: { number: number; kind: string; text: string }[] };
+  log: { entries: LogEntry[] };
   picture: Frame;
   grid: { width: number; height: number; walls: string };
   systems: { systems: System[] };
   arenas: { arenas: Arena[] };
-  plots: { plots: Series[] };
+  plots: { plots: Series[]; first: number };
+  readings: { tick: number; readings: Reading[] };
   archetypes: { components: Component[]; archetypes: Archetype[]; total: number; arenas: string[] };
   entities: { total: number; offset: number; entities: Entity[] };
   entity: Entity;
   resources: { resources: Values[] };
-  settings: { settings: { key: string; value: string; source: string }[] };
+  settings: { settings: Setting[] };
 }

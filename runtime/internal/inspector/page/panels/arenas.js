@@ -1,21 +1,25 @@
 import { get } from "../api.js";
 import { drawChart } from "../chart.js";
 import { byId, element, list, setText, swatch } from "../dom.js";
-import { settingList } from "../fields.js";
 import { bytes, count, short } from "../format.js";
 import { whileVisible } from "../session.js";
+import { settingList } from "../settings.js";
 
 const tiers = /** @type {const} */ ([
   ["hot", "#ff8a4c"],
   ["warm", "#f5d04e"],
   ["fallback", "#44aaff"],
 ]);
-const keys = ["hot_capacity", "warm_capacity", "enable_fallback", "enable_reverse_lookup", "sorted", "migrate", "sweep"];
 
-/** @param {Arena} arena */
-function yaml({ name, config }) {
-  const key = /^[A-Za-z_][\w-]*$/.test(name) ? name : JSON.stringify(name);
-  return `arenas:\n  ${key}:\n${keys.map((setting) => `    ${setting}: ${config[setting]}\n`).join("")}`;
+/** @typedef {Arena & { settings: Setting[] }} Tuned */
+
+/** One block for all, since a file may have the key arenas only once. @param {Tuned[]} arenas */
+function yaml(arenas) {
+  const blocks = arenas.flatMap(({ name, settings, config }) => [
+    `  ${/^[A-Za-z_][\w-]*$/.test(name) ? name : JSON.stringify(name)}:`,
+    ...settings.map(({ key }) => key.slice(key.lastIndexOf(".") + 1)).map((key) => `    ${key}: ${config[key]}`),
+  ]);
+  return ["arenas:", ...blocks, ""].join("\n");
 }
 
 /** The tiers that the arena has, with their capacity if they are packed. @param {Arena} arena */
@@ -27,11 +31,20 @@ function tiersOf(arena) {
 
 /** @param {Arena} arena */
 function gauges(arena) {
-  return tiersOf(arena).flatMap(({ tier, color, capacity }) => [
+  const bars = tiersOf(arena).flatMap(({ tier, color, capacity }) => [
     element("span", "dim", tier),
     element("div", "bar", swatch(color, arena[tier] / (capacity || arena.count || 1))),
     element("span", "number", count(arena[tier]), element("small", "", capacity ? ` of ${short(capacity)}` : "")),
   ]);
+  if (!arena.config.clustered) return bars;
+  return [
+    ...bars,
+    Object.assign(element("span", "dim", "in place"), {
+      title: "Members that lie in a cluster, and are visited without a gather",
+    }),
+    element("div", "bar", swatch("#4fd68f", arena.in_place / (arena.count || 1))),
+    element("span", "number", count(arena.in_place), element("small", "", ` of ${short(arena.count)}`)),
+  ];
 }
 
 /** @param {Arena} arena */
@@ -54,9 +67,8 @@ const increase = (series) => ({
   values: series.values.map((value, i) => Math.max(value - (series.values[i - 1] ?? value), 0)),
 });
 
-/** @param {Arena} first @returns {[HTMLElement, (arena: Arena) => void]} */
+/** @param {Tuned} first @returns {[HTMLElement, (arena: Tuned) => void]} */
 function card(first) {
-  let latest = first;
   const [members, fill, stats, chart] = [element("span", "number"), element("div", "tiers"), element("dl"), element("canvas")];
   const troubleChart = element("canvas", "trouble");
   const trouble = element(
@@ -65,16 +77,10 @@ function card(first) {
     element("small", "", swatch("#b48cff"), " new overflows  ", swatch("#ff6b7a"), " new refusals"),
     troubleChart,
   );
-  const [fields, text, copy] = [element("div", "fields"), element("pre"), element("button", "quiet", "Copy as YAML")];
-  const settings = element("details", "", element("summary", "", "Settings", copy), fields, text);
+  const [fields, edits] = [element("div", "fields"), element("span", "badge edited")];
+  const settings = element("details", "", element("summary", "", "Settings", edits), fields);
   const showSettings = settingList(fields, `arenas.${first.name}.`);
   settings.open = byId("arena-list").childElementCount === 0;
-  // The text is shown too, since a page that is not on loopback has no clipboard.
-  copy.addEventListener("click", () => {
-    settings.open = true;
-    setText(text, yaml(latest));
-    navigator.clipboard?.writeText(yaml(latest)).catch(() => getSelection()?.selectAllChildren(text));
-  });
   return [
     element(
       "div",
@@ -88,7 +94,6 @@ function card(first) {
     ),
     (arena) => {
       const { history } = arena;
-      latest = arena;
       setText(members, `${count(arena.count)} active`);
       fill.replaceChildren(...gauges(arena));
       stats.replaceChildren(...figures(arena));
@@ -107,13 +112,29 @@ function card(first) {
         ],
         { fromZero: true },
       );
-      showSettings(keys.map((key) => [key, arena.config[key]]));
-      if (text.textContent) setText(text, yaml(arena));
+      showSettings(arena.settings);
+      setText(edits, arena.settings.some(({ edited }) => edited) ? "edited here" : "");
     },
   ];
 }
 
 export function startArenas() {
-  const show = list(byId("arena-list"), (arena) => arena.name, card);
-  whileVisible("arenas", 300, async () => show((await get("arenas")).arenas));
+  const [show, text] = [list(byId("arena-list"), (arena) => arena.name, card), byId("yaml")];
+  let latest = "";
+  // The text is shown too, since a page that is not on loopback has no clipboard.
+  byId("copy-yaml").addEventListener("click", () => {
+    setText(text, latest);
+    navigator.clipboard?.writeText(latest).catch(() => getSelection()?.selectAllChildren(text));
+  });
+  whileVisible("arenas", 300, async () => {
+    const [{ arenas }, { settings }] = await Promise.all([get("arenas"), get("settings")]);
+    const tuned = arenas.map((arena) => {
+      const keys = Object.keys(arena.config).map((key) => `arenas.${arena.name}.${key}`);
+      return { ...arena, settings: settings.filter(({ key }) => keys.includes(key)) };
+    });
+    show(tuned);
+    latest = yaml(tuned);
+    byId("arena-tools").hidden = arenas.length === 0;
+    if (text.textContent) setText(text, latest);
+  });
 }

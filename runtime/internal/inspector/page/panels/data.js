@@ -65,15 +65,30 @@ const showArchetypes = list(
   },
 );
 
+/** Cells stay in place, since a click is lost if what it began on is replaced. @param {HTMLElement} row @param {"td" | "th"} tag */
+function textList(row, tag) {
+  const show = list(
+    row,
+    (/** @type {[number, string]} */ [column]) => column,
+    () => {
+      const cell = element(tag);
+      return [cell, ([, text]) => setText(cell, text)];
+    },
+  );
+  return (/** @type {string[]} */ texts) => show([...texts.entries()]);
+}
+
+const showColumns = textList(byId("columns"), "th");
+
 const showRows = list(
   byId("rows"),
   (/** @type {{ id: number, cells: string[] }} */ { id }) => id,
   ({ id }) => {
     const row = Object.assign(element("tr"), { tabIndex: 0 });
-    // Not click: the cells are replaced while a button is down.
-    row.addEventListener("pointerdown", () => select(id));
+    const showCells = textList(row, "td");
+    row.addEventListener("click", () => select(id));
     row.addEventListener("keydown", ({ key }) => key === "Enter" && select(id));
-    return [row, ({ cells }) => row.replaceChildren(...[String(id), ...cells].map((text) => element("td", "", text)))];
+    return [row, ({ cells }) => showCells([String(id), ...cells])];
   },
 );
 
@@ -87,7 +102,7 @@ function showPage(entities) {
     );
   });
   const columns = [...new Set(rows.flatMap((row) => [...row.keys()]))].slice(0, 40);
-  byId("columns").replaceChildren(...["entity", ...columns].map((text) => element("th", "", text)));
+  showColumns(["entity", ...columns]);
   showRows(entities.map(({ id }, i) => ({ id, cells: columns.map((column) => rows[i].get(column) ?? "") })));
 }
 

@@ -1,5 +1,6 @@
 // Sends the keys and the mouse to ncs.input.
 import { post } from "../api.js";
+import { focusGame, isForGame } from "../focus.js";
 
 /** @type {Record<string, string>} */
 const punctuation = {
@@ -54,21 +55,26 @@ function set(key, isDown) {
   send();
 }
 
+function releaseAll() {
+  for (const key of down) set(key, false);
+}
+
 export const heldKeys = () => [...down];
 
 /** @param {HTMLCanvasElement} canvas @param {(event: PointerEvent) => { x: number, y: number }} toWorld */
 export function startInput(canvas, toWorld) {
   addEventListener("keydown", (event) => {
-    // A button keeps the keys that work it, so that the arrows still play after a click on one.
-    const forControl = event.target instanceof HTMLButtonElement && ["Space", "Enter"].includes(event.code);
-    if (forControl || (event.target instanceof Element && event.target.matches("input, textarea, select, summary"))) return;
-    if (!event.ctrlKey && !event.metaKey && !event.altKey && !/^(F\d+|Tab)$/.test(event.code)) event.preventDefault();
+    if (!isForGame(event)) return;
+    if (!event.ctrlKey && !event.metaKey && !event.altKey && !/^(F\d+|Tab|Shift.*)$/.test(event.code)) {
+      event.preventDefault();
+      // A button acts when Space comes up, and a menu in Firefox ignores preventDefault.
+      focusGame();
+    }
     set(keyName(event), true);
   });
-  addEventListener("keyup", (event) => set(keyName(event), false));
-  addEventListener("blur", () => {
-    for (const key of down) set(key, false);
-  });
+  // On macOS, a key that is let go while Cmd is down sends no keyup.
+  addEventListener("keyup", (event) => (keyName(event) === "meta" ? releaseAll() : set(keyName(event), false)));
+  addEventListener("blur", releaseAll);
   for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "pointercancel"])) {
     canvas.addEventListener(type, (event) => {
       mouse = toWorld(event);

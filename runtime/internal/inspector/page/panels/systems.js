@@ -4,32 +4,77 @@ import { byId, element, list, setText, swatch } from "../dom.js";
 import { colorAt, count, duration, short } from "../format.js";
 import { command, session, whileVisible } from "../session.js";
 
-/** The mean time in a tick over about the last second. @param {System} system */
-function recent({ history }) {
-  const latest = history.values.slice(-10);
-  return latest.reduce((sum, value) => sum + value, 0) / Math.max(latest.length, 1);
+/** @param {System} system */
+const timePerTick = ({ recent }) => recent.total_ns / Math.max(recent.ticks, 1);
+
+/** @param {Work} work */
+const interpreted = ({ interpreted_ns = 0, total_ns }) =>
+  interpreted_ns ? `${Math.round((100 * Math.min(interpreted_ns, total_ns)) / total_ns)}% interpreted` : "";
+
+/** @param {(string | number | undefined)[]} parts */
+const joined = (...parts) => parts.filter(Boolean).join(" · ");
+
+/** What a run of the present code does. @param {System} system */
+function recentWork({ recent }) {
+  const { ticks, runs, visits, side_exits: exits } = recent;
+  if (runs === 0) return ticks === 0 ? "not run yet" : "idle";
+  return joined(visits && `${short(visits / runs)} a run`, exits && `${short(exits / runs)} exits`);
 }
 
-/** @param {System} system */
-function details(system) {
-  const line = (/** @type {string} */ label, /** @type {string | undefined} */ text) =>
-    text ? [element("div", "", element("small", "", `${label} `), text)] : [];
-  return [
-    ...line("at", system.position),
-    ...line("ran", `${count(system.runs)} times, ${duration(system.p50_ns)} at the median`),
-    ...line("reads", system.reads?.toSorted().join(", ")),
-    ...line("writes", system.writes?.toSorted().join(", ")),
-    ...(system.notes ?? []).map((note) =>
-      element(
-        "div",
-        "note",
-        element("small", "", note.exits ? `${note.position} · ${count(note.exits)} side exits` : note.position),
-        element("code", "", note.source.trim()),
-        note.reason,
-        element("div", "dim", note.advice),
-      ),
-    ),
+/** @param {Work} work */
+function summary(work) {
+  const { runs, total_ns: total, side_exits: exits } = work;
+  const totals = [
+    `${count(runs)} ${runs === 1 ? "run" : "runs"} of ${duration(total / runs)}`,
+    exits && `${count(exits)} side exits`,
+    interpreted(work),
   ];
+  return runs > 0 ? joined(...totals) : "";
+}
+
+/** Pairs of a label and its text. @param {System} system */
+function facts(system) {
+  return Object.entries({
+    at: system.position,
+    reads: system.reads?.toSorted().join(", "),
+    writes: system.writes?.toSorted().join(", "),
+    lately: summary(system.recent),
+    "since it was loaded": summary(system.since_load),
+  }).flatMap(([label, text]) => (text ? [[label, text]] : []));
+}
+
+/** Leaves a figure alone while it is selected, so that it can be copied. @param {HTMLElement} node @param {string} text */
+function setFigure(node, text) {
+  const selection = getSelection();
+  if (!node.textContent || selection?.isCollapsed || !selection?.containsNode(node, true)) setText(node, text);
+}
+
+/** @param {HTMLElement} parent @returns {(facts: string[][]) => void} */
+function factList(parent) {
+  return list(
+    parent,
+    ([label]) => label,
+    ([label]) => {
+      const value = element("span");
+      return [element("div", "", element("small", "", `${label} `), value), ([, text]) => setFigure(value, text)];
+    },
+  );
+}
+
+/** @param {HTMLElement} parent @returns {(notes: Note[]) => void} */
+function noteList(parent) {
+  return list(
+    parent,
+    (note) => JSON.stringify({ ...note, exits: 0 }),
+    ({ position, source, reason, advice }) => {
+      const total = element("span");
+      const [place, code] = [element("small", "", position, total), element("code", "", source.trim())];
+      return [
+        element("div", "note", place, code, reason, element("div", "dim", advice)),
+        ({ exits }) => setFigure(total, exits ? ` · ${count(exits)} side exits so far` : ""),
+      ];
+    },
+  );
 }
 
 /** @param {System} first @returns {[HTMLElement, (system: System, index: number) => void]} */
@@ -37,7 +82,9 @@ function row({ name }) {
   const on = Object.assign(element("input"), { type: "checkbox", title: `Run ${name}` });
   const [mode, work, time, chart] = [element("span"), element("small"), element("span", "number"), element("canvas")];
   const label = element("div", "", element("h3", "", name), element("div", "heading", mode, work));
-  const more = element("div", "more");
+  const [error, factsPart, notesPart] = [element("pre", "failure"), element("div", "facts"), element("div", "facts")];
+  const [showFacts, showNotes] = [factList(factsPart), noteList(notesPart)];
+  const more = element("div", "more", error, factsPart, notesPart);
   const whole = element("details", "system", element("summary", "", on, label, chart, time), more);
   on.addEventListener("change", () => command("switch", { system: name, on: on.checked }));
   return [
@@ -46,26 +93,35 @@ function row({ name }) {
       const state = system.suspended ? "suspended" : system.mode;
       on.checked = system.on;
       whole.classList.toggle("off", !system.on);
-      Object.assign(mode, { className: `badge ${state}`, textContent: state });
-      const visits = system.visits ? `${short(Math.ceil(system.visits / Math.max(system.runs, 1)))} a run` : "";
-      setText(work, [visits, system.side_exits ? `${short(system.side_exits)} exits` : ""].filter(Boolean).join(" · "));
-      setText(time, duration(recent(system)));
+      whole.open ||= Boolean(system.error) && !error.textContent;
+      mode.className = `badge ${state}`;
+      setText(mode, state);
+      setText(work, system.suspended ? "" : recentWork(system));
+      setText(time, system.recent.runs > 0 ? duration(timePerTick(system)) : "–");
+      setText(error, system.error ?? "");
       drawChart(chart, [{ series: system.history, color: colorAt(index) }], { fromZero: true });
-      more.replaceChildren(...details(system));
+      showFacts(facts(system));
+      showNotes(system.notes ?? []);
     },
   ];
+}
+
+/** @param {System[]} systems */
+function showBudget(systems) {
+  const total = systems.reduce((sum, system) => sum + timePerTick(system), 0);
+  const step = 1e9 / (session.state?.tick_rate ?? 60);
+  const share = `${duration(total)} a tick, ${Math.round((100 * total) / step)}% of the ${duration(step)} step`;
+  setText(byId("budget-text"), systems.some(({ recent }) => recent.ticks > 0) ? share : "The next tick will be timed.");
+  byId("budget").replaceChildren(
+    ...systems.map((system, i) => Object.assign(swatch(colorAt(i), timePerTick(system) / (total || 1)), { title: system.name })),
+  );
 }
 
 export function startSystems() {
   const show = list(byId("system-list"), (system) => system.name, row);
   whileVisible("systems", 300, async () => {
     const { systems } = await get("systems");
-    const total = systems.reduce((sum, system) => sum + recent(system), 0);
-    const step = 1e9 / (session.state?.tick_rate ?? 60);
-    setText(byId("budget-text"), `${duration(total)} a tick, ${Math.round((100 * total) / step)}% of the ${duration(step)} step`);
-    byId("budget").replaceChildren(
-      ...systems.map((system, index) => Object.assign(swatch(colorAt(index), recent(system) / total), { title: system.name })),
-    );
+    showBudget(systems);
     show(systems);
   });
 }

@@ -15,15 +15,18 @@ const camera = new Camera(canvas);
 const hidden = new Set();
 /** @type {Shown[]} */
 let layers = [];
+/** The picture that the layers are of. @type {Frame | null} */
+let frame = null;
 let pointer = "";
 let drawPending = false;
 
 const visible = () => layers.filter(({ layer }) => !hidden.has(layer.name));
 const isOn = (/** @type {string} */ id) => byId(id).ariaPressed === "true";
 
+/** @type {(layers: Shown[]) => void} */
 const showLegend = list(
   byId("layers"),
-  (/** @type {Shown} */ { layer }) => layer.name + layer.color,
+  ({ layer }) => layer.name,
   ({ layer }) => {
     const [figure, sample] = [element("small", "number"), swatch(layer.color)];
     const button = Object.assign(element("button", "", sample, layer.name, figure), {
@@ -31,14 +34,15 @@ const showLegend = list(
     });
     button.addEventListener("click", () => {
       if (!hidden.delete(layer.name)) hidden.add(layer.name);
-      button.classList.toggle("hidden", hidden.has(layer.name));
+      showLegend(layers);
       redraw();
     });
     return [
       button,
       ({ layer, marks }) => {
         const colors = marks.colors();
-        if (colors.length > 0) sample.style.background = `linear-gradient(135deg, ${colors[0]}, ${colors})`;
+        sample.style.background = colors.length > 0 ? `linear-gradient(135deg, ${colors[0]}, ${colors})` : layer.color;
+        button.classList.toggle("hidden", hidden.has(layer.name));
         figure.hidden = layer.grid !== undefined;
         setText(figure, layer.in_view > marks.count ? `${short(marks.count)} of ${short(layer.in_view)}` : count(marks.count));
       },
@@ -46,24 +50,34 @@ const showLegend = list(
   },
 );
 
+/** The selected entity may be missing from the sample, so it is drawn here too.
+ * @param {CanvasRenderingContext2D} pen @param {Selected} place @param {Box} view @param {number} scale */
+function drawSelection(pen, { x, y, size }, view, scale) {
+  const [left, top] = [(x - view.left) * scale, (y - view.top) * scale];
+  Object.assign(pen, { fillStyle: "#fff" }).fillRect(left - 1.5, top - 1.5, 3, 3);
+  pen.beginPath();
+  pen.arc(left, top, (size * scale) / 2 + 7, 0, 2 * Math.PI);
+  Object.assign(pen, { strokeStyle: "#000a", lineWidth: 4 }).stroke();
+  Object.assign(pen, { strokeStyle: "#fff", lineWidth: 1.5 }).stroke();
+}
+
+function followText() {
+  if (!session.selected) return "select an entity to follow it";
+  if (!frame?.selected) return `entity ${session.selected} cannot be followed: it is not alive, or has no position`;
+  return `following entity ${frame.selected.id} at x ${brief(frame.selected.x)}  y ${brief(frame.selected.y)}`;
+}
+
 function draw() {
   drawPending = false;
-  const chosen = session.selected ? layers.map(({ marks }) => marks.find(session.selected)).find(Boolean) : null;
-  if (chosen && isOn("follow")) Object.assign(camera, { x: chosen.x, y: chosen.y, fitting: false });
   const [{ pen }, view, scale] = [surface(canvas), camera.view(), camera.scale];
   drawRules(pen, view, scale);
   for (const { marks, grid } of visible()) {
     if (grid) drawGrid(pen, grid, view, scale);
     else marks.draw(pen, view, scale);
   }
-  if (chosen) {
-    pen.beginPath();
-    pen.arc((chosen.x - view.left) * scale, (chosen.y - view.top) * scale, (chosen.size * scale) / 2 + 7, 0, 2 * Math.PI);
-    Object.assign(pen, { strokeStyle: "#000a", lineWidth: 4 }).stroke();
-    Object.assign(pen, { strokeStyle: "#fff", lineWidth: 1.5 }).stroke();
-  }
+  if (frame?.selected) drawSelection(pen, frame.selected, view, scale);
   byId("fit").ariaPressed = String(camera.fitting);
-  const hint = "drag to pan · scroll to zoom · click to select · keys go to the game";
+  const hint = isOn("follow") ? followText() : "drag to pan · scroll to zoom · click to select · keys go to the game";
   setText(byId("readout"), [pointer || hint, ...heldKeys()].join("   "));
 }
 
@@ -72,16 +86,26 @@ function redraw() {
   drawPending = true;
 }
 
+/** @returns {[string, string | number][]} */
+function request() {
+  const view = camera.fitted || !camera.fitting ? Object.entries(camera.view()) : [];
+  return session.selected ? [...view, [isOn("follow") ? "follow" : "select", session.selected]] : view;
+}
+
 async function update() {
-  const frame = await get("picture", camera.fitted || !camera.fitting ? Object.entries(camera.view()) : []);
+  const next = await get("picture", request());
   layers = await Promise.all(
-    frame.layers.map(async (layer) => ({
+    next.layers.map(async (layer) => ({
       layer,
-      marks: new Marks(layer, frame.origin),
+      marks: new Marks(layer, next.origin),
       grid: layer.grid ? await gridImage(layer) : null,
     })),
   );
+  // How far things had spread says nothing about another run, or about a tick long before.
+  if (frame && (next.run !== frame.run || next.tick < frame.tick - (session.state?.tick_rate ?? 0))) camera.fitted = null;
+  frame = next;
   camera.fit(frame.bounds);
+  if (frame.selected && isOn("follow")) Object.assign(camera, { x: frame.selected.x, y: frame.selected.y, fitting: false });
   byId("nothing").hidden = layers.length > 0;
   showLegend(layers);
   const began = performance.now();
@@ -137,14 +161,12 @@ export function startWorld() {
   for (const id of ["mouse", "follow"]) {
     byId(id).addEventListener("click", () => {
       byId(id).ariaPressed = String(!isOn(id));
-      canvas.focus();
-      redraw();
+      refresh();
     });
   }
   byId("fit").addEventListener("click", () => {
     Object.assign(camera, { fitting: true, fitted: null });
     byId("follow").ariaPressed = "false";
-    canvas.focus();
     refresh();
   });
   new ResizeObserver(refresh).observe(canvas);
