@@ -14,7 +14,7 @@ type console struct {
 	// A name is looked up in scope, the declarations, a copy of the script's
 	// file-level locals, and the globals, in that order.
 	scope, declared, locals *lua.LTable
-	lines         int
+	lines                   int
 }
 
 // ConsoleFile begins the file name of every console line.

@@ -8,7 +8,9 @@ import (
 // The limits of a Chart, which keep an endless run in bounded memory.
 const (
 	MostSeries = 256
-	MostPoints = 18_000
+	MostPoints = 1800
+	// inspectedPoints stands for MostPoints while someone can scroll back: five minutes at 60 ticks a second.
+	inspectedPoints = 18_000
 )
 
 // Series is a value over time. Its ticks ascend.
@@ -90,6 +92,8 @@ func (s *Stage) Plot(name string, tick uint64, value float64) bool {
 	mostSeries, mostPoints := MostSeries, MostPoints
 	if s.KeepAllPoints {
 		mostSeries, mostPoints = math.MaxInt, math.MaxInt
+	} else if s.Inspected {
+		mostPoints = inspectedPoints
 	}
 	series := s.Plots.series(name, mostSeries)
 	if series != nil {

@@ -13,8 +13,8 @@ type Stage struct {
 	// Input is what the present tick sees, and Next what the next one will.
 	Input, Next Input
 	Plots       Chart
-	// KeepAllPoints lifts the limits of Plots.
-	KeepAllPoints bool
+	// KeepAllPoints lifts the limits of Plots, and Inspected raises them.
+	KeepAllPoints, Inspected bool
 }
 
 // BeginTick fixes the input for one tick. A press lasts for that tick only.

@@ -141,6 +141,7 @@ func Open(game Game, options Options) (*Inspector, error) {
 	if err != nil {
 		return nil, err
 	}
+	game.Stage().Inspected = true
 	i.server = &http.Server{
 		Handler: i.access.protect(i.routes()), MaxHeaderBytes: 32 << 10,
 		ReadTimeout: clientTimeout, IdleTimeout: 2 * clientTimeout,
