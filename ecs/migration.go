@@ -90,6 +90,11 @@ func (m *migration) match(c *Component) error {
 		}
 	}
 	for i := range m.fields {
+		if findField(c.fields, m.fields[i].Name) < 0 {
+			m.undoRename(c, i, taken)
+		}
+	}
+	for i := range m.fields {
 		if source := findField(c.fields, m.fields[i].Name); m.sources[i] < 0 && source >= 0 && !taken[source] {
 			m.sources[i], taken[source] = source, true
 		}
@@ -104,6 +109,23 @@ func (m *migration) match(c *Component) error {
 		}
 	}
 	return nil
+}
+
+// undoRename gives a field the column that was once renamed from it, if the
+// definition no longer wants that column under its new name. In a chain of
+// renames, that is when the field of the new name takes back a column too.
+func (m *migration) undoRename(c *Component, field int, taken []bool) bool {
+	source := slices.IndexFunc(c.fields, func(old Field) bool { return old.RenamedFrom == m.fields[field].Name })
+	if m.sources[field] >= 0 || source < 0 || taken[source] {
+		return false
+	}
+	taken[source] = true
+	if next := findField(m.fields, c.fields[source].Name); next >= 0 && (m.fields[next].RenamedFrom != "" || !m.undoRename(c, next, taken)) {
+		taken[source] = false
+		return false
+	}
+	m.sources[field] = source
+	return true
 }
 
 // renameSource returns the column that a field is renamed from, or -1. A

@@ -19,6 +19,7 @@ type Plan struct {
 //
 //   - A new field takes its default. A changed default is for new rows only.
 //   - Data follows Field.RenamedFrom, a change of storage and reordered enum names.
+//     If a definition goes back to the former name, the data goes back with it.
 //   - A field of another kind is converted if every live value fits. Otherwise
 //     the error names the field and a value.
 //   - A component or field that is left out goes dormant. It is hidden but keeps

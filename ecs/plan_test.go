@@ -92,6 +92,26 @@ func TestRenames(t *testing.T) {
 			d.holds("b", 1)
 			d.holds("c", 2)
 		},
+		"undone and redone": func(t *testing.T, d *edited) {
+			for range 2 {
+				d.edit(renamed("c", "a"))
+				d.holds("c", 1)
+				equalSlices(t, d.edit(float("a", 9)), []string{"field c.a was c"})
+				d.holds("a", 1)
+			}
+		},
+		"chain undone": func(_ *testing.T, d *edited) {
+			d.edit(renamed("b", "a"), renamed("c", "b"))
+			d.edit(float("a", 9), float("b", 9))
+			d.holds("a", 1)
+			d.holds("b", 2)
+		},
+		"old name back beside the new": func(_ *testing.T, d *edited) {
+			d.edit(renamed("c", "a"))
+			d.edit(float("a", 9), float("c", 9))
+			d.holds("a", 9)
+			d.holds("c", 1)
+		},
 		"declared late": func(_ *testing.T, d *edited) {
 			d.edit(float("c", 9))
 			d.edit(renamed("c", "a"))

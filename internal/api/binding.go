@@ -104,7 +104,14 @@ func (m *Module) function(owner, name string, body func(call) int) *lua.LFunctio
 	if strings.HasPrefix(owner, "ncs") {
 		shown = owner + "." + name
 	}
-	function := m.State.L.NewFunction(func(l *lua.LState) int { return body(call{l, shown}) })
+	function := m.State.L.NewFunction(func(l *lua.LState) int {
+		if m.loading && owner == "ncs" {
+			m.nils.Observe(l, 0)
+		} else if m.loading && name == "__call" {
+			m.nils.Observe(l, 1)
+		}
+		return body(call{l, shown})
+	})
 	m.names[function] = owner + "." + name
 	return function
 }

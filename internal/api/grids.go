@@ -46,11 +46,18 @@ func (m *Module) gridSource(c call) (*spatial.Source, error) {
 		if err != nil {
 			return nil, err
 		}
-		return spatial.ParseMap(*file, data)
+		source, err := spatial.ParseMap(*file, data)
+		if err == nil {
+			m.warnOfBlankMap(*file, data, source)
+		}
+		return source, err
 	case file == nil && rows != nil && !sized:
 		// A long string holds several rows, and ends in a line break before its ]].
 		if len(rows) == 1 {
 			rows = strings.Split(strings.TrimSuffix(rows[0], "\n"), "\n")
+			if len(rows) > 1 {
+				m.warnOfBlankRows(c.position().String(), rows)
+			}
 		}
 		return spatial.FromRows(rows)
 	case file != nil || rows != nil || width == 0 || height == 0:

@@ -7,6 +7,7 @@ package api
 
 import (
 	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/ncsrun/ncs/internal/keyed"
 	"github.com/ncsrun/ncs/internal/lint"
@@ -61,6 +62,7 @@ type Module struct {
 	settingsError error
 	// warnings wait for Bind, since the top level may run on another goroutine.
 	warnings []string
+	nils     lint.NilWatch
 
 	metatables metatables
 	frames     []*frame
@@ -73,7 +75,7 @@ type Module struct {
 	spareHits  []*hits
 	variables  []variable
 	kept       map[*lua.LTable]bool
-	skipsHash  map[lint.Line]bool // calls of ncs.stats that never read its hash
+	skipsHash  map[*ast.FuncCallExpr]bool // calls of ncs.stats that never read its hash
 	staging
 }
 
@@ -123,7 +125,7 @@ func (m *Module) Load(name string, source []byte) error {
 	if err != nil {
 		return err
 	}
-	m.loading = true
+	m.loading, m.nils.State = true, m.State
 	_, err = m.State.Call(chunk)
 	m.loading = false
 	if m.settingsError != nil {
@@ -131,7 +133,7 @@ func (m *Module) Load(name string, source []byte) error {
 	}
 	if err == nil {
 		m.recordVariables()
-		for _, finding := range lint.NilsAtTheTopLevel(m.State) {
+		for _, finding := range m.nils.Findings() {
 			m.warnings = append(m.warnings, finding.String())
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/lint"
+	"github.com/ncsrun/ncs/internal/lua51/trace"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/textfile"
 )
 
@@ -68,7 +70,7 @@ func (m *Module) stats(c call) int {
 	if m.skipsHash == nil {
 		m.skipsHash = lint.NeverReading(m.State, "stats", "hash")
 	}
-	if at := c.position(); !m.skipsHash[lint.Line{File: at.File, Number: at.Line}] {
+	if !m.skipsHash[trace.SiteOf(vm.Current(c.LState).Parent).Call] {
 		report["hash"] = w.Hash()
 	}
 	return c.fromGo(report)

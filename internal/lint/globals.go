@@ -20,6 +20,7 @@ type nameCheck struct {
 	unseen   bool
 	ownScope map[string]bool // files that change their environment
 	findings []Finding
+	reported map[ast.Expr]bool // the names that findings are about
 }
 
 // UndefinedGlobals reports reads, inside functions, of globals that do not exist

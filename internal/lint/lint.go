@@ -7,7 +7,7 @@
 // One walk (walk.go) gathers every function's reads, stores and calls into a
 // program. The checks query that: [UndefinedGlobals], [NilsAtTheTopLevel],
 // [Fields] and [ChangedVariables]. [MayUse] and [NeverReading] answer a host's
-// questions about what a script can do.
+// questions about what a script can do. [NilWatch] alone works while the top level runs.
 package lint
 
 import (

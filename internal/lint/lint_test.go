@@ -187,7 +187,7 @@ func TestFields(t *testing.T) {
 		return lint.Fields(s, []lint.Entry{entry}, func(v lua.LValue) *lint.Shape { return shapes[v] })
 	}
 	expect(t, `local lib, arena = require "lib", moving
-local function length(v) return v.x + v.why end --! Position has no field "why" (did you mean
+local function length(v) return v.x + v.why end --! Position has no field "why"
 local function either(kind, v) if kind == 1 then return v.x end return v.points end
 local function forever(v) return forever(v) + v.deep end --! "deep"
 return function(e, pos, hp, replaced)
@@ -223,7 +223,7 @@ local function f(key)
   use(ncs.stats().hash)
   use(ncs.stats())
   use(ncs.stats()[key])
-  use(ncs.stats().ticks, ncs.stats())
+  use(ncs.stats().ticks, ncs.stats()) --! unread
   local passed = ncs.stats()
   local captured = ncs.stats()
   local receiver = ncs.stats()
@@ -231,9 +231,9 @@ local function f(key)
   for _ in ncs.stats() do end
   return ncs.stats()
 end`, "", func(s *lua51.State, _ lua.LValue) (findings []lint.Finding) {
-		for line, unread := range lint.NeverReading(s, "stats", "hash") {
+		for call, unread := range lint.NeverReading(s, "stats", "hash") {
 			if unread {
-				findings = append(findings, lint.Finding{File: line.File, Line: line.Number, Message: "unread"})
+				findings = append(findings, lint.Finding{File: "main.lua", Line: call.Line(), Message: "unread"})
 			}
 		}
 		return findings

@@ -13,10 +13,13 @@ import (
 // ncs, or stored them in a table under a name close to one of the script's own.
 // No declaration can notice that, since a key whose value is nil does not exist:
 // { Position, arena = bussy } would visit every entity. O(source + findings * names).
-func NilsAtTheTopLevel(s *lua51.State) []Finding {
+func NilsAtTheTopLevel(s *lua51.State) []Finding { return Tidy(nilsAtTheTopLevel(s).findings) }
+
+func nilsAtTheTopLevel(s *lua51.State) *nameCheck {
 	c := newNameCheck(s)
+	c.reported = map[ast.Expr]bool{}
 	if s.L.GetMetaField(c.live, "__index") != lua.LNil {
-		return nil
+		return c
 	}
 	for _, f := range c.functions {
 		if !f.isTopLevel() || c.ownScope[f.file] {
@@ -38,7 +41,7 @@ func NilsAtTheTopLevel(s *lua51.State) []Finding {
 			}
 		}
 	}
-	return Tidy(c.findings)
+	return c
 }
 
 func (c *nameCheck) checkItems(f *function, items []ast.Expr, declared bool) {
@@ -52,6 +55,7 @@ func (c *nameCheck) checkItems(f *function, items []ast.Expr, declared bool) {
 			}
 		case *ast.IdentExpr:
 			if hint, wasNil := c.whyNil(f, item, declared); wasNil && (declared || hint != "") {
+				c.reported[item] = true
 				c.findings = append(c.findings, Finding{f.file, item.Line(), fmt.Sprintf("undefined global %q is nil here%s", item.Value, hint)})
 			}
 		}

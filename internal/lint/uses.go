@@ -23,27 +23,19 @@ func MayUse(s *lua51.State, fn *lua.LFunction, names ...string) bool {
 	return false
 }
 
-// Line is a line of a file.
-type Line struct {
-	File   string
-	Number int
-}
-
-// NeverReading returns the lines that call x.method() and can never see one
-// field of the table that it returns: they only take other fields by name, at
-// once or through a local. O(source).
-func NeverReading(s *lua51.State, method, field string) map[Line]bool {
-	p, lines := analyse(s), map[Line]bool{}
+// NeverReading returns the calls of x.method() that can never see one field of
+// the table that it returns: they only take other fields by name, at once or
+// through a local. O(source).
+func NeverReading(s *lua51.State, method, field string) map[*ast.FuncCallExpr]bool {
+	p, calls := analyse(s), map[*ast.FuncCallExpr]bool{}
 	for _, f := range p.functions {
 		for _, call := range f.calls {
 			if _, name, _ := calledField(call); name == method {
-				line := Line{f.file, call.Line()}
-				unread, seen := lines[line]
-				lines[line] = (unread || !seen) && p.resultSkips(f, call, field)
+				calls[call] = p.resultSkips(f, call, field)
 			}
 		}
 	}
-	return lines
+	return calls
 }
 
 func (p *program) resultSkips(f *function, call *ast.FuncCallExpr, field string) bool {

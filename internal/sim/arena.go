@@ -2,6 +2,8 @@ package sim
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/ecs"
@@ -116,6 +118,9 @@ func (p *Plan) prepareArena(a *Arena) error {
 	}
 	var requires *ecs.Component
 	if a.Requires != nil {
+		if err := state.checkRequirement(w.Store, a.Requires.Name); err != nil {
+			return err
+		}
 		requires = w.Store.Component(a.Requires.Name)
 	}
 	change, err := state.members.Prepare(a.Config, requires)
@@ -129,6 +134,37 @@ func (p *Plan) prepareArena(a *Arena) error {
 		a.bind(state)
 	})
 	return err
+}
+
+// checkRequirement refuses a new requirement that would drop members, which
+// undoing the edit could not bring back.
+func (s *arenaState) checkRequirement(store *ecs.World, name string) error {
+	if name == s.requires {
+		return nil
+	}
+	component := store.Component(name)
+	for dormant := range store.Dormant() {
+		if dormant.Name() == name {
+			component = dormant
+		}
+	}
+	const mostNamed = 3
+	lacking, named := 0, []string(nil)
+	for e := range s.members.All() {
+		if component == nil || !component.Has(e) {
+			if lacking++; lacking <= mostNamed {
+				named = append(named, strconv.FormatUint(uint64(e), 10))
+			}
+		}
+	}
+	if lacking == 0 {
+		return nil
+	}
+	if lacking > mostNamed {
+		named = append(named, "...")
+	}
+	return fmt.Errorf("%d of its %d members lack %s and would be dropped (%s); first give it to them or take them out, in a startup with a new name",
+		lacking, s.members.Count(), name, strings.Join(named, ", "))
 }
 
 func (a *Arena) bind(state *arenaState) {

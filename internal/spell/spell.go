@@ -4,6 +4,7 @@ package spell
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -21,11 +22,12 @@ func Nearest(word string, candidates []string) string {
 	return best
 }
 
-// Hint returns ` (did you mean "x"?)` to append to a message, or "" when there
-// are no candidates.
+// Hint returns ` (did you mean "x"?)` to append to a message, or "" when no
+// candidate is close: about one slip for every three letters.
 func Hint(word string, candidates []string) string {
 	nearest := Nearest(word, candidates)
-	if nearest == "" {
+	length := utf8.RuneCountInString(word)
+	if nearest == "" || cost(strings.ToLower(word), strings.ToLower(nearest)) > min(2*max(length/3, 1)+1, 2*length-1) {
 		return ""
 	}
 	return fmt.Sprintf(" (did you mean %q?)", nearest)

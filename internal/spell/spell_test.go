@@ -17,6 +17,11 @@ func TestHint(t *testing.T) {
 	if got := Hint("xx", []string{"y", "x"}); got != ` (did you mean "x"?)` {
 		t.Errorf("got %q", got)
 	}
+	for _, word := range []string{"sound", "z", "why", ""} {
+		if got := Hint(word, []string{"count", "x", "y"}); got != "" {
+			t.Errorf("%q got %s", word, got)
+		}
+	}
 	if got := Hint("x", nil); got != "" {
 		t.Errorf("got %q without candidates", got)
 	}

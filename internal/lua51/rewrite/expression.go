@@ -85,6 +85,8 @@ func (r *rewriter) call(e *ast.FuncCallExpr) ast.Expr {
 		site.Operands = append(site.Operands, Variable{"method", e.Method})
 		call.Receiver = r.expression(e.Receiver)
 	}
+	site := r.sites[call.Line()]
+	site.Call, site.scope, site.registers = e, r.scope, r.scope.registers()
 	call.Args = r.expressions(e.Args)
 	return call
 }

@@ -16,12 +16,15 @@ type Variable struct {
 // Site is the piece of source that an instruction came from.
 type Site struct {
 	Line     int
-	Operands []Variable // of an operator; the object of an index; a call's receiver and callee
-	Failure  string     // replaces the message if the operation fails
+	Operands []Variable        // of an operator; the object of an index; a call's receiver and callee
+	Call     *ast.FuncCallExpr // the original, at a call
+	Failure  string            // replaces the message if the operation fails
 
 	function   *ast.FunctionExpr // the original, at a function
-	loops      bool              // that function jumps backwards
-	isJump     bool              // a goto, which closes upvalues from register closeFrom
+	scope      *scope            // at a call, with how many registers its locals then took
+	registers  int
+	loops      bool // that function jumps backwards
+	isJump     bool // a goto, which closes upvalues from register closeFrom
 	closeFrom  int
 	staleFlush bool // a constructor's key after which gopher-lua stores a batch of items again
 }
@@ -32,6 +35,18 @@ func (s *Site) Operand(i int) Variable {
 		return Variable{}
 	}
 	return s.Operands[i]
+}
+
+// Locals names the local variable in each register at a call. gopher-lua's own
+// record of them goes wrong after the first block that ends.
+func (s *Site) Locals() []string {
+	names := make([]string, s.registers)
+	end := len(names)
+	for block := s.scope; block != nil && block.function == s.scope.function; block = block.parent {
+		copy(names[block.base:end], block.locals)
+		end = block.base
+	}
+	return names
 }
 
 // Origin is what a compiled function remembers of its source.

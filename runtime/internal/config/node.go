@@ -50,6 +50,8 @@ func (w *walker) at(n *node) string { return fmt.Sprintf("%s:%d", w.file, n.line
 func (w *walker) settings(level *node, label string, into *[]*entry) error {
 	return w.each(level, label, func(field *node) error {
 		switch section := fold(field.key); {
+		case section == "$schema" && into == &w.top: // for editors
+			return nil
 		case section == scripts && into != &w.top:
 			return errorAt(w.at(field), "scripts cannot stand inside scripts")
 		case section == scripts:
