@@ -3,6 +3,7 @@ package luabind
 import (
 	"fmt"
 
+	"github.com/ncsrun/ncs/internal/lint"
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
@@ -44,13 +45,18 @@ func (s *System) stats() sim.Stats {
 	return stats
 }
 
+func (s *System) onlyIterates() bool {
+	state, function := s.script.module.State, s.declared.Function
+	return s.declared.Pass(nil) == nil && lint.MayUse(state, function, "iter") && !lint.MayUse(state, function, "each", "spawn_many")
+}
+
 func (s *System) explain() sim.Explanation {
 	return explain(s.script.module.Executor, s.declared, s.script.simulation.world)
 }
 
 // Explanation is how a system runs, and what slows it.
 type Explanation struct {
-	// Mode is "vector", "serial" or "interpreted".
+	// Mode is "vector", "serial" or "interpreted". Once the system has run, it goes by where the time went.
 	Mode string
 	// Reads and Writes name fields, such as "Position.x".
 	Reads, Writes []string
@@ -74,6 +80,9 @@ func (s *System) Explain() Explanation {
 	}
 	found := s.explain()
 	explanation := Explanation{Mode: string(found.Mode), Reads: found.Reads, Writes: found.Writes, IR: found.IR}
+	if stats := s.declared.Stats(); stats.Recent.Total > 0 {
+		explanation.Mode = string(stats.TimedMode())
+	}
 	for _, note := range found.Notes {
 		explanation.Notes = append(explanation.Notes, Note{Position(note.Position), note.Reason, note.Advice, note.Exits})
 	}

@@ -18,17 +18,19 @@ func init() {
 	tooling.Of = func(script any) tooling.Script { return tools{script.(*Script)} }
 	tooling.WorldOf = func(simulation any) *sim.World { return simulation.(*Simulation).world }
 	tooling.StatsOf = func(system any) sim.Stats { return system.(*System).stats() }
+	tooling.OnlyIterates = func(system any) bool { return system.(*System).onlyIterates() }
 }
 
 // tools implements tooling.Script.
 type tools struct{ *Script }
 
-func (t tools) SetHost(host api.Host)  { t.module.Host = host }
-func (t tools) Params() []api.Param    { return t.module.Params }
-func (t tools) Arenas() []api.Tuning   { return t.module.Tunings }
-func (t tools) Profiles() []api.Tuning { return t.module.Profiles }
-func (t tools) PathsRead() []string    { return t.module.State.PathsRead() }
-func (t tools) Tests() []api.Routine   { return t.module.Tests }
+func (t tools) SetHost(host api.Host)   { t.module.Host = host }
+func (t tools) Params() []api.Param     { return t.module.Params }
+func (t tools) Arenas() []api.Tuning    { return t.module.Tunings }
+func (t tools) Profiles() []api.Tuning  { return t.module.Profiles }
+func (t tools) PathsRead() []string     { return t.module.State.PathsRead() }
+func (t tools) Startups() []api.Routine { return t.module.Startups }
+func (t tools) Tests() []api.Routine    { return t.module.Tests }
 
 func (t tools) TuneArenas(configOf func(api.Tuning, []api.Tuning) (arena.Config, error)) error {
 	return t.tuneArenas(configOf)

@@ -36,6 +36,7 @@ type Runtime struct {
 	inspection inspection
 
 	tickTimes   timing.Histogram
+	profiling   bool
 	systemTimes map[string]*timing.Histogram // by name, so that they outlast a reload
 	busy        bool                         // inside a tick, startup or shutdown
 	started     bool

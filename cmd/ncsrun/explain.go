@@ -8,8 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ncsrun/ncs/cmd/ncsrun/internal/console"
+	"github.com/ncsrun/ncs/internal/quantity"
 	"github.com/ncsrun/ncs/runtime"
 )
+
+// mostLines is how many of a system's costliest lines are shown.
+const mostLines = 6
 
 func (a *app) explainCommand() *cobra.Command {
 	var ticks count
@@ -24,29 +28,42 @@ func (a *app) explainCommand() *cobra.Command {
 			}
 			defer game.Close()
 			if ticks > 0 {
+				game.StartProfile()
 				progress := a.showProgress(uint64(ticks))
 				err = a.ignoreStop(a.play(game, runFlags{ticks: ticks, limited: true}, progress, func() {}))
 				progress.hide()
 			}
-			var sections []string
-			figures := game.Report().Systems
-			unsure := false
-			for i, system := range game.Explain() {
-				sections = append(sections, explain(a.console.Out, system, figures[i], showIR))
-				unsure = unsure || system.Mode == "interpreted"
-			}
+			sections, unsure := explainAll(a.console.Out, game, showIR)
 			if unsure && ticks == 0 && !a.flags.noCompile {
-				sections = append(sections, "Nothing was run. A system that calls query:each shows its real mode only after it has run: add --ticks 1.")
+				sections = append(sections, "Nothing was run. A system without a query, such as one that calls query:each, shows its real mode only after it has run: add --ticks 1.")
 			}
 			return cmp.Or(err, a.print(cmp.Or(strings.Join(sections, "\n\n"), args[0]+" declares no systems")))
 		},
 	}
-	command.Flags().Var(&ticks, "ticks", "run `N` ticks first, to count visits and side exits, and to compile what query:each runs")
+	command.Flags().Var(&ticks, "ticks", "run `N` ticks first, to find the lines that cost most and the side exits that are taken")
 	command.Flags().BoolVar(&showIR, "ir", false, "print each kernel's IR")
 	return a.scriptCommand(command)
 }
 
-func explain(palette console.Palette, system runtime.Explanation, figures runtime.SystemReport, showIR bool) string {
+// explainAll has a section for each system, and then for each startup that has run.
+func explainAll(palette console.Palette, game *runtime.Runtime, showIR bool) (sections []string, anyInterpreted bool) {
+	profiles, systems := game.Profiles(), game.Explain()
+	startups := profiles[:len(profiles)-len(systems)]
+	for i, system := range systems {
+		sections = append(sections, explain(palette, system, profiles[len(startups)+i], showIR))
+		anyInterpreted = anyInterpreted || system.Mode == "interpreted"
+	}
+	for _, startup := range startups {
+		if figures := startup.Figures; figures.Runs > 0 {
+			heading := runtime.Explanation{System: "startup " + figures.Name, Position: startup.Position, Mode: figures.Mode}
+			sections = append(sections, explain(palette, heading, startup, false))
+		}
+	}
+	return sections, anyInterpreted
+}
+
+func explain(palette console.Palette, system runtime.Explanation, profile runtime.Profile, showIR bool) string {
+	figures := profile.Figures
 	colour := map[string]console.Colour{"vector": console.Green, "interpreted": console.Red}[system.Mode]
 	lines := []string{fmt.Sprintf("%s: %s  %s", palette.Paint(console.Bold, system.System),
 		palette.Paint(cmp.Or(colour, console.Yellow), system.Mode), palette.Paint(console.Faint, system.Position.String()))}
@@ -60,9 +77,19 @@ func explain(palette console.Palette, system runtime.Explanation, figures runtim
 	if figures.Runs > 0 {
 		add("ran     ", counted(figures.Runs, "time", "times")+", "+counted(figures.Visits, "visit", "visits")+", "+
 			counted(figures.SideExits, "side exit", "side exits"))
+		add("took    ", quantity.Duration(figures.Total)+", "+percent(figures.Interpreted, figures.Total)+" of it interpreted")
+	}
+	for _, line := range costsOf(profile).costliest(mostLines, figures.Total) {
+		add(fmt.Sprintf("%6s  ", percent(line.time, figures.Total)), describeLine(palette, line))
+		for _, inner := range line.within.costliest(mostLines/2, figures.Total) {
+			add(fmt.Sprintf("%14s  in ", percent(inner.time, figures.Total)), describeLine(palette, inner))
+		}
 	}
 	for _, note := range system.Notes {
 		reason := note.Reason
+		if figures.Visits > 0 && note.Exits == 0 && strings.HasPrefix(reason, "side exit") && system.Mode != "interpreted" {
+			continue // it was never taken
+		}
 		if note.Exits > 0 {
 			reason += " (taken " + counted(note.Exits, "time", "times") + ")"
 		}
@@ -75,4 +102,13 @@ func explain(palette console.Palette, system runtime.Explanation, figures runtim
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+func describeLine(palette console.Palette, line *costlyLine) string {
+	const longest = 80
+	source := line.source
+	if runes := []rune(source); len(runes) > longest {
+		source = string(runes[:longest]) + "..."
+	}
+	return palette.Paint(console.Yellow, line.position.String()) + "  " + source
 }

@@ -61,7 +61,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.BoolVar(&f.watch, "watch", false, "reload on save (on unless --ticks is given)")
 	flags.Func("report", "write the JSON report to `FILE` at the end; - for standard output", fileName(&f.report))
 	flags.Func("plots", "write every point of every ncs.plot series to `FILE`, as CSV", fileName(&f.plots))
-	flags.Func("profile", "write the time of each system to `FILE`, for go tool pprof", fileName(&f.profile))
+	flags.Func("profile", "write the time of each system and line to `FILE`, for go tool pprof", fileName(&f.profile))
 	f.view.addFlags(flags)
 	f.archive.addFlags(flags)
 	return a.scriptCommand(command)
@@ -85,6 +85,9 @@ func (a *app) run(script string, f runFlags) error {
 		return a.ignoreStop(err)
 	}
 	defer game.Close()
+	if f.profile != "" {
+		game.StartProfile()
+	}
 	if f.archive.load != "" {
 		f.archive.input.Close() // Windows cannot replace a file that is open, as --save may have to.
 	}

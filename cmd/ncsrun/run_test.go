@@ -98,7 +98,7 @@ func TestReport(t *testing.T) {
 	for want, object := range map[string]any{
 		"archetype_moves archetypes arenas entities format hash params plots seed simd systems threads tick_ns ticks": raw,
 		"max p50 p99 total": raw["tick_ns"],
-		"mode name p50_ns runs side_exits total_ns visits":                                                first("systems"),
+		"interpreted_ns mode name p50_ns runs side_exits total_ns visits":                                 first("systems"),
 		"bytes config count fallback hot in_place name overflows peak rejected tombstones warm":           first("arenas"),
 		"clustered enable_fallback enable_reverse_lookup hot_capacity migrate sorted sweep warm_capacity": first("arenas")["config"],
 	} {

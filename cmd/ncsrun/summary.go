@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ncsrun/ncs/cmd/ncsrun/internal/console"
@@ -19,10 +20,14 @@ func summary(palette console.Palette, report runtime.Report) string {
 		counted(report.Threads, "thread", "threads"), report.SIMD)
 
 	var rows [][]string
-	for _, system := range report.Systems {
+	for i, system := range slices.Concat(report.Systems) {
 		mode, median, perVisit := system.Mode, "-", "-"
 		if system.Runs > 0 {
 			median = quantity.Duration(system.P50)
+		}
+		share := percent(system.Total, times.Total)
+		if i >= len(report.Systems) {
+			system.Name, share = "startup "+system.Name, "-"
 		}
 		if system.Suspended {
 			mode += " (suspended)"
@@ -34,10 +39,10 @@ func summary(palette console.Palette, report runtime.Report) string {
 		}
 		rows = append(rows, []string{
 			system.Name, mode, quantity.Count(system.Runs), quantity.Count(system.Visits), quantity.Count(system.SideExits),
-			median, perVisit, fmt.Sprintf("%.0f%%", 100*float64(system.Total)/float64(max(times.Total, 1))),
+			median, perVisit, percent(system.Interpreted, system.Total), share,
 		})
 	}
-	text += palette.Table("llrrrrrr", []string{"system", "mode", "runs", "visits", "side exits", "median", "per visit", "share"}, rows)
+	text += palette.Table("llrrrrrrr", []string{"system", "mode", "runs", "visits", "side exits", "median", "per visit", "interpreted", "share"}, rows)
 	if len(report.Arenas) == 0 {
 		return text
 	}
@@ -51,6 +56,10 @@ func summary(palette console.Palette, report runtime.Report) string {
 		rows = append(rows, append(row, quantity.Bytes(arena.Bytes), quantity.Count(arena.InPlace)))
 	}
 	return text + "\n\n" + palette.Table("lrrrrrrrrr", []string{"arena", "members", "hot", "warm", "fallback", "peak", "overflows", "rejected", "memory", "in place"}, rows)
+}
+
+func percent(part, whole time.Duration) string {
+	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(whole, 1)))
 }
 
 func counted[T int | uint64](count T, one, many string) string {

@@ -51,8 +51,9 @@ func (s *State) sample(lines []profile.Weighted) {
 	stack := s.sampler.stack[:0]
 	for thread := s.L.G.CurrentThread; thread != nil; thread = thread.Parent {
 		for frame := range trace.Frames(thread) {
-			if !frame.Fn.IsG {
-				stack = append(stack, sampled(frame, frame == vm.Current(s.L.G.CurrentThread)))
+			// Before a function's first instruction, the time is still its caller's.
+			if running := frame == vm.Current(s.L.G.CurrentThread); !frame.Fn.IsG && (!running || frame.Pc > 1) {
+				stack = append(stack, sampled(frame, running))
 			}
 			if len(stack) == 4*sampledFrames {
 				stack = slices.Delete(stack, sampledFrames, 3*sampledFrames)
@@ -70,7 +71,7 @@ func sampled(frame *vm.Frame, running bool) profile.Frame {
 		at.Function = fmt.Sprintf("%s:%d", proto.SourceName, proto.LineDefined)
 	}
 	if running { // it polls before an instruction, so the time went to the one before
-		at.Line = proto.DbgSourcePositions[max(frame.Pc-2, 0)]
+		at.Line = proto.DbgSourcePositions[frame.Pc-2]
 	}
 	return at
 }

@@ -201,7 +201,7 @@ func (p *Plan) commitSystems() {
 			s.progress.close()
 			s.progress.open(w, reads)
 		}
-		s.progress.stats.Mode, s.progress.stats.Recent = "", Times{}
+		s.progress.stats.Mode, s.progress.stats.Recent, s.progress.stats.HasVisited = "", Times{}, false
 		w.systems[s.Name] = s.progress
 		delete(old, s.Name)
 	}

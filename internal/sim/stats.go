@@ -17,6 +17,9 @@ type Stats struct {
 	// Profile is empty unless the script's state is sampling.
 	Profile *profile.Tree
 
+	// HasVisited says that the present code has made a visit, so that Mode means something.
+	HasVisited bool
+
 	hasLoop bool
 }
 
@@ -84,6 +87,7 @@ func (w *World) measure(stats *Stats, start stopwatch, work func() (Outcome, err
 	stats.Time.add(times)
 	stats.Recent.add(times)
 	stats.Runs++
+	stats.HasVisited = stats.HasVisited || outcome.Visits > 0
 	stats.Visits += outcome.Visits
 	stats.SideExits += outcome.SideExits
 	if outcome.Visits > 0 || stats.Mode == "" {

@@ -22,6 +22,8 @@ var (
 	// name across reloads. A system without a query has the mode and the visits
 	// of the passes that it starts.
 	StatsOf func(system any) sim.Stats
+	// OnlyIterates takes a *luabind.System, and reports whether it may loop over a query but can start no pass.
+	OnlyIterates func(system any) bool
 	// SIMD names the vector instructions that compiled passes use here, or is "none".
 	SIMD func() string
 )
@@ -51,6 +53,7 @@ type Script interface {
 	// PathsRead lists the files on disk that the script has read, apart from itself.
 	PathsRead() []string
 
+	Startups() []Routine
 	Tests() []Routine
 	// RunTest runs one ncs.test. Give each its own script and simulation.
 	RunTest(name string) error

@@ -4,7 +4,7 @@ package report
 
 import "time"
 
-// System is one system's work so far, across reloads.
+// System is one system's or startup's work so far, across reloads.
 type System struct {
 	Name string `json:"name"`
 	// Mode is "vector", "serial", "interpreted" or, for a Go system, "native".
@@ -13,8 +13,10 @@ type System struct {
 	Visits    uint64        `json:"visits"`
 	SideExits uint64        `json:"side_exits"`
 	Total     time.Duration `json:"total_ns"`
-	P50       time.Duration `json:"p50_ns"`
-	Suspended bool          `json:"suspended,omitempty"`
+	// Interpreted is the part of Total spent in the interpreter, side exits included.
+	Interpreted time.Duration `json:"interpreted_ns"`
+	P50         time.Duration `json:"p50_ns"`
+	Suspended   bool          `json:"suspended,omitempty"`
 }
 
 // Arena is one arena's statistics, and its settings by config key.

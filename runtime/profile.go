@@ -1,0 +1,93 @@
+package runtime
+
+import (
+	"time"
+
+	"github.com/ncsrun/ncs/internal/lua51/profile"
+	"github.com/ncsrun/ncs/internal/sim"
+	"github.com/ncsrun/ncs/internal/tooling"
+	"github.com/ncsrun/ncs/runtime/internal/report"
+)
+
+// Profile is where the time of one system or startup went. Its fields are Figures,
+// a [SystemReport]; Startup; the Position of its declaration; and Samples. Each of
+// those has a Time and a Stack, innermost first, of Function, Position and Source.
+type Profile = report.Profile
+
+// StartProfile begins to sample the lines that run, about every 0.1 ms, which slows them a little.
+func (r *Runtime) StartProfile() {
+	r.profiling = true
+	tooling.WorldOf(r.world).Script().State.StartSampling()
+}
+
+// Profiles describes the startups and then the systems, in running order. They have
+// samples only after [Runtime.StartProfile]. Within one fused loop, lines share
+// the time by an estimate of their cost.
+func (r *Runtime) Profiles() (profiles []Profile) {
+	world := tooling.WorldOf(r.world)
+	for i, figures := range r.startupReports() {
+		at, samples := r.live.tools.Startups()[i].Position, r.samples(world.StartupStats(figures.Name).Profile, figures.Total)
+		profiles = append(profiles, Profile{Figures: figures, Startup: true, Position: Position(at), Samples: samples})
+	}
+	for i, figures := range r.systemReports(true) {
+		made := Profile{Figures: figures}
+		if system := r.live.schedule[i].script; system != nil {
+			made.Position, made.Samples = system.Position, r.samples(tooling.StatsOf(system).Profile, figures.Total)
+		}
+		profiles = append(profiles, made)
+	}
+	return profiles
+}
+
+// samples divides a measured time as the tree's samples fell.
+func (r *Runtime) samples(tree *profile.Tree, total time.Duration) (samples []report.Sample) {
+	if tree == nil {
+		return nil
+	}
+	state := tooling.WorldOf(r.world).Script().State
+	for _, share := range tree.Shares() {
+		sample := report.Sample{Time: time.Duration(share.Weight * float64(total))}
+		for _, frame := range share.Stack {
+			sample.Stack = append(sample.Stack, report.Frame{
+				Function: frame.Function, Position: Position{File: frame.File, Line: frame.Line}, Source: state.SourceLine(frame.File, frame.Line),
+			})
+		}
+		samples = append(samples, sample)
+	}
+	return samples
+}
+
+// systemReports has totals across reloads. So has the mode, unless it is to be that of the present code.
+func (r *Runtime) systemReports(presentCode bool) []SystemReport {
+	rows := []SystemReport{}
+	for _, system := range r.live.schedule {
+		row := SystemReport{
+			Name: system.name, Mode: nativeMode, Runs: system.times.Count,
+			Total: system.times.Total, P50: system.times.Quantile(0.5), Suspended: system.suspended,
+		}
+		if system.script != nil {
+			fillFromStats(&row, tooling.StatsOf(system.script), presentCode)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (r *Runtime) startupReports() []SystemReport {
+	rows := []SystemReport{}
+	for _, startup := range r.live.tools.Startups() {
+		stats := tooling.WorldOf(r.world).StartupStats(startup.Name)
+		row := SystemReport{Name: startup.Name, Total: stats.Time.Total, P50: stats.Time.Total / time.Duration(max(stats.Runs, 1))}
+		fillFromStats(&row, stats, false)
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func fillFromStats(row *SystemReport, stats sim.Stats, presentCode bool) {
+	row.Mode, row.Runs, row.Visits, row.SideExits = string(stats.TimedMode()), stats.Runs, stats.Visits, stats.SideExits
+	row.Interpreted = time.Duration(stats.Time.InterpretedShare() * float64(row.Total))
+	if !presentCode && 2*row.Interpreted > row.Total {
+		row.Mode = string(sim.Interpreted)
+	}
+}
