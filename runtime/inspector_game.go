@@ -62,7 +62,7 @@ func (g inspectorGame) Restart() error {
 	return g.Start()
 }
 
-func (g inspectorGame) Systems() []SystemReport { return g.Report().Systems }
+func (g inspectorGame) Systems() []SystemReport { return g.systemReports(true) }
 func (g inspectorGame) Arenas() []ArenaReport   { return g.Report().Arenas }
 
 func (g inspectorGame) Problems() []string {

@@ -173,6 +173,9 @@ func (r *Runtime) commit(next *version) (changes []string, err error) {
 	r.pathsRead = r.FilesRead()
 	r.limitCollector(next.config)
 	r.live, r.systemTimes = next, times
+	if r.profiling {
+		r.StartProfile()
+	}
 	r.liveInputs.Store(next.inputs)
 	return changes, nil
 }

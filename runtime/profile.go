@@ -63,7 +63,7 @@ func (r *Runtime) systemReports(presentCode bool) []SystemReport {
 	for _, system := range r.live.schedule {
 		row := SystemReport{
 			Name: system.name, Mode: nativeMode, Runs: system.times.Count,
-			Total: system.times.Total, P50: system.times.Quantile(0.5), Suspended: system.suspended,
+			Total: system.times.Total, P50: system.times.Quantile(0.5), Suspended: system.failure != "",
 		}
 		if system.script != nil {
 			fillFromStats(&row, tooling.StatsOf(system.script), presentCode)

@@ -22,6 +22,7 @@ type Report struct {
 	Threads        int            `json:"threads"`
 	TickTimes      TickTimes      `json:"tick_ns"`
 	Systems        []SystemReport `json:"systems"`
+	Startups       []SystemReport `json:"startups"`
 	Arenas         []ArenaReport  `json:"arenas"`
 	// Seed is the configured one, or that of the snapshot which the run began with.
 	Seed uint64 `json:"seed"`
@@ -41,7 +42,7 @@ type TickTimes struct {
 }
 
 // SystemReport is one system's work so far, across reloads. Its fields are those
-// of [report.System]: Name, Mode, Runs, Visits, SideExits, Total, P50 and so on.
+// of [report.System]: Name, Mode, Runs, Visits, SideExits, Total, Interpreted and so on.
 type SystemReport = report.System
 
 // ArenaReport is one arena's Name, the fields of its [arena.Stats], and in Config
@@ -61,22 +62,11 @@ func (r *Runtime) Report() Report {
 		Archetypes: store.ArchetypeCount(), ArchetypeMoves: store.ArchetypeMoves(),
 		SIMD: tooling.SIMD(), Threads: r.live.threads(),
 		TickTimes: TickTimes{ticks.Quantile(0.5), ticks.Quantile(0.99), ticks.Max, ticks.Total},
-		Systems:   []SystemReport{}, Arenas: []ArenaReport{},
+		Systems:   r.systemReports(false), Startups: r.startupReports(), Arenas: []ArenaReport{},
 		Seed: r.live.inputs.source.Seed, Params: r.params(), Plots: r.lastPlots(),
 	}
 	if r.options.NoSIMD || r.options.NoCompile {
 		report.SIMD = "none"
-	}
-	for _, system := range r.live.schedule {
-		row := SystemReport{
-			Name: system.name, Mode: nativeMode, Runs: system.times.Count,
-			Total: system.times.Total, P50: system.times.Quantile(0.5), Suspended: system.failure != "",
-		}
-		if system.script != nil {
-			stats := tooling.StatsOf(system.script)
-			row.Mode, row.Runs, row.Visits, row.SideExits = string(stats.Mode), stats.Runs, stats.Visits, stats.SideExits
-		}
-		report.Systems = append(report.Systems, row)
 	}
 	for _, named := range tooling.WorldOf(r.world).Script().Arenas {
 		stats := named.Members.Stats()

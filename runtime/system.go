@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/internal/schedule"
+	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/timing"
@@ -19,7 +20,8 @@ type scheduledSystem struct {
 	times   *timing.Histogram
 	failure string // why it is suspended, or ""
 	// formerMode is the mode under the last version, until this one has run.
-	formerMode string
+	formerMode  string
+	loopChecked bool // that this version has not traded its pass for a loop
 }
 
 func checkSystems(systems []System) error {
@@ -63,10 +65,20 @@ func newSchedule(script *luabind.Script, native []System) ([]*scheduledSystem, e
 
 var modesBySpeed = []string{"vector", "serial", "interpreted"}
 
-// warnIfSlower compares the modes before and after a reload. Call it after the first
-// run since then, when the new mode is known.
+// warnIfSlower compares the modes before and after a reload, once the new one is
+// known. It goes by what was compiled, since timings would cry wolf.
 func (s *scheduledSystem) warnIfSlower(r *Runtime) {
-	former, mode := s.formerMode, string(tooling.StatsOf(s.script).Mode)
+	stats := tooling.StatsOf(s.script)
+	former, mode := s.formerMode, string(stats.Mode)
+	if !stats.HasVisited {
+		if former != string(sim.Vector) || s.loopChecked {
+			return
+		}
+		if s.loopChecked = true; !tooling.OnlyIterates(s.script) {
+			return
+		}
+		mode = string(stats.TimedMode())
+	}
 	if s.formerMode = ""; slices.Index(modesBySpeed, mode) > slices.Index(modesBySpeed, former) {
 		r.log(Message{Kind: Warning, Text: fmt.Sprintf("%s: system %q has dropped from %s to the slower %s mode; `ncsrun explain` says why",
 			s.script.Position, s.name, former, mode)})

@@ -96,7 +96,7 @@ func TestReport(t *testing.T) {
 	p.must(json.Unmarshal([]byte(p.run("game.lua", "--ticks", "1", "--report", "-").exits(0).stdout), &raw))
 	first := func(key string) map[string]any { return raw[key].([]any)[0].(map[string]any) }
 	for want, object := range map[string]any{
-		"archetype_moves archetypes arenas entities format hash params plots seed simd systems threads tick_ns ticks": raw,
+		"archetype_moves archetypes arenas entities format hash params plots seed simd startups systems threads tick_ns ticks": raw,
 		"max p50 p99 total": raw["tick_ns"],
 		"interpreted_ns mode name p50_ns runs side_exits total_ns visits":                                 first("systems"),
 		"bytes config count fallback hot in_place name overflows peak rejected tombstones warm":           first("arenas"),

@@ -20,7 +20,7 @@ func summary(palette console.Palette, report runtime.Report) string {
 		counted(report.Threads, "thread", "threads"), report.SIMD)
 
 	var rows [][]string
-	for i, system := range slices.Concat(report.Systems) {
+	for i, system := range slices.Concat(report.Systems, report.Startups) {
 		mode, median, perVisit := system.Mode, "-", "-"
 		if system.Runs > 0 {
 			median = quantity.Duration(system.P50)
