@@ -56,10 +56,13 @@ func (t *ticketTable) resize(size int) {
 	}
 }
 
-// shrink leaves room for twice the entries in use.
-func (t *ticketTable) shrink() {
+// shrink leaves room for twice the entries in use. Spent tickets can go too if the tier has no holes.
+func (t *ticketTable) shrink(compact bool) {
 	if size := 1 << bits.Len(uint(4*t.used)); size < len(t.entries) {
 		t.resize(max(16, size))
+	}
+	if compact {
+		t.compacted()
 	}
 	t.groups = slices.Clone(t.groups)
 }

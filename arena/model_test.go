@@ -16,7 +16,7 @@ type model struct {
 
 func (m *model) members() []ecs.Entity {
 	all := slices.Concat(m.tiers[0], m.tiers[1], m.tiers[2])
-	if m.config.Sorted {
+	if m.config.Sorted || m.config.Clustered {
 		slices.Sort(all)
 	}
 	return all
@@ -68,7 +68,9 @@ func (m *model) mark(e ecs.Entity) bool {
 	for tier, members := range m.tiers {
 		if at := slices.Index(members, e); at >= 0 {
 			m.tiers[tier] = slices.Delete(members, at, at+1)
-			if tier < 2 {
+			if m.config.clusters() {
+				m.refill(m.members())
+			} else if tier < 2 {
 				m.tombstones[tier]++
 			}
 			return true
@@ -105,14 +107,18 @@ func (m *model) endTick() {
 
 func (m *model) clear() { m.tiers, m.tombstones = [3][]ecs.Entity{}, [2]int{} }
 
-func (m *model) retune(config Config) {
-	members, old := m.members(), m.config
+func (m *model) refill(members []ecs.Entity) {
+	m.clear()
+	for _, e := range members {
+		m.place(e)
+	}
+}
+
+func (m *model) retune(config Config, members []ecs.Entity) {
+	old := m.config
 	m.config = config
 	if old.Sweep, old.Migrate = config.Sweep, config.Migrate; old != config {
-		m.clear()
-		for _, e := range members {
-			m.place(e)
-		}
+		m.refill(members)
 	}
 }
 

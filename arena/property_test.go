@@ -14,10 +14,10 @@ import (
 
 // everyConfig is each valid combination of keys, at the given tier sizes.
 func everyConfig(hot, warm int) (configs []Config) {
-	for switches := range 1 << 6 {
+	for switches := range 1 << 7 {
 		on := func(bit int) bool { return switches>>bit&1 != 0 }
 		for _, sweep := range []SweepPolicy{SweepTick, SweepManual, 0.25} {
-			config := Config{hot * (switches & 1), warm * (switches >> 1 & 1), on(2), on(3), on(4), on(5), sweep, false}
+			config := Config{hot * (switches & 1), warm * (switches >> 1 & 1), on(2), on(3), on(4), on(5), sweep, on(6)}
 			if config.Validate() == nil {
 				configs = append(configs, config)
 			}
@@ -58,6 +58,9 @@ func (r *trial) expect(what string, got, want any) {
 }
 
 func (r *trial) expectOrder(what string, got []ecs.Entity) {
+	if r.model.config.clusters() {
+		got = slices.Sorted(slices.Values(got))
+	}
 	if want := r.model.members(); !slices.Equal(got, want) {
 		r.t.Fatalf("%s = %v, want %v, under %+v", what, got, want, r.model.config)
 	}
@@ -93,7 +96,8 @@ func (r *trial) change() {
 	}
 	r.expect("Contains", r.arena.Contains(e), r.model.contains(e))
 	stats := r.arena.Stats()
-	stats.Bytes = 0
+	r.expect("InPlace is within Count", stats.InPlace <= stats.Count && (stats.InPlace > 0) == (stats.Count > 0 && r.model.config.clusters()), true)
+	stats.Bytes, stats.InPlace = 0, 0
 	r.expect("Stats", stats, r.model.stats())
 }
 
@@ -105,8 +109,10 @@ func (r *trial) seldom() {
 	case action < 3:
 		var saved bytes.Buffer
 		r.expect("Save", r.arena.Save(&saved), nil)
+		before := r.arena.AppendTo(nil)
 		r.arena.Clear()
 		r.expect("Load", r.arena.Load(&saved), nil)
+		r.expect("the order is kept", slices.Equal(r.arena.AppendTo(nil), before), true)
 	case action < 5:
 		r.retune(r.model.config)
 	case len(r.retunes) > 0:
@@ -121,12 +127,13 @@ func (r *trial) retune(config Config) {
 	fits := config.EnableFallback || len(r.model.members())-len(leaving) <= config.HotCapacity+config.WarmCapacity
 	r.expect("Prepare succeeds", err == nil, fits)
 	if fits {
-		change.Commit()
+		r.arena.Require(requires)
 		for _, e := range leaving {
 			r.model.mark(e)
 		}
 		r.requires = requires
-		r.model.retune(config)
+		r.model.retune(config, r.order())
+		change.Commit()
 	}
 }
 
@@ -143,9 +150,17 @@ func (r *trial) visit() {
 	r.expectOrder("Cursor", batched)
 }
 
+// order is the model's, or the arena's own where none is stated.
+func (r *trial) order() []ecs.Entity {
+	if r.model.config.clusters() {
+		return r.arena.AppendTo(nil)
+	}
+	return r.model.members()
+}
+
 func (r *trial) visitWhileChanging() {
 	iterator := r.arena.Iterator()
-	for _, want := range r.model.members() {
+	for _, want := range r.order() {
 		if r.model.contains(want) {
 			got, _ := iterator.Next()
 			r.expect("Iterator.Next", got, want)

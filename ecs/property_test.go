@@ -23,6 +23,7 @@ type machine struct {
 	issued      []Entity
 	seen        map[Entity]bool
 	watchers    []*watcher
+	clusters    [2]clusterModel
 	readers     [modelComponents]*RemovalReader
 }
 
@@ -60,6 +61,7 @@ func (m *machine) attach() {
 		f := w.filter
 		w.query = m.world.Query(Filter{m.list(f[0]), m.list(f[1]), m.list(f[2]), m.list(f[3]), m.list(f[4]), m.list(f[5])})
 	}
+	m.attachClusters()
 	for i, old := range m.readers {
 		m.readers[i] = m.components[i].ReadRemovals()
 		if old != nil {
@@ -256,6 +258,7 @@ func (m *machine) Reorganize(t *rapid.T) {
 
 func (m *machine) Check(t *rapid.T) {
 	checkConsistent(t, m.world)
+	m.checkClusters(t)
 	equal(t, m.world.Len(), len(m.model.entities))
 	for _, e := range m.issued {
 		if !m.world.Issued(e) || m.world.Alive(e) != (m.model.entities[e] != nil) {
