@@ -32,6 +32,7 @@ type app struct {
 }
 
 func main() {
+	paceCollector()
 	a := &app{console: console.New()}
 	a.interrupts = catchInterrupts(a.console)
 	os.Exit(a.execute())
