@@ -43,7 +43,7 @@ type Matcher struct {
 	Owner            Owner
 	Subject, Pattern string
 
-	captures     [maxCaptures]Capture
+	captures     []Capture // grows as far as level ever has
 	level        int
 	steps, depth int
 }
@@ -170,7 +170,7 @@ func (m *Matcher) open(s, p, length int) int {
 	if m.level == maxCaptures {
 		m.Owner.Fail("too many captures")
 	}
-	m.captures[m.level] = Capture{s, length}
+	m.captures = append(m.captures[:m.level], Capture{s, length})
 	m.level++
 	matched := m.match(s, p)
 	if matched == noMatch {

@@ -98,7 +98,7 @@ func closeFile(l *lua.LState) int {
 
 // write sends the arguments from first on to a file, in one Write.
 func (b *Library) write(l *lua.LState, f *file, first int) int {
-	text := buffer{limits: b.Limits}
+	text := b.newBuffer()
 	for i := first; i <= l.GetTop(); i++ {
 		text.add(argument.String(l, i))
 	}

@@ -23,7 +23,7 @@ type conversion struct {
 }
 
 func (b *Library) format(l *lua.LState) int {
-	rest, result := argument.String(l, 1), buffer{limits: b.Limits}
+	rest, result := argument.String(l, 1), b.newBuffer()
 	for n := 1; ; {
 		before, after, found := strings.Cut(rest, "%")
 		if result.add(before); !found {

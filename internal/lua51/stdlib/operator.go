@@ -72,6 +72,9 @@ func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction
 
 // concatenate works from the right, joining each run of strings and numbers at once.
 func (b *Library) concatenate(l *lua.LState) int {
+	if joined := vm.Concat(vm.Arguments(l)); joined != nil {
+		return argument.Return(l, joined)
+	}
 	for last := l.GetTop(); last > 1; last = l.GetTop() {
 		operands := vm.Arguments(l)
 		first := last

@@ -63,13 +63,13 @@ func (b *Library) readBytes(f *file, count int) (lua.LValue, error) {
 	if count < 0 {
 		count = math.MaxInt
 	}
-	text := buffer{limits: b.Limits}
+	text := b.newBuffer()
 	_, err := io.CopyN(&text, f.in, int64(count))
 	return f.translate(&text), err
 }
 
 func (b *Library) readLine(f *file) (lua.LValue, error) {
-	text, err := buffer{limits: b.Limits}, bufio.ErrBufferFull
+	text, err := b.newBuffer(), bufio.ErrBufferFull
 	for errors.Is(err, bufio.ErrBufferFull) {
 		var piece []byte
 		piece, err = f.in.ReadSlice('\n')

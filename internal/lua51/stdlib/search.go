@@ -20,13 +20,20 @@ type search struct {
 }
 
 func (b *Library) newSearch(l *lua.LState, mayAnchor bool) *search {
-	s := &search{Limits: b.Limits, l: l}
+	s := b.spareSearch
+	if b.spareSearch = nil; s == nil {
+		s = &search{Limits: b.Limits}
+	}
+	s.l, s.anchored = l, false
 	s.Owner, s.Subject, s.Pattern = s, argument.String(l, 1), argument.String(l, 2)
 	if mayAnchor {
 		s.Pattern, s.anchored = strings.CutPrefix(s.Pattern, "^")
 	}
 	return s
 }
+
+// endSearch keeps s for the next call.
+func (b *Library) endSearch(s *search) { s.l, s.Subject, b.spareSearch = nil, "", s }
 
 func (s *search) Fail(message string) { argument.Fail(s.l, "%s", message) }
 
@@ -46,11 +53,11 @@ func (s *search) resumeAt() int { return max(s.end, s.start+1) }
 // capture takes the whole match for the first capture of a pattern with none.
 func (s *search) capture(i int) lua.LValue {
 	if i == 0 && s.Captures() == 0 {
-		return lua.LString(s.Subject[s.start:s.end])
+		return vm.String(s.Subject[s.start:s.end])
 	}
 	capture := s.Capture(i)
 	if text, ok := capture.Text(s.Subject); ok {
-		return lua.LString(text)
+		return vm.String(text)
 	}
 	return vm.Integer(capture.Start + 1)
 }
@@ -75,14 +82,20 @@ func (b *Library) find(l *lua.LState) int {
 		if offset := strings.Index(subject[start:], wanted); offset >= 0 {
 			return argument.Return(l, vm.Integer(start+offset+1), vm.Integer(start+offset+len(wanted)))
 		}
-	} else if s := b.newSearch(l, true); s.from(start) {
+		return argument.Return(l, lua.LNil)
+	}
+	s := b.newSearch(l, true)
+	defer b.endSearch(s)
+	if s.from(start) {
 		return argument.Return(l, vm.Integer(s.start+1), vm.Integer(s.end)) + s.pushCaptures(0)
 	}
 	return argument.Return(l, lua.LNil)
 }
 
 func (b *Library) match(l *lua.LState) int {
-	if s := b.newSearch(l, true); s.from(startOf(l, s.Subject)) {
+	s := b.newSearch(l, true)
+	defer b.endSearch(s)
+	if s.from(startOf(l, s.Subject)) {
 		return s.pushCaptures(1)
 	}
 	return argument.Return(l, lua.LNil)
@@ -101,6 +114,7 @@ func (b *Library) matchAll(l *lua.LState) int {
 
 func (b *Library) substitute(l *lua.LState) int {
 	s, replacement := b.newSearch(l, true), l.Get(3)
+	defer b.endSearch(s)
 	most := argument.IntOr(l, 4, len(s.Subject)+1)
 	template, isTemplate := argument.AsString(replacement)
 	if kind := replacement.Type(); !isTemplate && kind != lua.LTFunction && kind != lua.LTTable {
@@ -109,7 +123,7 @@ func (b *Library) substitute(l *lua.LState) int {
 	if s.anchored {
 		most = min(most, 1)
 	}
-	result := buffer{limits: b.Limits}
+	result := b.newBuffer()
 	count, copied := 0, 0
 	for position := 0; count < most && s.from(position); position = s.resumeAt() {
 		s.Poll()

@@ -36,19 +36,29 @@ type Library struct {
 	Limits Limits
 	Random Random
 	Stdout io.Writer
+
+	// A call borrows these and gives them back, to spare allocations.
+	spareBytes  []byte
+	spareSearch *search
 	// OnOpen, if set, is told of each file that the io module opens for reading.
 	OnOpen func(path string)
 }
 
 // buffer builds a string within the memory limit.
 type buffer struct {
-	limits Limits
-	bytes  []byte
+	library *Library
+	bytes   []byte
+}
+
+func (b *Library) newBuffer() buffer {
+	borrowed := b.spareBytes[:0]
+	b.spareBytes = nil
+	return buffer{b, borrowed}
 }
 
 func (b *buffer) add(text string) {
 	if size := len(b.bytes) + len(text); size > cap(b.bytes) {
-		b.limits.Reserve(float64(size))
+		b.library.Limits.Reserve(float64(size))
 		b.bytes = slices.Grow(b.bytes, max(len(text), 64))
 	}
 	b.bytes = append(b.bytes, text...)
@@ -60,12 +70,18 @@ func (b *buffer) addNumber(x float64) {
 }
 
 func (b *buffer) Write(data []byte) (int, error) {
-	b.limits.Poll()
+	b.library.Limits.Poll()
 	b.add(string(data))
 	return len(data), nil
 }
 
+// value ends the buffer's use.
 func (b *buffer) value() lua.LValue {
-	b.limits.Reserve(float64(len(b.bytes)))
-	return lua.LString(b.bytes)
+	const mostKept = 4096
+	if cap(b.bytes) <= mostKept {
+		b.library.spareBytes = b.bytes
+	} else {
+		b.library.Limits.Reserve(float64(len(b.bytes)))
+	}
+	return vm.NewString(b.bytes)
 }

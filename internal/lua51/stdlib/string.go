@@ -38,7 +38,7 @@ func slice(text string, first, last int) string {
 }
 
 func substring(l *lua.LState) int {
-	return argument.Return(l, lua.LString(slice(argument.String(l, 1), argument.Int(l, 2), argument.IntOr(l, 3, -1))))
+	return argument.Return(l, vm.String(slice(argument.String(l, 1), argument.Int(l, 2), argument.IntOr(l, 3, -1))))
 }
 
 func bytesOf(l *lua.LState) int {
@@ -62,7 +62,7 @@ func fromBytes(l *lua.LState) int {
 		}
 		text[i] = byte(code)
 	}
-	return argument.Return(l, lua.LString(text))
+	return argument.Return(l, vm.NewString(text))
 }
 
 func dump(l *lua.LState) int {
@@ -78,7 +78,7 @@ func stringLength(l *lua.LState) int {
 // edit makes a function that changes a copy of its argument.
 func (b *Library) edit(change func([]byte)) lua.LGFunction {
 	return func(l *lua.LState) int {
-		text := buffer{limits: b.Limits}
+		text := b.newBuffer()
 		text.add(argument.String(l, 1))
 		change(text.bytes)
 		return argument.Return(l, text.value())

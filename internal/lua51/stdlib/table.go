@@ -17,7 +17,7 @@ func (b *Library) Table() Functions {
 
 func (b *Library) concat(l *lua.LState) int {
 	separator, table := argument.StringOr(l, 2, ""), argument.Table(l, 1)
-	joined := buffer{limits: b.Limits}
+	joined := b.newBuffer()
 	for i, last := argument.IntOr(l, 3, 1), argument.IntOr(l, 4, vm.Length(table)); i <= last; i++ {
 		switch item := vm.GetIndex(table, i).(type) {
 		case lua.LString:

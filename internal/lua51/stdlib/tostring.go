@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/lua51/argument"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
 func toString(l *lua.LState) int { return argument.Return(l, describe(l, argument.Any(l, 1))) }
@@ -22,8 +23,7 @@ func describe(l *lua.LState, value lua.LValue) lua.LValue {
 	case lua.LString:
 		return value
 	case lua.LNumber:
-		text, _ := argument.AsString(v)
-		return lua.LString(text)
+		return vm.Concat([]lua.LValue{value})
 	case *lua.LTable:
 		address = addressOf(l, v)
 	case *lua.LFunction:
@@ -75,7 +75,7 @@ func addressOf[Object any](l *lua.LState, object *Object) int {
 
 // print goes through the global tostring, as 5.1's does.
 func (b *Library) print(l *lua.LState) int {
-	line, convert := buffer{limits: b.Limits}, l.GetField(l.Env, "tostring")
+	line, convert := b.newBuffer(), l.GetField(l.Env, "tostring")
 	for i, top := 1, l.GetTop(); i <= top; i++ {
 		text, ok := argument.AsString(argument.Apply(l, convert, l.Get(i)))
 		if !ok {
