@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/internal/scene"
+	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/runtime/internal/inspector"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 )
@@ -62,8 +63,9 @@ func (g inspectorGame) Restart() error {
 	return g.Start()
 }
 
-func (g inspectorGame) Systems() []SystemReport { return g.systemReports(true) }
-func (g inspectorGame) Arenas() []ArenaReport   { return g.Report().Arenas }
+func (g inspectorGame) Systems() []SystemReport  { return g.systemReports(true) }
+func (g inspectorGame) Startups() []SystemReport { return g.startupReports() }
+func (g inspectorGame) Arenas() []ArenaReport    { return g.Report().Arenas }
 
 func (g inspectorGame) Problems() []string {
 	problems := []string{g.inspection.reloadFailure, g.live.startupFailure}
@@ -80,6 +82,7 @@ func (g inspectorGame) Explain(name string) (explanation inspector.Explanation) 
 		}
 		found := system.script.Explain()
 		explanation = inspector.Explanation{Position: system.script.Position.String(), Reads: found.Reads, Writes: found.Writes, Error: system.failure}
+		explanation.InterpretedShare = tooling.StatsOf(system.script).Recent.InterpretedShare()
 		for _, note := range found.Notes {
 			explanation.Notes = append(explanation.Notes, inspector.Note{
 				Position: note.Position.String(), Source: g.Lens().SourceLine(note.Position.File, note.Position.Line),

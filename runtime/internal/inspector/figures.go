@@ -14,6 +14,8 @@ type Explanation struct {
 	Reads    []string `json:"reads,omitempty"`
 	Writes   []string `json:"writes,omitempty"`
 	Notes    []Note   `json:"notes,omitempty"`
+	// InterpretedShare is of the present code's time, from 0 to 1.
+	InterpretedShare float64 `json:"interpreted_share"`
 	// Error is why it is suspended.
 	Error string `json:"error,omitempty"`
 }
@@ -92,7 +94,7 @@ func (i *Inspector) systems(url.Values) (any, error) {
 			History: i.run.history.recent("ns", name, i.game.Tick()), Recent: now.since(meter.samples[0]), SinceLoad: now.since(meter.loaded),
 		})
 	}
-	return object{"systems": rows}, nil
+	return object{"systems": rows, "startups": i.game.Startups()}, nil
 }
 
 func (i *Inspector) arenas(url.Values) (any, error) {

@@ -34,6 +34,7 @@ type Game interface {
 	Stage() *scene.Stage
 	Arena(name string) *arena.Arena
 	Systems() []report.System
+	Startups() []report.System
 	Explain(system string) Explanation
 	Arenas() []report.Arena
 	Settings() []Setting
@@ -134,7 +135,7 @@ type Inspector struct {
 // Open starts to listen. Requests are answered while Wait is being called.
 func Open(game Game, options Options) (*Inspector, error) {
 	i := &Inspector{
-		game: game, journal: options.Journal, clock: clock{speed: 1}, runs: runs{budget: options.RewindMemory},
+		game: game, source: game.Source(), journal: options.Journal, clock: clock{speed: 1}, runs: runs{budget: options.RewindMemory},
 		reads: make(chan func()), changes: make(chan func()), closed: make(chan struct{}),
 	}
 	listener, err := i.access.listen(options.Address)

@@ -2,9 +2,11 @@ package inspector_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/ncsrun/ncs/runtime"
@@ -115,6 +117,27 @@ func TestAPastThatTheScriptCannotTakeIsRefused(t *testing.T) {
 	s.refused("rewind", `{"tick": 1}`, "cannot go to tick 1", "Position")
 	s.get("hash", hash)
 	s.refused("edit", `{"entity": `+heroID+`, "component": "Position", "path": ["y"], "value": 0.5}`, "whole")
+}
+
+func TestAHostsRestartBeginsARun(t *testing.T) {
+	s := open(t, runtime.Options{}).inspect(64e6)
+	var hash atomic.Value
+	restarted := false
+	s.run(func(ctx context.Context, _ runtime.Loop) error {
+		return s.game.Run(ctx, runtime.Loop{AfterTick: func() error {
+			switch {
+			case s.game.Tick() == 3 && hash.Load() == nil:
+				hash.Store(s.game.Hash())
+			case s.game.Tick() == 4 && !restarted:
+				restarted = true
+				return s.game.Restart()
+			}
+			return nil
+		}})
+	})
+	s.eventually("the host has restarted", func() bool { return strings.Contains(s.get("state"), `[{"run":1,"tick":3}]`) })
+	s.post("rewind", `{"run": 1}`)
+	s.get("hash", hash.Load().(string))
 }
 
 func TestRunsCanBeSwapped(t *testing.T) {

@@ -24,13 +24,15 @@ func (i *Inspector) branch() {
 
 // Reloaded must be called when another version of the script has been put in force.
 func (i *Inspector) Reloaded() {
-	if i.rerunning || i.game.World() != i.world {
+	if i.rerunning {
 		return
 	}
-	i.source = i.game.Source()
-	i.run.timeline.record(event{tick: i.game.Tick(), reload: i.source})
-	i.run.history.rebase(i.game)
-	i.revision++
+	// In a world that has not been noticed yet, the new version is simply the first.
+	if i.source = i.game.Source(); i.game.World() == i.world {
+		i.run.timeline.record(event{tick: i.game.Tick(), reload: i.source})
+		i.run.history.rebase(i.game)
+		i.revision++
+	}
 }
 
 // Rerunning reports whether the ticks being run are a rewind's, and have been run before.

@@ -105,7 +105,7 @@ func (i *Inspector) noticeNewWorld() {
 }
 
 func (i *Inspector) beginRun() {
-	i.run, i.world, i.source = i.runs.begin(), i.game.World(), i.game.Source()
+	i.run, i.world = i.runs.begin(), i.game.World()
 	i.run.timeline.latest = i.game.Tick()
 	i.revision++
 	i.run.history.rebase(i.game)

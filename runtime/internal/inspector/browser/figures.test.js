@@ -43,17 +43,22 @@ scenario(
   "a system's figures are those of its present code",
   async (page, game) => {
     await game.post("step", { ticks: 20 });
-    await page.shows(`${count} summary`, "30 exits");
+    await page.shows(`${count} summary`, /exits|interpreted/);
     game.save(counting("pos.x = pos.x + 1"));
-    await page.shows(`${count} summary`, "not run yet");
+    await page.shows(`${count} summary`, "not timed yet");
     await page.click("#step");
     await page.shows(`${count} summary`, "30 a run");
     await page.click(`${count} h3`);
     await page.shows(`${count} .more`, "since it was loaded 1 run");
     assert.doesNotMatch(await page.text(count), /exits|interpreted/);
   },
-  { source: counting("if pos.x >= 0 then pcall(print) end") },
+  { source: counting("if pos.x >= 0 then coroutine.wrap(function() end)() end") },
 );
+
+scenario("the startups are timed", async (page) => {
+  await page.click("#restart");
+  await page.shows("#startup-list", /^begin.*\d [nµm]?s$/);
+});
 
 scenario("a system's text can be selected while the game runs", async (page, game) => {
   await page.click("#pause");

@@ -12,9 +12,11 @@ scenario(
 
     const still = await page.picture();
     await page.click("#pause");
+    await page.tab.focus("#speed");
     await page.keyboard.down("ArrowRight");
     await game.evaluates(`ncs.get(${hero}, Position).x > 22`, "true");
     await page.keyboard.up("ArrowRight");
+    assert.equal((await game.get("state")).speed, 1);
     await eventually(async () => assert.notEqual(await page.picture(), still));
 
     await page.enter("#tick", "1");

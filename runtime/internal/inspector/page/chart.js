@@ -1,4 +1,4 @@
-import { surface } from "./dom.js";
+import { element, surface } from "./dom.js";
 import { axisLabels, count } from "./format.js";
 
 /** @typedef {{ from: number, to: number }} Span of ticks */
@@ -6,6 +6,14 @@ import { axisLabels, count } from "./format.js";
  *   tickAt: (x: number) => number, left: number, right: number, bottom: number }} Chart in CSS pixels */
 
 const labelStyle = { fillStyle: "#8d99ad", font: "10px Inter, system-ui, sans-serif" };
+
+const ruler = Object.assign(/** @type {CanvasRenderingContext2D} */ (element("canvas").getContext("2d")), labelStyle);
+
+/** The room that the labels of an axis need. @param {number[]} values */
+export function axisWidth(values) {
+  const labels = values.length > 0 ? axisLabels(Math.min(...values), Math.max(...values)) : [];
+  return Math.max(32, ...labels.map((label) => ruler.measureText(label).width + 6));
+}
 
 /** @param {Chart} chart @param {Series} series @param {string} color */
 function drawLine({ pen, x, y, left, right, bottom }, { ticks, values }, color) {
@@ -42,8 +50,8 @@ function drawTickAxis({ pen, x, left, right, bottom }, { from, to }) {
  * Draws series as filled lines.
  * @param {HTMLCanvasElement} canvas
  * @param {{ series: Series, color: string }[]} lines
- * @param {{ fromZero?: boolean, axis?: boolean, span?: Span }} options axis labels the values, and span the ticks.
- *   Without a span, the chart covers the ticks of the first line
+ * @param {{ fromZero?: boolean, axis?: number, span?: Span }} options axis is the width for labels of the values.
+ *   A span is labelled too; without one, the chart covers the ticks of the first line
  * @returns {Chart}
  */
 export function drawChart(canvas, lines, { fromZero, axis, span }) {
@@ -54,8 +62,7 @@ export function drawChart(canvas, lines, { fromZero, axis, span }) {
   const [low, high] = [fromZero ? 0 : Math.min(...values), Math.max(...values)];
   const labels = axis && values.length > 0 ? axisLabels(low, high) : [];
   Object.assign(pen, labelStyle);
-  const left = axis ? Math.max(32, ...labels.map((label) => pen.measureText(label).width + 6)) : 0;
-  const [right, bottom] = [width - 3, height - (span ? 15 : 0)];
+  const [left, right, bottom] = [axis ?? 0, width - 3, height - (span ? 15 : 0)];
   /** @type {Chart} */
   const chart = {
     ...{ pen, left, right, bottom },

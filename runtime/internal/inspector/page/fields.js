@@ -48,9 +48,8 @@ function choiceControl(choices, save) {
   return [control, (value) => saving || Reflect.get(control, property) === value || Reflect.set(control, property, value)];
 }
 
-/** @param {Omit<Value, "value">} field @param {Save} save @returns {Control} */
-export function editor({ path, kind, choices }, save) {
-  const name = pathText(path);
+/** @param {string} name @param {Pick<Value, "kind" | "choices">} field @param {Save} save @returns {Control} */
+export function editor(name, { kind, choices }, save) {
   const [control, show] = kind === "enum" || kind === "boolean" ? choiceControl(choices, save) : textControl(kind, save);
   control.dataset.field = name;
   control.ariaLabel = name;
@@ -81,7 +80,9 @@ export function cardList(parent, target) {
         fields,
         (/** @type {Value} */ field) => JSON.stringify([field.path, field.kind, field.choices]),
         (field) => {
-          const [row, show] = editor(field, (value) => command("edit", { ...edited, path: field.path, value }));
+          const [row, show] = editor(pathText(field.path), field, (value) =>
+            command("edit", { ...edited, path: field.path, value }),
+          );
           return [row, ({ value }) => show(value)];
         },
       );

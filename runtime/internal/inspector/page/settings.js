@@ -15,9 +15,7 @@ export function settingList(parent, prefix) {
     (first) => {
       const { key } = first;
       const kind = isSwitch(first) ? "boolean" : "string";
-      const [field, show] = editor({ path: [key.slice(prefix.length)], kind }, (value) =>
-        command("set", { set: [`${key}=${value}`] }),
-      );
+      const [field, show] = editor(key.slice(prefix.length), { kind }, (value) => command("set", { set: [`${key}=${value}`] }));
       const [text, drop] = [element("small"), element("button", "quiet", "Drop the edit")];
       const mark = element("div", "override heading", text, drop);
       drop.addEventListener("click", () => command("set", { unset: [key] }));

@@ -68,7 +68,6 @@ interface Work {
   visits: number;
   side_exits: number;
   total_ns: number;
-  interpreted_ns: number;
 }
 
 interface Note {
@@ -82,6 +81,7 @@ interface Note {
 interface System {
   name: string;
   mode: string;
+  interpreted_share: number;
   recent: Work;
   since_load: Work;
   error?: string;
@@ -92,6 +92,14 @@ interface System {
   writes?: string[];
   notes?: Note[];
   history: Series;
+}
+
+interface Startup {
+  name: string;
+  mode: string;
+  runs: number;
+  total_ns: number;
+  interpreted_ns: number;
 }
 
 type Scalar = number | boolean | string | null;
@@ -163,7 +171,7 @@ interface Answers {
   log: { entries: LogEntry[] };
   picture: Frame;
   grid: { width: number; height: number; walls: string };
-  systems: { systems: System[] };
+  systems: { systems: System[]; startups: Startup[] };
   arenas: { arenas: Arena[] };
   plots: { plots: Series[]; first: number };
   readings: { tick: number; readings: Reading[] };

@@ -101,7 +101,7 @@ function card(first) {
       drawChart(
         chart,
         used.map(([tier, color]) => ({ series: history[tier], color })),
-        { fromZero: true, axis: true },
+        { fromZero: true, axis: 36 },
       );
       trouble.hidden = arena.overflows + arena.rejected === 0;
       drawChart(

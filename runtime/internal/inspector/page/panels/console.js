@@ -10,6 +10,7 @@ const code = typed("code", HTMLTextAreaElement);
 const history = [];
 let recalled = 0;
 let last = 0;
+let atEnd = true;
 /** The number of the printed line that comes next if none is left out. */
 let nextLine = 1;
 
@@ -41,14 +42,18 @@ function trim() {
   while (log.childElementCount > mostEntries) (log.querySelector(".print, .skipped") ?? log.children[0]).remove();
 }
 
+/** Shows the end, unless the user has scrolled away from it. */
+function keepUp() {
+  if (atEnd) log.scrollTop = log.scrollHeight;
+}
+
 async function update() {
   const { entries } = await get("log", [["after", last]]);
   if (entries.length === 0) return;
-  const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
   entries.forEach(append);
   last = entries[entries.length - 1].number;
   trim();
-  if (atEnd) log.scrollTop = log.scrollHeight;
+  keepUp();
 }
 
 /** @param {string} text */
@@ -61,7 +66,7 @@ async function run() {
   const text = code.value;
   recalled = history.push(text);
   setCode("");
-  log.scrollTop = log.scrollHeight;
+  atEnd = true;
   // Results and Lua errors come back through the log.
   await post("console", { code: text }).catch((error) => {
     if (!(error instanceof Refusal)) refuse("That line was not run: the game cannot be reached.");
@@ -85,6 +90,10 @@ export function startConsole() {
       setCode(history[recalled] ?? "");
     }
   });
+  log.addEventListener("scroll", () => {
+    atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
+  });
+  new ResizeObserver(keepUp).observe(log);
   byId("clear").addEventListener("click", () => log.replaceChildren());
   keepFresh(250, () => String(performance.now()), update);
 }

@@ -56,5 +56,7 @@ function show() {
 
 export function startNotices() {
   byId("dismiss").addEventListener("click", () => refuse(""));
+  // A refusal is about the last thing tried, so it goes when the next is begun.
+  addEventListener("input", () => refuse(""));
   watchSession(show);
 }

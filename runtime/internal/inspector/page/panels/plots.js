@@ -1,6 +1,6 @@
 import { get } from "../api.js";
 import { textBox, wholeNumber } from "../box.js";
-import { drawChart } from "../chart.js";
+import { axisWidth, drawChart } from "../chart.js";
 import { byId, element, list, setText, typed } from "../dom.js";
 import { focusGame } from "../focus.js";
 import { brief, colorAt, count } from "../format.js";
@@ -15,6 +15,8 @@ let readings = { tick: 0, readings: [] };
 /** The tick that was chosen, and the one under the pointer. @type {{ pinned: number | null, hovered: number | null }} */
 const cursor = { pinned: null, hovered: null };
 let fetched = 0;
+/** One width for every axis puts the cursor in one line. */
+let axis = 0;
 
 const chosen = () => cursor.hovered ?? cursor.pinned;
 
@@ -93,7 +95,7 @@ const showPlots = list(
         setText(when, reading && (chosen() !== null || reading.tick !== readings.tick) ? `at tick ${count(reading.tick)}` : "");
         // Only once every plot is in the list does each know its size.
         queueMicrotask(() => {
-          chart = drawChart(canvas, [{ series, color: colorAt(index) }], { axis: true, span: viewport.span() });
+          chart = drawChart(canvas, [{ series, color: colorAt(index) }], { axis, span: viewport.span() });
           annotate(chart, reading);
         });
       },
@@ -142,6 +144,7 @@ async function fetchPlots() {
   const answer = await get("plots", Object.entries(viewport.span()));
   viewport.first = Math.min(answer.first, viewport.last);
   plots = answer.plots;
+  axis = Math.max(...plots.map(({ values }) => axisWidth(values)));
   fetched++;
   draw();
 }

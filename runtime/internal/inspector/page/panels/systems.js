@@ -7,29 +7,24 @@ import { command, session, whileVisible } from "../session.js";
 /** @param {System} system */
 const timePerTick = ({ recent }) => recent.total_ns / Math.max(recent.ticks, 1);
 
-/** @param {Work} work */
-const interpreted = ({ interpreted_ns = 0, total_ns }) =>
-  interpreted_ns ? `${Math.round((100 * Math.min(interpreted_ns, total_ns)) / total_ns)}% interpreted` : "";
+/** The badge already tells of none or all. @param {number} share of the time */
+const interpreted = (share) => (share >= 0.005 && share < 0.995 ? `${Math.round(100 * share)}% interpreted` : "");
 
 /** @param {(string | number | undefined)[]} parts */
 const joined = (...parts) => parts.filter(Boolean).join(" · ");
 
 /** What a run of the present code does. @param {System} system */
-function recentWork({ recent }) {
+function recentWork({ recent, interpreted_share: share }) {
   const { ticks, runs, visits, side_exits: exits } = recent;
-  if (runs === 0) return ticks === 0 ? "not run yet" : "idle";
-  return joined(visits && `${short(visits / runs)} a run`, exits && `${short(exits / runs)} exits`);
+  if (runs === 0) return ticks === 0 ? "not timed yet" : "idle";
+  return joined(visits && `${short(visits / runs)} a run`, exits && `${short(exits / runs)} exits`, interpreted(share));
 }
 
 /** @param {Work} work */
-function summary(work) {
-  const { runs, total_ns: total, side_exits: exits } = work;
-  const totals = [
-    `${count(runs)} ${runs === 1 ? "run" : "runs"} of ${duration(total / runs)}`,
-    exits && `${count(exits)} side exits`,
-    interpreted(work),
-  ];
-  return runs > 0 ? joined(...totals) : "";
+function summary({ runs, total_ns: total, side_exits: exits }) {
+  if (runs === 0) return "";
+  const time = `${count(runs)} ${runs === 1 ? "run" : "runs"} of ${duration(total / runs)}`;
+  return joined(time, exits && `${count(exits)} side exits`);
 }
 
 /** Pairs of a label and its text. @param {System} system */
@@ -106,6 +101,15 @@ function row({ name }) {
   ];
 }
 
+const showStartups = list(
+  byId("startup-list"),
+  (/** @type {Startup} */ startup) => JSON.stringify(startup),
+  ({ name, mode, total_ns: total, interpreted_ns: slow }) => {
+    const [badge, share] = [element("span", `badge ${mode}`, mode), element("small", "", interpreted(slow / total))];
+    return [element("div", "startup heading", name, badge, share, element("span", "number", duration(total))), () => {}];
+  },
+);
+
 /** @param {System[]} systems */
 function showBudget(systems) {
   const total = systems.reduce((sum, system) => sum + timePerTick(system), 0);
@@ -120,8 +124,12 @@ function showBudget(systems) {
 export function startSystems() {
   const show = list(byId("system-list"), (system) => system.name, row);
   whileVisible("systems", 300, async () => {
-    const { systems } = await get("systems");
+    const { systems, startups } = await get("systems");
     showBudget(systems);
     show(systems);
+    // A world that was loaded or rewound has not timed its startups.
+    const timed = startups.filter(({ runs }) => runs > 0);
+    showStartups(timed);
+    byId("startups").hidden = timed.length === 0;
   });
 }
