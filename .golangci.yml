@@ -7,11 +7,11 @@ linters:
       rules:
         # Imports point one way, from cmd down to ecs. Tests may import from above.
         leaves:
-          files: ["**/internal/{atomicfile,hugepage,indexset,quantity,slack,spell,textfile,wire}/*.go", "!$test"]
+          files: ["**/internal/{atomicfile,hugepage,indexset,prefetch,quantity,slack,spell,textfile,wire}/*.go", "!$test"]
           deny: [{ pkg: github.com/ncsrun/ncs, desc: any layer may import these }]
         ecs:
           files: ["**/ecs/*.go", "!$test"]
-          allow: [$gostd, github.com/bits-and-blooms/bitset, github.com/ncsrun/ncs/internal/hugepage, github.com/ncsrun/ncs/internal/spell, github.com/ncsrun/ncs/internal/wire, github.com/ncsrun/ncs/internal/indexset, github.com/ncsrun/ncs/internal/slack]
+          allow: [$gostd, github.com/bits-and-blooms/bitset, github.com/ncsrun/ncs/internal/hugepage, github.com/ncsrun/ncs/internal/spell, github.com/ncsrun/ncs/internal/wire, github.com/ncsrun/ncs/internal/indexset, github.com/ncsrun/ncs/internal/slack, github.com/ncsrun/ncs/internal/prefetch]
         libraries:
           files: ["**/{arena,spatial}/*.go", "!$test"]
           allow:

@@ -55,7 +55,7 @@ ncs.system("a", { when = C.playnig }, nothing) --! C.playnig is nil here (did yo
 ncs.system("b", { C.Pos, C.Enemey }, nothing) --! C.Enemey is nil here (did you mean "Enemy"?)
 ncs.system("c", { C.Pos, with = C.Enemey }, nothing) --! C.Enemey is nil
 ncs.system("d", { C.Pos,
-  without = { C.Enemy, C.deep.Daed } }, nothing) --! C.deep.Daed is nil here (did you mean "Dead"?)
+  without = { C.Enemy, C.deep.Deadd } }, nothing) --! C.deep.Deadd is nil here (did you mean "Dead"?)
 ncs.system("e", { C.Pos, with = C.Boss or nil, without = none and C.Boss, when = none or nil }, nothing)
 ncs.system("f", { C.Pos, with = none }, nothing) --! none is nil here; if that is meant, add ` + "`or nil`" + `
 ncs.system("g", { C.Pos, with = C.Pos and C.Enemi }, nothing) --! C.Enemi is nil
@@ -67,7 +67,7 @@ ncs.system("h", spec, nothing)
 local function declare(name, query) query.note = nil ncs.system(name, query, nothing) end
 declare("i", { C.Pos, note = C.Pos, with = C.Enem }) --! C.Enem is nil
 ncs.component("Speed", { x = 0, top = C.limits }) --! C.limits is nil here;
-ncs.prefab(C.Pos{ x = C.deep.strat }) --! C.deep.strat is nil here (did you mean "start"?)
+ncs.prefab(C.Pos{ x = C.deep.starrt }) --! C.deep.starrt is nil here (did you mean "start"?)
 ncs.system("j", { C.Pos, with = Enemey }, nothing) --! undefined global "Enemey"`
 	p := newProject(t, "game.lua", script, "parts.lua", `return { Pos = ncs.component("Pos", { x = 0 }), Enemy = ncs.component("Enemy"),
 		deep = { Dead = ncs.component("Dead"), start = 1 }, playing = function() return false end }`)

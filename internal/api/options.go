@@ -37,7 +37,7 @@ func (c call) readOptions(value lua.LValue, known options, item func(what string
 		}
 		option := known[string(name)]
 		if option == nil {
-			c.fail("unknown option %q%s", string(name), spell.Hint(string(name), slices.Collect(maps.Keys(known))))
+			c.fail("unknown option %q%s", string(name), spell.HintOrList(string(name), slices.Collect(maps.Keys(known))))
 		}
 		option(string(name), value)
 	}

@@ -3,6 +3,7 @@ package spell
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,6 +32,14 @@ func Hint(word string, candidates []string) string {
 		return ""
 	}
 	return fmt.Sprintf(" (did you mean %q?)", nearest)
+}
+
+// HintOrList is Hint for a short, fixed set of names, which it lists if none is close.
+func HintOrList(word string, candidates []string) string {
+	if hint := Hint(word, candidates); hint != "" || len(candidates) == 0 {
+		return hint
+	}
+	return " (there are " + strings.Join(slices.Sorted(slices.Values(candidates)), ", ") + ")"
 }
 
 // cost is twice the edit distance, but makes two common slips cheap: swapping

@@ -22,6 +22,9 @@ func TestHint(t *testing.T) {
 			t.Errorf("%q got %s", word, got)
 		}
 	}
+	if got := HintOrList("far", []string{"y", "x"}); got != " (there are x, y)" {
+		t.Errorf("got %q", got)
+	}
 	if got := Hint("x", nil); got != "" {
 		t.Errorf("got %q without candidates", got)
 	}

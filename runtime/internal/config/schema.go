@@ -118,7 +118,7 @@ func unknownKey(typed, known []string, where string) error {
 	if len(typed) > 1 {
 		place = " in " + strings.Join(typed[:len(typed)-1], ".")
 	}
-	hint := spell.Hint(fold(word), known)
+	hint := spell.HintOrList(fold(word), known)
 	switch {
 	case len(typed) == 1 && slices.Contains(namesOf(profileKeys), fold(word)):
 		hint = "; it belongs under an arena's name in arenas, or a profile's in profiles"
