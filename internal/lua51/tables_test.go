@@ -19,6 +19,7 @@ func TestTablesCostWhatTheyHold(t *testing.T) {
 		"for i = 1, 1e5 do t[i] = i end while next(t) do t[next(t)] = nil end":    few,
 		"for i = 1, 1e4 do local o = {} o.x = i o.y = i t[i] = o end":             900 * 1e4,
 		"for i = 1, 1e4 do t[i] = { x = i, y = i } end":                           900 * 1e4,
+		"for i = 1, 1e4 do t[i] = { i, math.abs(i) } end":                         200 * 1e4,
 		"for i = 1, 1e4 do local o = {} o[1] = i t[i] = o end":                    250 * 1e4,
 		"for i = 1, 1e4 do local o = setmetatable({}, t) o[6e7] = i t[i] = o end": 1000 * 1e4,
 	} {

@@ -45,6 +45,7 @@ func (r *rewriter) finish(proto *lua.FunctionProto) {
 	proto.Constants = append(proto.Constants, &lua.LUserData{Value: origin, Metatable: lua.LNil})
 	// A tail call loses the callee's last register, which may hold `arg`.
 	proto.NumUsedRegisters++
+	correctHints(proto)
 	patch(proto, origin.Sites)
 }
 
