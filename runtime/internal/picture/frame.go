@@ -59,9 +59,9 @@ func (c *Camera) Take(layers []scene.Layer, view Box, effort, coarseness int) Fr
 			bounds = bounds.join(gridBox(layer))
 			shown.Grid = strconv.FormatUint(layer.Grid.Digest(), 16)
 		} else {
-			crowd := gather(layer, &c.scratch)
-			bounds = bounds.join(crowd.survey(surveyRows))
-			shown.sample(crowd, view, frame.Origin, min(layerMarks, frameMarks/len(layers))>>coarseness+1, effort>>coarseness)
+			entities := gather(layer, &c.scratch)
+			bounds = bounds.join(entities.survey(surveyRows))
+			shown.sample(entities, view, frame.Origin, min(layerMarks, frameMarks/len(layers))>>coarseness+1, effort>>coarseness)
 		}
 		frame.Layers = append(frame.Layers, shown)
 	}
@@ -71,7 +71,7 @@ func (c *Camera) Take(layers []scene.Layer, view Box, effort, coarseness int) Fr
 	return frame
 }
 
-func (l *FrameLayer) sample(c *crowd, view Box, origin [2]float64, enough, effort int) {
+func (l *FrameLayer) sample(c *layerRows, view Box, origin [2]float64, enough, effort int) {
 	marks, order := make([]byte, 0, min(c.rows, enough+2*sweepRows)*MarkBytes), binary.LittleEndian
 	read := c.walk(view, enough, effort, func(m mark) {
 		for _, number := range [...]float64{m.x - origin[0], m.y - origin[1], m.size} {

@@ -49,7 +49,7 @@ func abscissas(frame Frame) (xs []float64) {
 	return xs
 }
 
-func TestALargeCrowdGivesABoundedFairSample(t *testing.T) {
+func TestALargeLayerGivesABoundedFairSample(t *testing.T) {
 	const count = 300_001
 	_, layers := layerOf(t, line(count)...)
 	frame := new(Camera).Take(layers, Box{0, -1, count, 1}, math.MaxInt, 0)
@@ -131,9 +131,9 @@ func TestEveryShapeIsDrawnEvenAmongWildCoordinates(t *testing.T) {
 	}
 }
 
-func TestAThrongOfLargeMarksIsDrawnWithoutGaps(t *testing.T) {
-	_, layers := layerOf(t, line(3*throng)...)
-	layers[0].Size = throng
+func TestADenseLayerOfLargeMarksIsDrawnWithoutGaps(t *testing.T) {
+	_, layers := layerOf(t, line(3*denseRows)...)
+	layers[0].Size = denseRows
 	drawn := render(t.Context(), layers)
 	for x := 2 * margin; x < longSide-200; x++ {
 		if got := drawn.NRGBAAt(x, drawn.Rect.Dy()/2); got != layers[0].Color {

@@ -36,26 +36,26 @@ type canvas struct {
 }
 
 func render(ctx context.Context, layers []scene.Layer) *image.NRGBA {
-	bounds, crowds := nowhere, make([]*crowd, len(layers))
+	bounds, gathered := nowhere, make([]*layerRows, len(layers))
 	for i := range layers {
 		if layers[i].Grid != nil {
 			bounds = bounds.join(gridBox(&layers[i]))
 		} else {
-			crowds[i] = gather(&layers[i], new([]ecs.Entity))
-			bounds = bounds.join(crowds[i].survey(math.MaxInt))
+			gathered[i] = gather(&layers[i], new([]ecs.Entity))
+			bounds = bounds.join(gathered[i].survey(math.MaxInt))
 		}
 	}
 	c := newCanvas(bounds)
-	for i, crowd := range crowds {
-		if crowd == nil {
+	for i, entities := range gathered {
+		if entities == nil {
 			c.drawGrid(&layers[i])
 			continue
 		}
-		b := brush{shape: shapes[layers[i].Shape], least: leastWidth(crowd.rows)}
-		if crowd.rows > throng {
+		b := brush{shape: shapes[layers[i].Shape], least: leastWidth(entities.rows)}
+		if entities.rows > denseRows {
 			b.taken = map[[3]int32]bool{}
 		}
-		crowd.walk(Everywhere, math.MaxInt, math.MaxInt, func(m mark) {
+		entities.walk(Everywhere, math.MaxInt, math.MaxInt, func(m mark) {
 			if ctx.Err() == nil {
 				c.drawMark(m, b)
 			}
@@ -111,11 +111,11 @@ func leastWidth(count int) float64 { return min(4, 400/math.Sqrt(float64(count))
 type brush struct {
 	shape shape
 	least float64
-	// taken is set for a throng, whose marks would cover each pixel thousands of times.
+	// taken is set for a dense layer, whose marks would cover each pixel thousands of times.
 	taken map[[3]int32]bool
 }
 
-const throng = 20_000
+const denseRows = 20_000
 
 // hidden reports whether a mark of about this width has been drawn at about this place.
 func (b brush) hidden(x, y, width float64) bool {

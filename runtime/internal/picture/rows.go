@@ -16,8 +16,8 @@ type mark struct {
 	color      color.NRGBA
 }
 
-// A crowd is the entities of one layer, until the world next changes.
-type crowd struct {
+// layerRows is the entities of one layer, until the world next changes.
+type layerRows struct {
 	layer *scene.Layer
 	runs  []run
 	rows  int
@@ -77,8 +77,8 @@ func (c *column) number(r *run, row int, fallback float64) float64 {
 
 // gather costs O(tables) for a query of table components, and otherwise what
 // listing its matches or its arena does. It lists them in the memory of scratch.
-func gather(layer *scene.Layer, scratch *[]ecs.Entity) *crowd {
-	c := &crowd{layer: layer, paint: newPainter(layer)}
+func gather(layer *scene.Layer, scratch *[]ecs.Entity) *layerRows {
+	c := &layerRows{layer: layer, paint: newPainter(layer)}
 	add := func(entities []ecs.Entity, table *ecs.Table) {
 		c.rows += len(entities)
 		c.runs = append(c.runs, run{
@@ -105,10 +105,10 @@ func gather(layer *scene.Layer, scratch *[]ecs.Entity) *crowd {
 const blockRows, sweepRows = 8, 1024
 
 // walk visits the marks that touch view, and returns how many rows it read. It
-// goes in sweeps that each spread evenly over the crowd and fall between the
+// goes in sweeps that each spread evenly over the rows and fall between the
 // earlier ones, so stopping after any sweep leaves a fair sample, and nearly
 // the same one next time. It stops once it has found enough or read effort rows.
-func (c *crowd) walk(view Box, enough, effort int, visit func(mark)) (read int) {
+func (c *layerRows) walk(view Box, enough, effort int, visit func(mark)) (read int) {
 	depth := 0
 	if c.rows > min(enough, effort, c.layer.Most) {
 		depth = bits.Len(uint((c.rows - 1) / sweepRows))
@@ -139,7 +139,7 @@ func (c *crowd) walk(view Box, enough, effort int, visit func(mark)) (read int) 
 	return read
 }
 
-func (c *crowd) mark(r *run, row int, view Box) (mark, bool) {
+func (c *layerRows) mark(r *run, row int, view Box) (mark, bool) {
 	x, y, size := r.x.number(r, row, math.NaN()), r.y.number(r, row, math.NaN()), r.size.number(r, row, c.layer.Size)
 	// A size of 0 from the layer means the least that can be seen; from a field, nothing.
 	if !view.touches(x, y, size/2) || size > farthest || size <= 0 && r.size.Component != nil {
@@ -152,8 +152,8 @@ func (c *crowd) mark(r *run, row int, view Box) (mark, bool) {
 	return m, true
 }
 
-// survey finds the extent of the crowd, and the range of its colour field.
-func (c *crowd) survey(effort int) Box {
+// survey finds the extent of the layer, and the range of its colour field.
+func (c *layerRows) survey(effort int) Box {
 	box := nowhere
 	c.paint.learning = true
 	c.walk(Everywhere, effort, effort, func(m mark) {
