@@ -55,11 +55,11 @@ func StoreIndex(t *lua.LTable, i int, value lua.LValue) {
 func Length(t *lua.LTable) int {
 	storage := tableOf(t)
 	low, high := 0, storage.extent()
-	if high == 0 || storage.item(high) != lua.LNil {
+	if high == 0 || !isNil(storage.item(high)) {
 		return high
 	}
 	for high-low > 1 {
-		if middle := (low + high) / 2; storage.item(middle) == lua.LNil {
+		if middle := (low + high) / 2; isNil(storage.item(middle)) {
 			high = middle
 		} else {
 			low = middle
@@ -85,7 +85,7 @@ func Size(t *lua.LTable) int {
 func Next(t *lua.LTable, key lua.LValue) (next, value lua.LValue, ok bool) {
 	storage := tableOf(t)
 	position := 0
-	if index, isItem := itemIndex(key); isItem || key == lua.LNil {
+	if index, isItem := itemIndex(key); isItem || isNil(key) {
 		found, value := storage.itemAfter(index)
 		storage.noteSearch(index, found)
 		if found != 0 {
@@ -95,7 +95,7 @@ func Next(t *lua.LTable, key lua.LValue) (next, value lua.LValue, ok bool) {
 		return lua.LNil, lua.LNil, false
 	}
 	found, value := storage.fieldFrom(position)
-	if value == lua.LNil {
+	if isNil(value) {
 		return lua.LNil, lua.LNil, true
 	}
 	if next = storage.keys[found]; position == 0 && found >= longSearch && !storage.isShared() {
@@ -114,7 +114,7 @@ func Entries(t *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
 				return
 			}
 		}
-		for position, value := storage.fieldFrom(0); value != lua.LNil; position, value = storage.fieldFrom(position) {
+		for position, value := storage.fieldFrom(0); !isNil(value); position, value = storage.fieldFrom(position) {
 			key := storage.keys[position]
 			if !yield(key, value) {
 				return
@@ -124,6 +124,12 @@ func Entries(t *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
 			}
 		}
 	}
+}
+
+// isNil is value == lua.LNil, without the call that Go makes when that is true.
+func isNil(value lua.LValue) bool {
+	_, is := value.(*lua.LNilType)
+	return is
 }
 
 // itemIndex returns a whole key in the range that gopher-lua keeps in its array, or 0.

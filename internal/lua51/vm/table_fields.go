@@ -31,9 +31,9 @@ func (t *table) field(key lua.LValue) (value lua.LValue) {
 func (t *table) setField(key, value lua.LValue) {
 	before := t.fields()
 	switch name, isName := key.(lua.LString); {
-	case value == lua.LNil && isName:
+	case isNil(value) && isName:
 		delete(t.strdict, string(name))
-	case value == lua.LNil:
+	case isNil(value):
 		delete(t.dict, key)
 	case isName:
 		t.setName(string(name), value)
@@ -129,7 +129,7 @@ func (t *table) fieldFrom(position int) (int, lua.LValue) {
 				break
 			}
 		}
-		if value := t.field(t.keys[position]); value != lua.LNil {
+		if value := t.field(t.keys[position]); !isNil(value) {
 			return position, value
 		}
 	}

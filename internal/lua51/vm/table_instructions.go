@@ -14,15 +14,15 @@ func Index(l *lua.LState, object, key lua.LValue) lua.LValue {
 	for range lua.MaxTableGetLoop {
 		t, isTable := object.(*lua.LTable)
 		if isTable {
-			if value := Get(t, key); value != lua.LNil || t.Metatable == lua.LNil {
+			if value := Get(t, key); !isNil(value) || isNil(t.Metatable) {
 				return value
 			}
 		}
 		handler := l.GetMetaField(object, "__index")
-		if handler == lua.LNil && isTable {
+		if isNil(handler) && isTable {
 			return lua.LNil
 		}
-		if _, isFunction := handler.(*lua.LFunction); isFunction || handler == lua.LNil {
+		if _, isFunction := handler.(*lua.LFunction); isFunction || isNil(handler) {
 			return l.GetTable(object, key)
 		}
 		object = handler
@@ -36,14 +36,14 @@ func Assign(l *lua.LState, object, key, value lua.LValue) {
 	for range lua.MaxTableGetLoop {
 		t, isTable := object.(*lua.LTable)
 		var handler lua.LValue = lua.LNil
-		if !isTable || t.Metatable != lua.LNil {
+		if !isTable || !isNil(t.Metatable) {
 			handler = l.GetMetaField(object, "__newindex")
 		}
-		if isTable && (handler == lua.LNil || Get(t, key) != lua.LNil) {
+		if isTable && (isNil(handler) || !isNil(Get(t, key))) {
 			RawSet(l, t, key, value)
 			return
 		}
-		if _, isFunction := handler.(*lua.LFunction); isFunction || handler == lua.LNil {
+		if _, isFunction := handler.(*lua.LFunction); isFunction || isNil(handler) {
 			l.SetTable(object, key, value)
 			return
 		}
@@ -54,7 +54,7 @@ func Assign(l *lua.LState, object, key, value lua.LValue) {
 
 // RawSet is Store that raises an error for a key that is nil or NaN.
 func RawSet(l *lua.LState, t *lua.LTable, key, value lua.LValue) {
-	if n, isNumber := key.(lua.LNumber); isNumber && n != n || key == lua.LNil { //nolint:staticcheck // the test for NaN
+	if n, isNumber := key.(lua.LNumber); isNumber && n != n || isNil(key) { //nolint:staticcheck // the test for NaN
 		l.RawSet(t, key, value)
 	}
 	Store(t, key, value)
@@ -86,7 +86,7 @@ func (loop *Loop) setTable(l *lua.LState, instruction uint32, _ *Frame) int {
 	case *lua.LTable:
 		if object == loop.guarded {
 			loop.check(key)
-		} else if index, isItem := itemIndex(key); isItem && object.Metatable == lua.LNil {
+		} else if index, isItem := itemIndex(key); isItem && isNil(object.Metatable) {
 			tableOf(object).setItem(index, value)
 			return 0
 		}

@@ -38,7 +38,7 @@ func (t *table) item(index int) lua.LValue {
 // itemAfter returns the next index that has a value, or 0.
 func (t *table) itemAfter(index int) (int, lua.LValue) {
 	for i := index; i < len(t.array); i++ {
-		if value := t.array[i]; value != lua.LNil {
+		if value := t.array[i]; !isNil(value) {
 			return i + 1, value
 		}
 	}
@@ -85,7 +85,7 @@ func (t *table) setFarItem(index int, value lua.LValue) {
 		annex = t.makeSparse(false)
 	}
 	annex.extent = max(annex.extent, index)
-	if value == lua.LNil {
+	if isNil(value) {
 		annex.far.remove(index)
 		return
 	}
@@ -93,7 +93,7 @@ func (t *table) setFarItem(index int, value lua.LValue) {
 		t.makeSparse(false) // the array is about to grow, and may have been emptied meanwhile
 	}
 	if index == len(t.array)+1 {
-		for ; value != lua.LNil; value = annex.far.remove(len(annex.backing) + 1) {
+		for ; !isNil(value); value = annex.far.remove(len(annex.backing) + 1) {
 			annex.backing = append(annex.backing, value)
 			annex.inArray++
 		}
@@ -118,7 +118,7 @@ func (t *table) makeSparse(force bool) *annex {
 	if annex.inArray = countItems(t.array); force || len(t.array) > denseRatio*annex.inArray {
 		kept := slices.Index(t.array, lua.LValue(lua.LNil))
 		for i := kept; i < len(t.array); i++ {
-			if t.array[i] != lua.LNil {
+			if !isNil(t.array[i]) {
 				annex.far.set(i+1, t.array[i])
 			}
 		}
@@ -175,7 +175,7 @@ func (t *table) noteSearch(after, found int) {
 
 func countItems(array []lua.LValue) (count int) {
 	for _, value := range array {
-		if value != lua.LNil {
+		if !isNil(value) {
 			count++
 		}
 	}

@@ -64,7 +64,7 @@ func (t *trie) set(index int, value lua.LValue) {
 // remove returns what index had.
 func (t *trie) remove(index int) lua.LValue {
 	value := t.root.remove(index, topShift)
-	if value != lua.LNil {
+	if !isNil(value) {
 		t.count--
 	}
 	return value
