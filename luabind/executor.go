@@ -2,19 +2,19 @@ package luabind
 
 import (
 	"github.com/ncsrun/ncs/internal/api"
-	"github.com/ncsrun/ncs/internal/compile"
+	"github.com/ncsrun/ncs/internal/exec"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/tooling"
 )
 
-func init() { tooling.SIMD = compile.SIMD }
+func init() { tooling.SIMD = func() string { name, _ := exec.SIMD(); return name } }
 
 // newExecutor returns what runs a script's passes. It is called before the top level runs.
 func newExecutor(m *api.Module, options Options) sim.Executor {
 	if options.NoCompile {
 		return sim.Interpret{}
 	}
-	return compile.New(m.State, m, compile.Options{Threads: options.Threads, NoSIMD: options.NoSIMD})
+	return exec.New(m.State, m, exec.Options{Threads: options.Threads, NoSIMD: options.NoSIMD, ScalarMode: sim.Serial})
 }
 
 // explain describes a system's own loop, or else the passes that it has started so far.
@@ -22,7 +22,7 @@ func explain(executor sim.Executor, system *sim.System, world *sim.World) sim.Ex
 	if pass := system.Pass(world); pass != nil {
 		return executor.Explain(pass)
 	}
-	if engine, compiles := executor.(*compile.Engine); compiles {
+	if engine, compiles := executor.(*exec.Engine); compiles {
 		return engine.ExplainPasses(system)
 	}
 	return sim.Explanation{Mode: sim.Interpreted}

@@ -2,35 +2,36 @@ package number
 
 import "math"
 
+// The constants of the exponential and the logarithm.
 const (
-	ln2High    = 0x1.62e42fefa39efp-1
-	ln2Low     = math.Ln2 - ln2High
+	Ln2High    = 0x1.62e42fefa39efp-1
+	Ln2Low     = math.Ln2 - Ln2High
 	log10EHigh = 0x1.bcb7b1526e50ep-2
-	// powerSteps and logSteps are the table entries for each doubling.
-	powerSteps = 64
-	logSteps   = 128
+	// PowerSteps and LogSteps are the table entries for each doubling.
+	PowerSteps = 64
+	LogSteps   = 128
 	// Beyond these, e^x is out of range even when halved.
 	largestExponent  = 712
 	smallestExponent = -746
 )
 
-// powersOfTwo holds 2^(i/powerSteps).
-var powersOfTwo = func() (table [powerSteps]wide) {
+// powersOfTwo holds 2^(i/PowerSteps).
+var powersOfTwo = func() (table [PowerSteps]wide) {
 	for i := range table {
-		x := wide{ln2High, ln2Low}.times(widen(float64(i) / powerSteps))
+		x := wide{Ln2High, Ln2Low}.times(widen(float64(i) / PowerSteps))
 		table[i] = series(widen(1), func(term wide, n float64) wide { return term.times(x).over(widen(n)) })
 	}
 	return table
 }()
 
-// logarithms holds, for i/logSteps from 3/4 to 3/2, a float near its inverse and
+// logarithms holds, for i/LogSteps from 3/4 to 3/2, a float near its inverse and
 // the logarithm of what that float is exactly the inverse of.
-var logarithms = func() (table [logSteps*3/2 + 1]struct {
+var logarithms = func() (table [LogSteps*3/2 + 1]struct {
 	inverse float64
 	log     wide
 }) {
-	for i := logSteps * 3 / 4; i < len(table); i++ {
-		inverse := logSteps / float64(i)
+	for i := LogSteps * 3 / 4; i < len(table); i++ {
+		inverse := LogSteps / float64(i)
 		// log(1/c) = 2 atanh((1-c) / (1+c))
 		u := exactSum(1, -inverse).over(exactSum(1, inverse))
 		table[i].inverse, table[i].log = inverse, series(u.plus(u), func(term wide, n float64) wide {
@@ -42,10 +43,10 @@ var logarithms = func() (table [logSteps*3/2 + 1]struct {
 
 // exponential returns e^x as fraction * 2^exponent, for x in range.
 func exponential(x wide) (fraction wide, exponent int) {
-	steps := math.RoundToEven(float64(x.high * (powerSteps / math.Ln2)))
-	r := math.FMA(-steps, ln2High/powerSteps, x.high) + math.FMA(-steps, ln2Low/powerSteps, x.low)
-	growth := math.FMA(float64(r*r), polynomial(r, 1./720, 1./120, 1./24, 1./6, 1./2), r)
-	base := powersOfTwo[int(steps)&(powerSteps-1)]
+	steps := math.RoundToEven(float64(x.high * (PowerSteps / math.Ln2)))
+	r := math.FMA(-steps, Ln2High/PowerSteps, x.high) + math.FMA(-steps, Ln2Low/PowerSteps, x.low)
+	growth := math.FMA(float64(r*r), polynomial(r, ExpSeries...), r)
+	base := powersOfTwo[int(steps)&(PowerSteps-1)]
 	return orderedSum(base.high, math.FMA(base.high, growth, base.low)), int(steps) >> 6
 }
 
@@ -76,15 +77,15 @@ func logarithm(x float64) wide {
 	if fraction < 0.75 {
 		fraction, exponent = fraction+fraction, exponent-1
 	}
-	nearest := &logarithms[int(math.FMA(fraction, logSteps, 0.5))]
+	nearest := &logarithms[int(math.FMA(fraction, LogSteps, 0.5))]
 	ratio := exactProduct(fraction, nearest.inverse)
 	r := ratio.high - 1
 	square := exactProduct(r, float64(-0.5*r))
-	tail := float64(float64(r*square.high) * polynomial(r, 2./10, -2./9, 2./8, -2./7, 2./6, -2./5, 2./4, -2./3))
+	tail := float64(float64(r*square.high) * polynomial(r, LogSeries...))
 	near := orderedSum(r, square.high)
 	near.low += math.FMA(ratio.low, polynomial(r, 1, -1, 1), square.low+tail)
-	doublings := exactProduct(float64(exponent), ln2High)
-	doublings.low = math.FMA(float64(exponent), ln2Low, doublings.low)
+	doublings := exactProduct(float64(exponent), Ln2High)
+	doublings.low = math.FMA(float64(exponent), Ln2Low, doublings.low)
 	return doublings.plus(nearest.log).plus(near)
 }
 
@@ -176,3 +177,9 @@ func withSignOf(size, x float64) float64 {
 	}
 	return size
 }
+
+// The coefficients of the series, from the highest power down.
+var (
+	ExpSeries = []float64{1. / 720, 1. / 120, 1. / 24, 1. / 6, 1. / 2}
+	LogSeries = []float64{2. / 10, -2. / 9, 2. / 8, -2. / 7, 2. / 6, -2. / 5, 2. / 4, -2. / 3}
+)

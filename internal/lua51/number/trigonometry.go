@@ -8,22 +8,25 @@ import (
 
 // π/2 in three parts.
 const (
-	quarterTurn1 = 0x1.921fb54442d18p0
-	quarterTurn2 = 0x1.1a62633145c07p-54
-	quarterTurn3 = math.Pi/2 - quarterTurn1 - quarterTurn2
+	QuarterTurn1 = 0x1.921fb54442d18p0
+	QuarterTurn2 = 0x1.1a62633145c07p-54
+	QuarterTurn3 = math.Pi/2 - QuarterTurn1 - QuarterTurn2
 )
 
-var quarterTurn = wide{quarterTurn1, quarterTurn2}
+var quarterTurn = wide{QuarterTurn1, QuarterTurn2}
+
+// HugeAngle is where three parts of π/2 stop being enough.
+const HugeAngle = 1e12
 
 // reduce splits a finite x into quarter turns and a rest within about ±π/4.
 func reduce(x float64) (quarters int, rest wide) {
-	if math.Abs(x) > 1e12 {
+	if math.Abs(x) > HugeAngle {
 		return reduceHuge(x)
 	}
 	turns := math.RoundToEven(float64(x * (2 / math.Pi)))
-	second := exactProduct(turns, quarterTurn2)
-	rest = exactSum(math.FMA(-turns, quarterTurn1, x), -second.high)
-	rest.low += math.FMA(-turns, quarterTurn3, -second.low)
+	second := exactProduct(turns, QuarterTurn2)
+	rest = exactSum(math.FMA(-turns, QuarterTurn1, x), -second.high)
+	rest.low += math.FMA(-turns, QuarterTurn3, -second.low)
 	return int(int64(turns) & 3), rest
 }
 
@@ -61,10 +64,10 @@ func sineAfter(quarters int, r wide) wide {
 	z := square.high
 	var result wide
 	if quarters&1 == 0 {
-		tail := polynomial(z, 1./355687428096000, -1./1307674368000, 1./6227020800, -1./39916800, 1./362880, -1./5040, 1./120, -1./6)
+		tail := polynomial(z, SineSeries...)
 		result = orderedSum(r.high, math.FMA(float64(r.high*z), tail, float64(r.low*math.FMA(z, -0.5, 1))))
 	} else {
-		tail := polynomial(z, 1./20922789888000, -1./87178291200, 1./479001600, -1./3628800, 1./40320, -1./720, 1./24)
+		tail := polynomial(z, CosineSeries...)
 		result = orderedSum(1, float64(-0.5*z))
 		result.low += math.FMA(float64(z*z), tail, math.FMA(-r.high, r.low, float64(-0.5*square.low)))
 	}
@@ -100,12 +103,13 @@ func tan(x float64) float64 {
 	return Canonical(sineAfter(quarters, rest).plus(wide{}).over(sineAfter(quarters+1, rest).plus(wide{})).high)
 }
 
-const slopeSteps = 32
+// SlopeSteps is the table entries for slopes up to 1.
+const SlopeSteps = 32
 
-// angles holds atan(i/slopeSteps), by Euler's series.
-var angles = func() (table [slopeSteps + 1]wide) {
+// angles holds atan(i/SlopeSteps), by Euler's series.
+var angles = func() (table [SlopeSteps + 1]wide) {
 	for i := range table {
-		slope := widen(float64(i) / slopeSteps)
+		slope := widen(float64(i) / SlopeSteps)
 		spread := slope.times(slope).plus(widen(1))
 		ratio := slope.times(slope).over(spread)
 		table[i] = series(slope.over(spread), func(term wide, n float64) wide {
@@ -124,11 +128,11 @@ func angle(y, x wide) wide {
 		return quarterTurn.plus(angle(x, y).negated())
 	}
 	slope := y.over(x)
-	step := int(math.FMA(slope.high, slopeSteps, 0.5))
-	nearest := widen(float64(float64(step) / slopeSteps))
+	step := int(math.FMA(slope.high, SlopeSteps, 0.5))
+	nearest := widen(float64(float64(step) / SlopeSteps))
 	u := slope.plus(nearest.negated()).over(slope.times(nearest).plus(widen(1)))
 	z := float64(u.high * u.high)
-	u.low = math.FMA(float64(u.high*z), polynomial(z, -1./11, 1./9, -1./7, 1./5, -1./3), u.low)
+	u.low = math.FMA(float64(u.high*z), polynomial(z, AtanSeries...), u.low)
 	return angles[step].plus(u)
 }
 
@@ -158,3 +162,10 @@ func acos(x float64) float64 {
 	}
 	return math.NaN()
 }
+
+// The coefficients of the series, from the highest power down.
+var (
+	SineSeries   = []float64{1. / 355687428096000, -1. / 1307674368000, 1. / 6227020800, -1. / 39916800, 1. / 362880, -1. / 5040, 1. / 120, -1. / 6}
+	CosineSeries = []float64{1. / 20922789888000, -1. / 87178291200, 1. / 479001600, -1. / 3628800, 1. / 40320, -1. / 720, 1. / 24}
+	AtanSeries   = []float64{-1. / 11, 1. / 9, -1. / 7, 1. / 5, -1. / 3}
+)
