@@ -104,14 +104,12 @@ func (t *Table) swapRows(these, those []uint32) {
 		prefetch.Slice(entities, a)
 		prefetch.Slice(entities, b)
 		var fetched *column
-		for _, s := range t.stores {
-			for i := range s.columns {
-				s.columns[i].prefetch(a)
-				if s.columns[i].prefetch(b); fetched != nil {
-					fetched.swap(a, b, t.Len())
-				}
-				fetched = &s.columns[i]
+		for i := range t.columns {
+			t.columns[i].prefetch(a)
+			if t.columns[i].prefetch(b); fetched != nil {
+				fetched.swap(a, b, t.Len())
 			}
+			fetched = &t.columns[i]
 		}
 		for i, row := range a {
 			one, other := entities[row], entities[b[i]]

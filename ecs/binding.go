@@ -19,6 +19,12 @@ type binding struct {
 	fields  []Field // as the struct declares them, parallel to members
 	// The members again: the float64 ones are copied by a loop with no calls.
 	floats, others []member
+	// words counts the members if the struct is nothing but float64 that are the
+	// component's first fields, in order. Otherwise it is 0.
+	words int
+	whole bool // words is also the number of the component's fields
+	world *World
+	bases []unsafe.Pointer // words of them for each table
 }
 
 type member struct {
@@ -64,6 +70,13 @@ func (b *binding) resolve(c *Component) {
 			b.others = append(b.others, *m)
 		}
 	}
+	b.words, b.world = len(b.members), c.world
+	for i, m := range b.members {
+		if m.kind != Float64 || m.field != i || b.goType.Size() != uintptr(8*len(b.members)) {
+			b.words = 0
+		}
+	}
+	b.whole = b.words == len(c.fields)
 }
 
 // loadFloats and loadOthers copy a row into a struct. The first is small enough

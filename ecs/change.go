@@ -11,6 +11,13 @@ func (w *World) Add(e Entity, values ...Value) (bool, error) {
 	if from == nil {
 		return false, nil
 	}
+	if len(values) == 1 && w.addQuickly(e, from, row, &values[0]) {
+		return true, nil
+	}
+	return w.add(e, from, row, values)
+}
+
+func (w *World) add(e Entity, from *Table, row int, values []Value) (bool, error) {
 	w.lock()
 	defer w.unlock()
 	to, err := w.prepare(from, e, values)
@@ -31,6 +38,13 @@ func (w *World) Remove(e Entity, components ...*Component) (bool, error) {
 	if from == nil {
 		return false, nil
 	}
+	if len(components) == 1 && w.removeQuickly(e, from, fromRow, components[0]) {
+		return true, nil
+	}
+	return w.remove(e, from, fromRow, components)
+}
+
+func (w *World) remove(e Entity, from *Table, fromRow int, components []*Component) (bool, error) {
 	w.lock()
 	defer w.unlock()
 	var buffer [8]*Component
@@ -74,16 +88,21 @@ func (w *World) Remove(e Entity, components ...*Component) (bool, error) {
 // recursion. It reports whether e was alive. O(fields of e + indexed ref fields)
 // for each entity ended.
 func (w *World) Despawn(e Entity) bool {
-	if !w.Alive(e) {
+	t, row := w.locate(e)
+	if t == nil {
 		return false
 	}
+	if !w.despawnQuickly(e, t, row) {
+		w.despawn(e)
+	}
+	return true
+}
+
+func (w *World) despawn(e Entity) {
 	w.lock()
 	defer w.unlock()
 	w.destroy(e)
-	if len(w.doomed) > 0 {
-		w.reap()
-	}
-	return true
+	w.reap()
 }
 
 func (w *World) destroy(e Entity) {

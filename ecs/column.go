@@ -60,6 +60,18 @@ func (c *column) resize(length, capacity int) {
 	*c = next
 }
 
+// copyCells copies a row of each column of from to its like in to.
+func copyCells(to []column, toRow int, from []column, fromRow int) {
+	from = from[:len(to)]
+	for i := range to {
+		if c := &to[i]; c.size == 8 {
+			*wordAt(c.data, toRow) = *wordAt(from[i].data, fromRow) // the common case, spared a call
+		} else {
+			c.copyElement(c.at(toRow), from[i].at(fromRow))
+		}
+	}
+}
+
 // copyElement copies one element of this column's kind.
 func (c *column) copyElement(to, from unsafe.Pointer) {
 	switch c.size {

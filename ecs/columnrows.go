@@ -95,9 +95,7 @@ func scatterCells[T uint8 | uint16 | uint32 | uint64](cells []T, rows []uint32, 
 // prefetch asks for some rows of every column.
 func (t *Table) prefetch(rows []uint32) {
 	prefetch.Slice(t.entities, rows)
-	for _, s := range t.stores {
-		for i := range s.columns {
-			s.columns[i].prefetch(rows)
-		}
+	for i := range t.columns {
+		t.columns[i].prefetch(rows)
 	}
 }

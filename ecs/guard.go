@@ -86,8 +86,6 @@ func (w *World) lock() {
 	w.epoch++
 }
 
-func (w *World) unlock() { w.access.Store(0) }
-
 func (w *World) conflict() error {
 	if w.access.Load() == exclusive {
 		return fmt.Errorf("%w: a structural change began inside another, from a hook or a second goroutine; queue it in Commands",

@@ -190,6 +190,7 @@ func (m *migration) commit(w *World) {
 	for _, handle := range c.handles {
 		handle.resolve()
 	}
+	c.publishAll()
 	if m.sparse && !c.sparse {
 		c.moveToSet()
 	} else if c.sparse && !m.sparse {

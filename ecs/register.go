@@ -74,6 +74,7 @@ func Register[T any](w *World, opts ...Option) (*Typed[T], error) {
 	}
 	b.resolve(c)
 	c.bindings = append(c.bindings, b)
+	c.publishAll()
 	return &Typed[T]{c, b}, nil
 }
 

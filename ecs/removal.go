@@ -16,6 +16,9 @@ func (c *Component) removalLog() *removalLog {
 	if c.removals == nil {
 		c.removals = &removalLog{rows: &Table{world: c.world, components: []*Component{c}}}
 		c.removals.rows.realize()
+		for _, s := range c.allStores() {
+			s.table.account()
+		}
 	}
 	return c.removals
 }

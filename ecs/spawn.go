@@ -11,6 +11,13 @@ import (
 // the growth check. If a cascading ref is given a dead target, the entity is
 // dead by the time it is returned. Amortized O(fields).
 func (w *World) Spawn(values ...Value) (Entity, error) {
+	if e := w.spawnQuickly(values); e != 0 {
+		return e, nil
+	}
+	return w.spawn(values)
+}
+
+func (w *World) spawn(values []Value) (Entity, error) {
 	w.lock()
 	defer w.unlock()
 	if err := w.admit(1); err != nil {
@@ -47,26 +54,7 @@ func (w *World) place(e Entity, t *Table, values []Value) {
 	t.entities[row] = e
 	w.slots[e.Index()] = newSlot(e, t.id, row)
 	w.count++
-	if !w.assignPlain(t.id, row, values) {
-		w.assign(e, 0, t.id, row, values)
-	}
-}
-
-// assignPlain is assign for a new entity, when each value is a whole struct of
-// float64 that nothing watches or hooks. If it reports false, assign may simply
-// write over what it did.
-func (w *World) assignPlain(table TableID, row int, values []Value) bool {
-	now := w.now()
-	for i := range values {
-		v := &values[i]
-		c, b := v.Component, v.binding
-		if b == nil || len(b.floats) != len(c.fields) || len(v.Fields) > 0 || c.sparse || c.watched || len(c.addHooks) > 0 {
-			return false
-		}
-		b.writeFloats(c.links[c.ordinals[table]].store, row, v.source)
-		c.touch(now)
-	}
-	return true
+	w.assign(e, 0, t.id, row, values)
 }
 
 // SpawnMany makes count entities with the same values, growing each array at

@@ -10,11 +10,12 @@ import (
 // Store is one component's share of a table: a column for each field, with the
 // table's rows. A sparse component has a single store.
 type Store struct {
-	columns   []column
-	table     *Table
-	component *Component
-	ticks     *rowTicks // nil until the component is watched
-	updatedAt atomic.Uint64
+	columns     []column
+	table       *Table
+	component   *Component
+	firstColumn int       // the place of its columns in the table's list
+	ticks       *rowTicks // nil until the component is watched
+	updatedAt   atomic.Uint64
 }
 
 // Table returns the table whose rows the store shares.
@@ -99,16 +100,7 @@ func (s *Store) setDefaults(row int) {
 
 // copyRow copies a row, with its ticks, from a store of the same component.
 func (s *Store) copyRow(row int, from *Store, fromRow int) {
-	sources := from.columns[:len(s.columns)]
-	for i := range s.columns {
-		c := &s.columns[i]
-		if c.size == 8 {
-			// The common case, spared a call. Both rows are within capacity.
-			*(*uint64)(unsafe.Add(c.data, row*8)) = *(*uint64)(unsafe.Add(sources[i].data, fromRow*8))
-		} else {
-			c.copyElement(c.at(row), sources[i].at(fromRow))
-		}
-	}
+	copyCells(s.columns, row, from.columns, fromRow)
 	if s.ticks != nil {
 		s.ticks.place(row, from.ticks.added[fromRow], from.ticks.changedAt(fromRow))
 	}

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/ncsrun/ncs/internal/slack"
@@ -21,6 +22,10 @@ type Table struct {
 	// realized is false while the table is only a waypoint in the graph.
 	realized bool
 	boxed    bool // some column holds pointers
+	watched  bool // some store has ticks
+	plain    bool // it is neither of those, and no component has a removal log
+	// columns is a copy of those of all stores, in order.
+	columns []column
 	// fresh is the first row that has never been written.
 	fresh int
 
@@ -85,12 +90,17 @@ func (t *Table) rowBytes() int {
 func (t *Table) account() {
 	bytes := cap(t.entities) * t.rowBytes()
 	t.world.tableBytes += bytes - t.bytes
-	t.bytes, t.boxed = bytes, false
+	clear(t.columns)
+	t.bytes, t.boxed, t.watched, t.columns = bytes, false, false, t.columns[:0]
 	for _, s := range t.stores {
+		s.publish()
+		s.firstColumn, t.columns = len(t.columns), append(t.columns, s.columns...)
+		t.watched = t.watched || s.ticks != nil
 		for i := range s.columns {
 			t.boxed = t.boxed || s.columns[i].boxed()
 		}
 	}
+	t.plain = !t.boxed && !t.watched && !slices.ContainsFunc(t.components, func(c *Component) bool { return c.removals != nil })
 }
 
 // makeRoom makes sure that count more rows fit, if the growth check allows.
@@ -174,7 +184,9 @@ func (t *Table) swapRemove(row int, now Tick) (moved Entity) {
 // fillGap is the part of swapRemove that moves columns.
 func (t *Table) fillGap(row int) {
 	last := len(t.entities) - 1
-	if row != last {
+	if !t.watched {
+		copyCells(t.columns, row, t.columns, last)
+	} else if row != last {
 		for _, s := range t.stores {
 			s.copyRow(row, s, last)
 		}
@@ -191,19 +203,22 @@ func (t *Table) removeEntity(row int, now Tick) (moved Entity) {
 	if t.holders != nil {
 		t.leaveHolders()
 	}
-	t.disturb(row)
-	t.use.Use(len(t.entities))
 	last := len(t.entities) - 1
 	if row != last {
 		moved = t.entities[last]
 		t.entities[row] = moved
 	}
-	t.entities = t.entities[:last]
-	t.removedAt = now
-	if last == 0 {
+	if t.noteDeparture(row, now); last == 0 {
 		t.flip()
 	}
 	return moved
+}
+
+// noteDeparture drops the last row, which has been copied over another.
+func (t *Table) noteDeparture(row int, now Tick) {
+	t.disturb(row)
+	t.use.Use(len(t.entities))
+	t.entities, t.removedAt = t.entities[:len(t.entities)-1], now
 }
 
 // flip tells queries that the table has gained its first row or lost its last.

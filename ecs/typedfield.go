@@ -17,6 +17,8 @@ type fieldHandle struct {
 	name      string
 	kind      Kind
 	number    int // -1 while there is no such field
+	world     *World
+	bases     []unsafe.Pointer // of its column, by table id
 }
 
 // FieldOf returns a handle on a field. It panics if there is no such field, or
@@ -30,8 +32,9 @@ func FieldOf[E any](c *Component, name string) TypedField[E] {
 			return TypedField[E]{handle}
 		}
 	}
-	handle := &fieldHandle{c, name, c.fields[number].Kind, number}
+	handle := &fieldHandle{component: c, name: name, kind: c.fields[number].Kind, number: number, world: c.world}
 	c.handles = append(c.handles, handle)
+	c.publishAll()
 	return TypedField[E]{handle}
 }
 
@@ -58,7 +61,11 @@ func (h *fieldHandle) data(store *Store) unsafe.Pointer {
 // Get returns e's value, and whether e has the component. A Ref or an Any comes
 // as it is stored. O(1).
 func (f TypedField[E]) Get(e Entity) (value E, ok bool) {
-	store, row := f.handle.component.Locate(e)
+	h := f.handle
+	if table, row := h.world.tableOf(e); table < len(h.bases) && h.bases[table] != nil {
+		return *(*E)(unsafe.Add(h.bases[table], uintptr(row)*unsafe.Sizeof(value))), true
+	}
+	store, row := h.component.Locate(e)
 	if store == nil {
 		return value, false
 	}

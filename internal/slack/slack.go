@@ -23,7 +23,11 @@ type Gauge struct {
 }
 
 // Use notes that length elements are in use.
-func (g *Gauge) Use(length int) { g.peak = max(g.peak, length) }
+func (g *Gauge) Use(length int) {
+	if length > g.peak {
+		g.peak = length
+	}
+}
 
 // Review ends a period, at which length of capacity elements, each of size
 // bytes, are in use. It returns the capacity to keep, which is never below length.

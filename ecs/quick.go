@@ -1,0 +1,172 @@
+package ecs
+
+// Most single changes involve only plain components, lead to a table that is
+// known and has room, and call no hook. They take the short paths in this file.
+// Each checks first and then cannot fail or panic; if it reports false, it has
+// changed nothing and the general path follows.
+
+// plain tells whether gaining the component is no more than writing its columns.
+func (c *Component) plain() bool {
+	return !c.sparse && !c.watched && len(c.addHooks) == 0 && len(c.refIndexes) == 0
+}
+
+// gain returns the table that follows t once an entity gains v, or nil if that is not so simple.
+func (w *World) gain(t *Table, v *Value) *Table {
+	c := v.Component
+	if c == nil || c.world != w || !c.plain() {
+		return nil
+	}
+	if len(v.Fields) > 0 || v.binding != nil && v.binding.words == 0 {
+		v.check(c)
+	}
+	if next := c.edges(t).with; next != t {
+		return next
+	}
+	return nil
+}
+
+func (t *Table) hasRoom() bool { return len(t.entities) < cap(t.entities) }
+
+func (w *World) spawnQuickly(values []Value) Entity {
+	t := w.tables[rootTable]
+	for i := range values {
+		v := &values[i]
+		if c := v.Component; c != nil && c.world == w && v.wholeWords() && c.plain() && c.edges(t).with != t {
+			t = c.edges(t).with // the common case, spared a call
+		} else {
+			t = w.gain(t, v)
+		}
+		if t == nil {
+			return 0
+		}
+	}
+	if !t.hasRoom() || len(w.free) == 0 && len(w.slots) == cap(w.slots) || w.allow(1, 0) != nil {
+		return 0
+	}
+	w.lock()
+	e, now := w.issue(), w.now()
+	row := t.extend(1, now)
+	t.entities[row], w.slots[e.Index()] = e, newSlot(e, t.id, row)
+	w.count++
+	for i := range values {
+		if v := &values[i]; v.wholeWords() {
+			v.Component.touch(now)
+			v.writeWords(t, row)
+		} else {
+			v.initRow(t, row, now)
+		}
+	}
+	w.unlock()
+	return e
+}
+
+// wholeWords tells whether the value is a struct of float64 that gives every field.
+func (v *Value) wholeWords() bool { return v.binding != nil && v.binding.whole && len(v.Fields) == 0 }
+
+func (v *Value) writeWords(t *Table, row int) {
+	b := v.binding
+	for i, base := range b.bases[int(t.id)*b.words:][:b.words] {
+		*wordAt(base, row) = *wordAt(v.source, i)
+	}
+}
+
+// initRow writes a plain component that a row has just gained.
+func (v *Value) initRow(t *Table, row int, now Tick) {
+	c, b := v.Component, v.binding
+	c.touch(now)
+	if v.wholeWords() {
+		v.writeWords(t, row)
+		return
+	}
+	store := c.In(t)
+	if !v.complete() {
+		store.setDefaults(row)
+	}
+	if b != nil {
+		b.write(store, row, v.source)
+	}
+	for i := range v.Fields {
+		if given, column := &v.Fields[i], &store.columns[v.Fields[i].Field]; column.size == 8 {
+			*wordAt(column.data, row) = given.Bits
+		} else {
+			column.set(row, &given.Datum)
+		}
+	}
+}
+
+func (w *World) addQuickly(e Entity, from *Table, fromRow int, v *Value) bool {
+	to := w.gain(from, v)
+	if to == nil || !to.hasRoom() || from.watched {
+		return false
+	}
+	w.lock()
+	c, now := v.Component, w.now()
+	gained := c.In(to)
+	v.initRow(to, w.moveAcross(e, from, fromRow, to, gained.firstColumn, now), now)
+	c.gains++
+	w.unlock()
+	return true
+}
+
+func (w *World) removeQuickly(e Entity, from *Table, fromRow int, c *Component) bool {
+	if c == nil || c.world != w || c.needsCleanup() || len(c.removeHooks) > 0 || from.watched {
+		return false
+	}
+	edges := c.edges(from)
+	if edges.store == nil || edges.without == nil || !edges.without.hasRoom() {
+		return false
+	}
+	w.lock()
+	now := w.now()
+	w.moveAcross(e, from, fromRow, edges.without, edges.store.firstColumn, now)
+	c.losses++
+	c.touch(now)
+	w.unlock()
+	return true
+}
+
+// moveAcross is move for two tables without ticks that differ in one component,
+// whose columns start at split. Before and after those, their columns are alike.
+func (w *World) moveAcross(e Entity, from *Table, fromRow int, to *Table, split int, now Tick) int {
+	if from.clustering != nil {
+		from.departFromClusters(fromRow, to)
+	}
+	row := to.extend(1, now)
+	to.entities[row] = e
+	copyCells(to.columns[:split], row, from.columns, fromRow)
+	if after := min(len(to.columns), len(from.columns)) - split; after > 0 {
+		copyCells(to.columns[len(to.columns)-after:], row, from.columns[len(from.columns)-after:], fromRow)
+	}
+	w.vacate(from, fromRow, now)
+	w.slots[e.Index()] = newSlot(e, to.id, row)
+	w.moves++
+	return row
+}
+
+func (w *World) despawnQuickly(e Entity, t *Table, row int) bool {
+	if !t.plain || w.removeHooks+len(w.despawnHooks)+len(w.refIndexes) > 0 || t.clustering != nil || t.holders != nil ||
+		len(t.entities) == 1 || e.Generation() == maxGeneration || w.membership.get(e.Index()) != 0 {
+		return false
+	}
+	w.lock()
+	now, last := w.now(), len(t.entities)-1
+	for _, c := range t.components {
+		c.touch(now)
+	}
+	for i := range t.columns {
+		if c := &t.columns[i]; c.size == 8 {
+			*wordAt(c.data, row) = *wordAt(c.data, last)
+		} else {
+			c.copyElement(c.at(row), c.at(last))
+		}
+	}
+	moved := t.entities[last]
+	t.entities[row] = moved
+	t.noteDeparture(row, now)
+	w.slots[moved.Index()].row = uint32(row)
+	w.slots[e.Index()] = newSlot(e+1, 0, slotFree)
+	w.free = append(w.free, e.Index())
+	w.count--
+	w.unlock()
+	return true
+}
