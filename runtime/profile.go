@@ -3,8 +3,6 @@ package runtime
 import (
 	"time"
 
-	"github.com/ncsrun/ncs/internal/lua51/profile"
-	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/runtime/internal/report"
 )
@@ -40,7 +38,7 @@ func (r *Runtime) Profiles() (profiles []Profile) {
 }
 
 // samples divides a measured time as the tree's samples fell.
-func (r *Runtime) samples(tree *profile.Tree, total time.Duration) (samples []report.Sample) {
+func (r *Runtime) samples(tree *tooling.Samples, total time.Duration) (samples []report.Sample) {
 	if tree == nil {
 		return nil
 	}
@@ -84,10 +82,10 @@ func (r *Runtime) startupReports() []SystemReport {
 	return rows
 }
 
-func fillFromStats(row *SystemReport, stats sim.Stats, presentCode bool) {
+func fillFromStats(row *SystemReport, stats tooling.Stats, presentCode bool) {
 	row.Mode, row.Runs, row.Visits, row.SideExits = string(stats.TimedMode()), stats.Runs, stats.Visits, stats.SideExits
 	row.Interpreted = time.Duration(stats.Time.InterpretedShare() * float64(row.Total))
 	if !presentCode && 2*row.Interpreted > row.Total {
-		row.Mode = string(sim.Interpreted)
+		row.Mode = "interpreted"
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/internal/schedule"
-	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/timing"
@@ -71,13 +70,15 @@ func (s *scheduledSystem) warnIfSlower(r *Runtime) {
 	stats := tooling.StatsOf(s.script)
 	former, mode := s.formerMode, string(stats.Mode)
 	if !stats.HasVisited {
-		if former != string(sim.Vector) || s.loopChecked {
+		if former != "vector" || s.loopChecked {
 			return
 		}
 		if s.loopChecked = true; !tooling.OnlyIterates(s.script) {
 			return
 		}
 		mode = string(stats.TimedMode())
+	} else if mode == "serial" && s.script.Explain().IR != "" {
+		mode = "vector" // it has that form, and only a timing chose the other
 	}
 	if s.formerMode = ""; slices.Index(modesBySpeed, mode) > slices.Index(modesBySpeed, former) {
 		r.log(Message{Kind: Warning, Text: fmt.Sprintf("%s: system %q has dropped from %s to the slower %s mode; `ncsrun explain` says why",
