@@ -106,6 +106,11 @@ func holdsData(path string) bool {
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0
 }
 
+// holdsOther reports whether path holds data that does not begin as an output's own kind does.
+func holdsOther(path, signature string) bool {
+	return holdsData(path) && !strings.HasPrefix(kindOf(path), signature)
+}
+
 // kindOf returns as much of a file's start as a signature takes.
 func kindOf(path string) string {
 	if !holdsData(path) { // A look into a pipe would use it up.

@@ -39,6 +39,16 @@ func TestAnOutputGoesBesideAFileThatAFunctionReads(t *testing.T) {
 	}
 }
 
+func TestAFileThatOnlyAShutdownReadsIsNotLost(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "a.csv", "a", "b.csv", "b", "c.csv", "c",
+		"game.lua", oneDot+`ncs.shutdown("last", function() print(ncs.read("a.csv"), ncs.read("b.csv")) ncs.read("c.csv") end)`)
+	p.run("game.lua", "--ticks", "2", "--png", "a.csv", "--plots", "b.csv", "--save", "c.csv", "--save-every", "1").exits(2, "a.csv.new", "b.csv.new", "c.csv.bak").prints("a\tb\n")
+	if p.read("a.csv")+p.read("b.csv")+p.read("c.csv.bak") != "abc" {
+		t.Error("a file was lost")
+	}
+}
+
 func TestOnlyItsOwnKindReplacesASnapshotOrRecording(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "game.lua", oneDot, "stale", "some text")

@@ -52,10 +52,11 @@ func (a *app) writeReport(files *fileGuard, path string, game *runtime.Runtime) 
 
 // plotCheckpoint returns a function that writes --plots in the middle of a run.
 // The file grows, so it skips turns to stay under a tenth of the run's time.
+// A file of another kind, which the script may yet read, stays until the end.
 func plotCheckpoint(files *fileGuard, path string, game *runtime.Runtime) func() {
 	var due time.Time
 	return func() {
-		if began := time.Now(); began.After(due) && files.checkContents(flagFile{"--plots", path}) == nil {
+		if began := time.Now(); began.After(due) && !holdsOther(path, "tick") && files.checkContents(flagFile{"--plots", path}) == nil {
 			_ = files.write("--plots", path, game.WritePlots) // The write at the end reports a failure.
 			due = began.Add(10 * time.Since(began))
 		}

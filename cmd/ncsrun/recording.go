@@ -19,7 +19,7 @@ func (f *recordingFile) Write(data []byte) (size int, err error) {
 	if f.file == nil {
 		path := f.path
 		// The script may yet read a file of another kind, so that stays until the end.
-		if holdsData(path) && kindOf(path) != wire.RecordingSignature {
+		if holdsOther(path, wire.RecordingSignature) {
 			path = atomicfile.Spare(path)
 		}
 		if f.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {

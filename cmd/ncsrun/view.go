@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io"
 	"math"
+	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -38,13 +41,28 @@ func (v *viewFlags) addFlags(flags *pflag.FlagSet) {
 	flags.Func("png", "draw the world into `FILE` at the end", fileName(&v.png))
 }
 
-func (a *app) writePNG(files *fileGuard, path string, game *runtime.Runtime) error {
-	err := files.write("--png", path, game.WritePNG)
+// drawPNG draws the world now, and returns a function to call after the shutdowns.
+// They may yet read a file of another kind, so only that function replaces one.
+func (a *app) drawPNG(files *fileGuard, path string, game *runtime.Runtime) (finish func() error) {
+	var picture bytes.Buffer
+	var err error
+	if path != "" {
+		err = game.WritePNG(&picture)
+	}
 	if errors.Is(err, context.Canceled) {
 		a.say("interrupted while drawing, so "+path+" was not written", "interrupted", console.Yellow)
-		return nil
+		path = ""
 	}
-	return err
+	finish = sync.OnceValue(func() error {
+		return files.write("--png", path, func(out io.Writer) error {
+			_, _ = picture.WriteTo(out) // into memory
+			return err
+		})
+	})
+	if !holdsOther(path, "\x89PNG") {
+		_ = finish() // The later call gives the same error.
+	}
+	return finish
 }
 
 func (a *app) serveInspector(game *runtime.Runtime, v viewFlags) error {
