@@ -5,37 +5,39 @@ import (
 	"sync/atomic"
 )
 
-// guide is what is known of the ways to one goal: routes or a flow field.
-// Queries read it without a lock, so it is replaced rather than reshaped.
-type guide struct {
+// goalPaths is the cached paths to one goal: a few A* routes, or a flow field,
+// which holds every cell's first move. Queries read it without a lock, so a
+// change of shape publishes a new one in its place.
+type goalPaths struct {
 	moves    []move // the flow field, or nil
 	lengths  lengthTable
 	routes   routeTable
-	outdated *guide // a flow field that waits for repair
+	outdated *goalPaths // a flow field that waits for repair
 
 	lastUse atomic.Uint64 // on the cache's clock
-	walked  atomic.Int64  // steps taken along the field for want of lengths
-	account *account
+	walked  atomic.Int64  // steps that Distance has followed the field, having no lengths
+	entry   *cacheEntry
 }
 
-// account is the cache's record of one goal. It outlives an evicted flow field.
-type account struct {
+// cacheEntry is the cache's bookkeeping for one goal. It outlives an evicted flow
+// field, so that a goal which keeps being evicted finds it harder to get another.
+type cacheEntry struct {
 	goal     int
-	position int // in cache.accounts
-	guide    *guide
+	position int // in cache.entries
+	paths    *goalPaths
 
 	routeCells int
 	starts     []node  // of the routes, with their costs
 	edited     []int32 // cells changed since the flow field was set aside
 
-	searches, work int    // toward a flow field
+	searches, work int    // A* searches, and the cells they reached, since the last flow field
 	since          uint64 // when that count began
 	evictions      int
 }
 
-const accountBytes = 320 // an account and its guide, roughly
+const entryBytes = 320 // a cacheEntry and its goalPaths, roughly
 
-func (g *guide) move(cell int) move {
+func (g *goalPaths) move(cell int) move {
 	if g.moves != nil {
 		return g.moves[cell]
 	}
@@ -43,29 +45,29 @@ func (g *guide) move(cell int) move {
 	return m
 }
 
-func (g *guide) bytes() int {
+func (g *goalPaths) bytes() int {
 	if g.outdated != nil {
 		return g.outdated.bytes()
 	}
-	return accountBytes + len(g.moves) + narrowLengthBytes*(len(g.lengths.low)+len(g.lengths.high)) + routeEntryBytes*len(g.routes)
+	return entryBytes + len(g.moves) + narrowLengthBytes*(len(g.lengths.low)+len(g.lengths.high)) + routeEntryBytes*len(g.routes)
 }
 
 const pageBits = 8
 
-type guidePage [1 << pageBits]atomic.Pointer[guide]
+type pathsPage [1 << pageBits]atomic.Pointer[goalPaths]
 
-// cache finds guides by goal cell and keeps them within a budget. Only find may
+// cache finds paths by goal cell and keeps them within a budget. Only find may
 // be called without the grid's lock.
 type cache struct {
-	pages []atomic.Pointer[guidePage]
+	pages []atomic.Pointer[pathsPage]
 	clock atomic.Uint64 // ticks on misses only, so hits seldom write
 
-	accounts      []*account
-	hand          int
+	entries       []*cacheEntry
+	cursor        int
 	bytes, budget int
 }
 
-func (c *cache) find(goal int) *guide {
+func (c *cache) find(goal int) *goalPaths {
 	page := c.pages[goal>>pageBits].Load()
 	if page == nil {
 		return nil
@@ -77,53 +79,53 @@ func (c *cache) find(goal int) *guide {
 	return found
 }
 
-func (c *cache) slot(goal int) *atomic.Pointer[guide] {
+func (c *cache) slot(goal int) *atomic.Pointer[goalPaths] {
 	page := &c.pages[goal>>pageBits]
 	if page.Load() == nil {
-		page.Store(new(guidePage))
+		page.Store(new(pathsPage))
 	}
 	return &page.Load()[goal&(1<<pageBits-1)]
 }
 
-// open returns a goal's account, which it starts if there is none.
-func (c *cache) open(goal int) *account {
+// open returns a goal's entry, which it adds if there is none.
+func (c *cache) open(goal int) *cacheEntry {
 	if found := c.find(goal); found != nil {
-		return found.account
+		return found.entry
 	}
-	opened := &account{goal: goal, position: len(c.accounts), since: c.clock.Load()}
-	c.accounts = append(c.accounts, opened)
-	c.publish(opened, new(guide))
+	opened := &cacheEntry{goal: goal, position: len(c.entries), since: c.clock.Load()}
+	c.entries = append(c.entries, opened)
+	c.publish(opened, new(goalPaths))
 	return opened
 }
 
-func (c *cache) publish(a *account, next *guide) {
-	if a.guide != nil {
-		c.bytes -= a.guide.bytes()
+func (c *cache) publish(a *cacheEntry, next *goalPaths) {
+	if a.paths != nil {
+		c.bytes -= a.paths.bytes()
 	}
 	c.bytes += next.bytes()
-	next.account, a.guide = a, next
+	next.entry, a.paths = a, next
 	next.lastUse.Store(c.clock.Load())
 	c.slot(a.goal).Store(next)
 }
 
-// close forgets a goal. The last account takes its position.
-func (c *cache) close(a *account) {
-	c.bytes -= a.guide.bytes()
+// close forgets a goal. The last entry takes its position.
+func (c *cache) close(a *cacheEntry) {
+	c.bytes -= a.paths.bytes()
 	c.slot(a.goal).Store(nil)
-	last := len(c.accounts) - 1
-	c.accounts[a.position], c.accounts[last].position = c.accounts[last], a.position
-	c.accounts[last], c.accounts = nil, c.accounts[:last]
+	last := len(c.entries) - 1
+	c.entries[a.position], c.entries[last].position = c.entries[last], a.position
+	c.entries[last], c.entries = nil, c.entries[:last]
 }
 
-// evictAny lets makeRoom take a guide however lately it was used.
+// evictAny lets makeRoom evict paths however recently they were used.
 const evictAny = math.MaxUint64
 
-// makeRoom evicts guides, other than keep's, that were last used before
+// makeRoom evicts paths, other than keep's, that were last used before
 // idleSince, until extra bytes fit. It reports whether they do.
-func (c *cache) makeRoom(extra int, keep *account, idleSince uint64) bool {
+func (c *cache) makeRoom(extra int, keep *cacheEntry, idleSince uint64) bool {
 	for c.bytes+extra > c.budget {
 		victim := c.idlest(keep)
-		if victim == nil || victim.guide.lastUse.Load() >= idleSince {
+		if victim == nil || victim.paths.lastUse.Load() >= idleSince {
 			return false
 		}
 		c.shrink(victim)
@@ -131,12 +133,12 @@ func (c *cache) makeRoom(extra int, keep *account, idleSince uint64) bool {
 	return true
 }
 
-// idlest is the least recently used of a few accounts, taken in turn.
-func (c *cache) idlest(keep *account) (idlest *account) {
+// idlest is the least recently used of a few entries, taken in turn.
+func (c *cache) idlest(keep *cacheEntry) (idlest *cacheEntry) {
 	const sample = 16
-	for range min(sample, len(c.accounts)) {
-		c.hand = (c.hand + 1) % len(c.accounts)
-		if a := c.accounts[c.hand]; a != keep && (idlest == nil || a.guide.lastUse.Load() < idlest.guide.lastUse.Load()) {
+	for range min(sample, len(c.entries)) {
+		c.cursor = (c.cursor + 1) % len(c.entries)
+		if a := c.entries[c.cursor]; a != keep && (idlest == nil || a.paths.lastUse.Load() < idlest.paths.lastUse.Load()) {
 			idlest = a
 		}
 	}
@@ -144,13 +146,13 @@ func (c *cache) idlest(keep *account) (idlest *account) {
 }
 
 // shrink gives up what is cheapest to do without: lengths, then the field, then the rest.
-func (c *cache) shrink(a *account) {
-	switch old := a.guide; {
+func (c *cache) shrink(a *cacheEntry) {
+	switch old := a.paths; {
 	case old.lengths.low != nil:
-		c.publish(a, &guide{moves: old.moves})
-		a.guide.lastUse.Store(old.lastUse.Load())
+		c.publish(a, &goalPaths{moves: old.moves})
+		a.paths.lastUse.Store(old.lastUse.Load())
 	case old.moves != nil:
-		c.publish(a, new(guide))
+		c.publish(a, new(goalPaths))
 		a.evictions++
 		a.searches, a.work, a.since = 0, 0, c.clock.Load()
 	default:

@@ -1,229 +1,85 @@
 package spatial
 
-import (
-	"math"
-	"math/bits"
-	"slices"
+import "math"
 
-	"github.com/ncsrun/ncs/ecs"
-)
+// Cells holds one value for each cell of a rectangle, such as heat, fog or the
+// entity that stands there. Its fields are open so that a hot loop can index
+// Values directly; only the elements may be changed.
+type Cells[T any] struct {
+	Width, Height int
+	// Wrap joins opposite edges, so that nothing is outside.
+	Wrap bool
+	// Values goes row by row: the cell at x, y is Values[y*Width+x].
+	Values []T
+}
 
-// cellKey is a cell's row in the high half and column in the low half, so keys
-// sort in neighbour order.
-type cellKey uint64
-
-// lastLine is the highest row or column. The outermost ones reach to infinity.
-const lastLine = 1<<31 - 1
-
-func newCellKey(column, row int) cellKey { return cellKey(row)<<32 | cellKey(column) }
-
-func (k cellKey) column() int { return int(uint32(k)) }
-
-func (k cellKey) row() int { return int(k >> 32) }
-
-// line is the row or column of a coordinate. Queries rely only on its never
-// decreasing as the coordinate grows.
-func line(coordinate, perUnit float64) int {
-	shifted := float64(coordinate*perUnit) + 1<<30
-	switch {
-	case shifted >= lastLine:
-		return lastLine
-	case shifted > 0:
-		return int(shifted)
+// NewCells makes cells that hold T's zero value. The limits are those of a grid.
+func NewCells[T any](width, height int, wrap bool) (*Cells[T], error) {
+	if err := checkSize(width, height); err != nil {
+		return nil, err
 	}
-	return 0
+	return &Cells[T]{Width: width, Height: height, Wrap: wrap, Values: make([]T, width*height)}, nil
 }
 
-func cellAt(x, y, perUnit float64) cellKey { return newCellKey(line(x, perUnit), line(y, perUnit)) }
-
-// box is a range of cells, its edges included.
-type box struct{ left, right, top, bottom int }
-
-func (b box) intersection(other box) box {
-	return box{max(b.left, other.left), min(b.right, other.right), max(b.top, other.top), min(b.bottom, other.bottom)}
-}
-
-// cellIndex holds members sorted by cell and then entity, so the cells that a
-// query covers in one row are one run of slots.
-type cellIndex struct {
-	points // a removed member's x is NaN
-	bounds box
-
-	// A compact crowd has the first slot of every cell in bounds. A scattered
-	// one, for which that would be too large, has each slot's cell to search.
-	starts []uint32
-	cells  []cellKey
-
-	byEntity []uint64 // entity index<<32 | slot, ascending
-
-	stagedCells  []cellKey
-	order, spare []uint64
-}
-
-func (c *cellIndex) build(staged *points, perUnit float64) {
-	c.survey(staged, perUnit)
-	c.resize(len(c.byEntity))
-	c.starts, c.cells = c.starts[:0], c.cells[:0]
-	if len(c.byEntity) == 0 {
-		return
+// Index is the position in Values of the cell that holds a point, or -1 if the
+// point is outside. Coordinates are floored. NaN and the infinities are outside
+// even with Wrap.
+func (c *Cells[T]) Index(x, y float64) int {
+	if x >= 0 && x < float64(c.Width) && y >= 0 && y < float64(c.Height) {
+		return int(y)*c.Width + int(x)
 	}
-	columns, rows := c.bounds.right-c.bounds.left+1, c.bounds.bottom-c.bounds.top+1
-	if uint64(columns)*uint64(rows) <= 4096+8*uint64(len(c.byEntity)) {
-		c.buildCompact(staged, columns, rows)
-	} else {
-		c.buildScattered(staged)
+	if !c.Wrap {
+		return -1
+	}
+	return wrappedIndex(x, y, c.Width, c.Height)
+}
+
+func wrappedIndex(x, y float64, width, height int) int {
+	if x, y = wrapped(math.Floor(x), float64(width)), wrapped(math.Floor(y), float64(height)); math.IsNaN(x + y) {
+		return -1
+	}
+	return int(y)*width + int(x)
+}
+
+// Get is the value at a point, or false outside.
+func (c *Cells[T]) Get(x, y float64) (value T, inside bool) {
+	if i := c.Index(x, y); i >= 0 {
+		return c.Values[i], true
+	}
+	return value, false
+}
+
+// Set writes the value at a point. Outside, it does nothing and reports false.
+func (c *Cells[T]) Set(x, y float64, value T) (inside bool) {
+	i := c.Index(x, y)
+	if i >= 0 {
+		c.Values[i] = value
+	}
+	return i >= 0
+}
+
+// Fill gives every cell the same value.
+func (c *Cells[T]) Fill(value T) {
+	c.Values[0] = value
+	for filled := 1; filled < len(c.Values); filled *= 2 {
+		copy(c.Values[filled:], c.Values[:filled])
 	}
 }
 
-// survey finds the cells and the bounds, and lists staged positions in byEntity.
-func (c *cellIndex) survey(staged *points, perUnit float64) {
-	c.stagedCells = resized(c.stagedCells, len(staged.entities))
-	list := resized(c.byEntity, len(staged.entities))[:0]
-	bounds := box{left: lastLine, top: lastLine}
-	for i, e := range staged.entities {
-		x, y := staged.xs[i], staged.ys[i]
-		if math.IsNaN(x) || math.IsNaN(y) {
-			continue
-		}
-		column, row := line(x, perUnit), line(y, perUnit)
-		bounds = box{min(bounds.left, column), max(bounds.right, column), min(bounds.top, row), max(bounds.bottom, row)}
-		c.stagedCells[i] = newCellKey(column, row)
-		list = append(list, uint64(e.Index())<<32|uint64(i))
+// wrapped moves a coordinate into [0, side) by a whole number of sides. It is NaN
+// for NaN and the infinities.
+func wrapped(coordinate, side float64) float64 {
+	if coordinate >= 0 && coordinate < side {
+		return coordinate
 	}
-	if !slices.IsSorted(list) {
-		list, c.spare = sortByHighHalf(list, c.spare)
+	if !(coordinate > -side && coordinate < 2*side) {
+		coordinate = math.Mod(coordinate, side) // slow, and seldom needed
 	}
-	c.byEntity, c.bounds = list, bounds
-}
-
-// seat copies the member of this rank in byEntity into its slot.
-func (c *cellIndex) seat(staged *points, rank int, slot uint32) {
-	from := uint32(c.byEntity[rank])
-	c.entities[slot], c.xs[slot], c.ys[slot] = staged.entities[from], staged.xs[from], staged.ys[from]
-	c.byEntity[rank] += uint64(slot) - uint64(from)
-}
-
-// buildCompact is a counting sort.
-func (c *cellIndex) buildCompact(staged *points, columns, rows int) {
-	// Counts stand two places up, so that seating leaves each cell's start in its own.
-	starts := resized(c.starts, columns*rows+2)
-	clear(starts)
-	number := func(entry uint64) int {
-		cell := c.stagedCells[uint32(entry)]
-		return (cell.row()-c.bounds.top)*columns + cell.column() - c.bounds.left
+	if coordinate < 0 {
+		coordinate += side // which may round up to side itself
 	}
-	for _, entry := range c.byEntity {
-		starts[number(entry)+2]++
+	if coordinate >= side {
+		coordinate -= side
 	}
-	runningTotals(starts)
-	for rank, entry := range c.byEntity {
-		next := &starts[number(entry)+1]
-		c.seat(staged, rank, *next)
-		*next++
-	}
-	c.starts = starts
-}
-
-func runningTotals(counts []uint32) {
-	var total uint32
-	for i, count := range counts {
-		total += count
-		counts[i] = total
-	}
-}
-
-// buildScattered is a radix sort by column and then by row.
-func (c *cellIndex) buildScattered(staged *points) {
-	cellOf := func(rank uint32) cellKey { return c.stagedCells[uint32(c.byEntity[rank])] }
-	c.order = resized(c.order, len(c.byEntity))
-	for rank := range c.order {
-		c.order[rank] = uint64(cellOf(uint32(rank)).column()-c.bounds.left)<<32 | uint64(rank)
-	}
-	c.order, c.spare = sortByHighHalf(c.order, c.spare)
-	for i, entry := range c.order {
-		c.order[i] = uint64(cellOf(uint32(entry)).row()-c.bounds.top)<<32 | uint64(uint32(entry))
-	}
-	c.order, c.spare = sortByHighHalf(c.order, c.spare)
-	c.cells = resized(c.cells, len(c.order))
-	for slot, entry := range c.order {
-		c.cells[slot] = cellOf(uint32(entry))
-		c.seat(staged, int(uint32(entry)), uint32(slot))
-	}
-}
-
-// sortByHighHalf is a stable radix sort. The two buffers may come back swapped.
-func sortByHighHalf(list, spare []uint64) (sorted, unused []uint64) {
-	const digitBits, digitMask = 11, 1<<11 - 1
-	var used uint64
-	for _, entry := range list {
-		used |= entry
-	}
-	spare = resized(spare, len(list))
-	for shift := 32; shift < bits.Len64(used); shift += digitBits {
-		var starts [digitMask + 2]uint32
-		for _, entry := range list {
-			starts[entry>>shift&digitMask+1]++
-		}
-		runningTotals(starts[:])
-		for _, entry := range list {
-			next := &starts[entry>>shift&digitMask]
-			spare[*next] = entry
-			*next++
-		}
-		list, spare = spare, list
-	}
-	return list, spare
-}
-
-// remove reports whether e was there. O(log n).
-func (c *cellIndex) remove(e ecs.Entity) bool {
-	rank, _ := slices.BinarySearch(c.byEntity, uint64(e.Index())<<32)
-	if rank == len(c.byEntity) {
-		return false
-	}
-	slot := uint32(c.byEntity[rank])
-	if c.entities[slot] != e || math.IsNaN(c.xs[slot]) {
-		return false
-	}
-	c.xs[slot] = math.NaN()
-	return true
-}
-
-// runs walks the slots within a box, one row of cells at a time.
-type runs struct {
-	index    *cellIndex
-	box      box // its top moves down
-	from, to int
-}
-
-func (c *cellIndex) runsIn(area box) runs { return runs{index: c, box: area.intersection(c.bounds)} }
-
-func (r *runs) next() bool {
-	c, area := r.index, &r.box
-	if area.top > area.bottom || area.left > area.right || len(c.entities) == 0 {
-		return false
-	}
-	if len(c.starts) == 0 {
-		return r.search()
-	}
-	row := (area.top-c.bounds.top)*(c.bounds.right-c.bounds.left+1) - c.bounds.left
-	r.from, r.to = int(c.starts[row+area.left]), int(c.starts[row+area.right+1])
-	area.top++
-	return true
-}
-
-// search jumps over empty rows, so a huge radius costs no more than the members.
-func (r *runs) search() bool {
-	cells, area := r.index.cells, &r.box
-	skipped, _ := slices.BinarySearch(cells[r.to:], newCellKey(area.left, area.top))
-	r.from = r.to + skipped
-	if r.from == len(cells) {
-		return false
-	}
-	r.to = r.from
-	for last := newCellKey(area.right, area.top); r.to < len(cells) && cells[r.to] <= last; {
-		r.to++
-	}
-	area.top = max(area.top+1, cells[r.from].row())
-	return true
+	return coordinate
 }

@@ -69,7 +69,7 @@ func (g *Grid) flip(edit Edit) {
 	if g.labelled.Load() {
 		g.labelled.Store(g.regions.update(&g.terrain, cell))
 	}
-	for _, a := range slices.Backward(g.cache.accounts) {
+	for _, a := range slices.Backward(g.cache.entries) {
 		if !g.survives(a, cell) {
 			g.cache.close(a)
 		}
@@ -78,20 +78,20 @@ func (g *Grid) flip(edit Edit) {
 
 // survives brings a goal up to date with an edit, or reports that it must go.
 // A flow field is set aside, to be repaired for all edits at once when next needed.
-func (g *Grid) survives(a *account, cell int) bool {
-	switch known := a.guide; {
+func (g *Grid) survives(a *cacheEntry, cell int) bool {
+	switch known := a.paths; {
 	case cell == a.goal:
 		return false
 	case known.moves != nil || known.outdated != nil:
 		if known.outdated == nil {
-			g.cache.publish(a, &guide{outdated: known})
+			g.cache.publish(a, &goalPaths{outdated: known})
 		}
 		a.edited = append(a.edited, int32(cell))
 		return len(a.edited) <= len(g.open)/32
 	case g.open[cell]:
 		return !g.mayShorten(a, cell)
 	}
-	return !g.blocks(a.guide.routes, cell)
+	return !g.blocks(a.paths.routes, cell)
 }
 
 // blocks reports whether a new wall lies on a route. If not, each route is still
@@ -107,7 +107,7 @@ func (g *Grid) blocks(routes routeTable, wall int) bool {
 }
 
 // mayShorten reports whether an opened cell could change one of a goal's routes.
-func (g *Grid) mayShorten(a *account, opened int) bool {
+func (g *Grid) mayShorten(a *cacheEntry, opened int) bool {
 	// A new path goes through the cell, or saves this much by passing its corner.
 	const corner = 2*straightCost - diagonalCost
 	onward := g.estimate(opened, a.goal)

@@ -29,7 +29,7 @@ func (s *searcher) flood(t *terrain, goal int) []move {
 		if current.cost != costs[current.cell] {
 			continue
 		}
-		exits := t.onward(current.cell, moves[current.cell])
+		exits := t.successors(current.cell, moves[current.cell])
 		s.straight.spread(t, costs, moves, node{current.cost + straightCost, current.cell}, exits&0xf0)
 		s.diagonal.spread(t, costs, moves, node{current.cost + diagonalCost, current.cell}, exits&0x0f)
 	}

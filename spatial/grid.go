@@ -44,7 +44,7 @@ type Grid struct {
 // NewGrid makes a grid as its source describes it. O(cells).
 func NewGrid(source *Source) *Grid {
 	g := &Grid{terrain: newTerrain(source), source: source}
-	g.cache.pages = make([]atomic.Pointer[guidePage], len(g.open)>>pageBits+1)
+	g.cache.pages = make([]atomic.Pointer[pathsPage], len(g.open)>>pageBits+1)
 	g.cache.budget = DefaultCacheBudget
 	return g
 }
@@ -81,7 +81,7 @@ func (g *Grid) firstMove(start, goal int) move {
 			return m
 		}
 	}
-	if known := g.guideFrom(start, goal); known != nil {
+	if known := g.pathsFrom(start, goal); known != nil {
 		return known.move(start)
 	}
 	return noWay
@@ -106,7 +106,7 @@ func (g *Grid) distance(start, goal int) float64 {
 			return total.float()
 		}
 	}
-	if known := g.guideFrom(start, goal); known != nil {
+	if known := g.pathsFrom(start, goal); known != nil {
 		return g.lengthFrom(known, start).float()
 	}
 	return math.NaN()
@@ -118,7 +118,7 @@ func (g *Grid) Path(list []Point, x, y, goalX, goalY int) (path []Point, distanc
 	if !g.inside(x, y) || !g.inside(goalX, goalY) {
 		return list, 0, false
 	}
-	known := g.guideFrom(g.cell(x, y), g.cell(goalX, goalY))
+	known := g.pathsFrom(g.cell(x, y), g.cell(goalX, goalY))
 	if known == nil {
 		return list, 0, false
 	}
@@ -153,5 +153,5 @@ type CacheStats struct {
 func (g *Grid) CacheStats() CacheStats {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	return CacheStats{Searches: g.searches, Floods: g.floods, Repairs: g.repairs, Goals: len(g.cache.accounts), Bytes: g.cache.bytes}
+	return CacheStats{Searches: g.searches, Floods: g.floods, Repairs: g.repairs, Goals: len(g.cache.entries), Bytes: g.cache.bytes}
 }

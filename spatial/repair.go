@@ -5,31 +5,33 @@ import (
 	"slices"
 )
 
-// repair mends a flow field in place after edits, at a cost that follows the
-// cells whose way changes. The result is the field that a flood would give.
+// repair is an incremental Dijkstra's search, which mends a flow field in place
+// after edits. It forgets the paths that an edit has cut, and searches again from
+// the edge of what is left, so its cost follows the cells whose path changes. The
+// result is the field that a flood would give.
 type repair struct {
-	*searcher // its costs are those of the ways that the edits left standing
+	*searcher // its costs are those of the old paths that the edits did not cut
 	terrain   *terrain
-	field     *guide
+	field     *goalPaths
 }
 
 // repair reports false, and leaves the field unusable, if so much of it is lost
 // that a flood is cheaper. The goal must still be walkable.
-func (s *searcher) repair(t *terrain, field *guide, edited []int32) bool {
+func (s *searcher) repair(t *terrain, field *goalPaths, edited []int32) bool {
 	if s.revised == nil {
 		s.revised = make([]uint64, len(t.open))
 	}
 	r := repair{s, t, field}
-	s.suspects, s.frontier = s.suspects[:0], s.frontier[:0]
-	if !r.cutOff(edited) {
+	s.seeds, s.openList = s.seeds[:0], s.openList[:0]
+	if !r.invalidate(edited) {
 		return false
 	}
 	for _, cell := range edited {
 		for m := range arrived + 1 {
-			s.suspects = append(s.suspects, int32(t.step(int(cell), m)))
+			s.seeds = append(s.seeds, int32(t.step(int(cell), m)))
 		}
 	}
-	for _, cell := range s.suspects {
+	for _, cell := range s.seeds {
 		r.enter(int(cell))
 	}
 	r.spread()
@@ -40,9 +42,9 @@ func (s *searcher) repair(t *terrain, field *guide, edited []int32) bool {
 	return true
 }
 
-// cutOff forgets the way of every cell that leads through a move no longer
-// legal, and lists those cells as suspects.
-func (r repair) cutOff(edited []int32) bool {
+// invalidate forgets the way of every cell that leads through a move no longer
+// legal, and lists those cells as seeds.
+func (r repair) invalidate(edited []int32) bool {
 	t, moves := r.terrain, r.field.moves
 	for _, center := range edited {
 		for side := range arrived + 1 {
@@ -51,12 +53,12 @@ func (r repair) cutOff(edited []int32) bool {
 			}
 		}
 	}
-	for i := 0; i < len(r.suspects); i++ {
-		if len(r.suspects) > len(moves)/4 {
+	for i := 0; i < len(r.seeds); i++ {
+		if len(r.seeds) > len(moves)/4 {
 			return false
 		}
 		for side := range arrived {
-			if cell := t.step(int(r.suspects[i]), side); moves[cell] == side.opposite() {
+			if cell := t.step(int(r.seeds[i]), side); moves[cell] == side.opposite() {
 				r.forget(cell)
 			}
 		}
@@ -67,23 +69,23 @@ func (r repair) cutOff(edited []int32) bool {
 func (r repair) forget(cell int) {
 	r.field.moves[cell] = noWay
 	r.field.lengths.set(cell, 0)
-	r.suspects = append(r.suspects, int32(cell))
+	r.seeds = append(r.seeds, int32(cell))
 }
 
-// enter starts the search from the neighbours of a suspect that still have a way.
-func (r repair) enter(suspect int) {
-	for exits := r.terrain.exits[suspect]; exits != 0; exits &= exits - 1 {
-		cell := r.terrain.step(suspect, move(bits.TrailingZeros8(exits)))
+// enter starts the search from the neighbours of a seed that still have a way.
+func (r repair) enter(seed int) {
+	for exits := r.terrain.exits[seed]; exits != 0; exits &= exits - 1 {
+		cell := r.terrain.step(seed, move(bits.TrailingZeros8(exits)))
 		if r.field.moves[cell] != noWay && r.revised[cell] == 0 {
-			r.revised[cell] = r.standingCost(cell)
-			r.frontier.push(lead{bound: r.revised[cell], cell: int32(cell)})
+			r.revised[cell] = r.oldCost(cell)
+			r.openList.push(openNode{bound: r.revised[cell], cell: int32(cell)})
 		}
 	}
 }
 
-// standingCost follows the field to the goal or a cell already costed. It is 0
+// oldCost follows the field to the goal or a cell already costed. It is 0
 // for a cell with no way. A cell is always costed before its move is revised.
-func (r repair) standingCost(cell int) uint64 {
+func (r repair) oldCost(cell int) uint64 {
 	moves, first := r.field.moves, len(r.touched)
 	for ; r.costs[cell] == 0 && moves[cell] < arrived; cell = r.terrain.step(cell, moves[cell]) {
 		r.touched = append(r.touched, int32(cell))
@@ -103,8 +105,8 @@ func (r repair) standingCost(cell int) uint64 {
 // spread is Dijkstra's search, going on only where it finds a shorter way.
 func (r repair) spread() {
 	t, moves, lengths := r.terrain, r.field.moves, &r.field.lengths
-	for len(r.frontier) > 0 {
-		current := r.frontier.pop()
+	for len(r.openList) > 0 {
+		current := r.openList.pop()
 		cell := int(current.cell)
 		if current.bound != r.revised[cell] {
 			continue
@@ -117,14 +119,14 @@ func (r repair) spread() {
 			next, cost := t.step(cell, m), current.bound+m.cost()
 			known := r.revised[next]
 			if known == 0 {
-				known = r.standingCost(next)
+				known = r.oldCost(next)
 			}
 			if known == 0 {
 				r.touched = append(r.touched, int32(next))
 			}
 			if improves(cost, known) {
 				r.revised[next], moves[next] = cost, m.opposite()
-				r.frontier.push(lead{bound: cost, cell: int32(next)})
+				r.openList.push(openNode{bound: cost, cell: int32(next)})
 			} else if cost == known {
 				moves[next] = min(moves[next], m.opposite())
 			}

@@ -9,14 +9,14 @@ type searcher struct {
 	costs   []uint64
 	touched []int32
 
-	frontier frontier
-	ties     []lead // reached at the bound being expanded; the latest goes first
+	openList openList
+	ties     []openNode // reached at the bound being expanded; the latest goes first
 	path     []move
 
 	straight, diagonal queue
 
-	revised  []uint64 // a repair's new costs, zero like costs in between
-	suspects []int32  // cells where a repair starts
+	revised []uint64 // a repair's new costs, zero like costs in between
+	seeds   []int32  // cells where a repair starts
 }
 
 const (
@@ -29,11 +29,11 @@ type node struct {
 	cell int
 }
 
-// lead is a cell that A* has yet to expand.
-type lead struct {
-	bound uint64 // its cost plus its estimate
+// openNode is a cell that a search has reached and has yet to expand.
+type openNode struct {
+	bound uint64 // its cost plus the heuristic's estimate of the rest (A*'s f)
 	cell  int32
-	back  move
+	back  move // toward the cell that it was reached from
 }
 
 // improves reports whether cost beats known. An unreached 0 wraps to the maximum.
@@ -70,13 +70,13 @@ func (s *searcher) record(cell int, cost uint64) {
 func (s *searcher) shortest(t *terrain, start, goal int) uint64 {
 	target := t.point(goal)
 	s.record(start, origin)
-	s.frontier, s.ties = s.frontier[:0], append(s.ties[:0], lead{origin + t.estimate(start, goal), int32(start), arrived})
+	s.openList, s.ties = s.openList[:0], append(s.ties[:0], openNode{origin + t.estimate(start, goal), int32(start), arrived})
 	for {
-		var current lead
+		var current openNode
 		if last := len(s.ties) - 1; last >= 0 {
 			current, s.ties = s.ties[last], s.ties[:last]
 		} else {
-			current = s.frontier.pop()
+			current = s.openList.pop()
 		}
 		cell := int(current.cell)
 		if cell == goal {
@@ -87,18 +87,18 @@ func (s *searcher) shortest(t *terrain, start, goal int) uint64 {
 		if cost+octile(dx, dy) != current.bound {
 			continue // a better way here was found since
 		}
-		for exits := t.onward(cell, current.back); exits != 0; exits &= exits - 1 {
+		for exits := t.successors(cell, current.back); exits != 0; exits &= exits - 1 {
 			m := move(bits.TrailingZeros8(exits))
 			next, nextCost := t.step(cell, m), cost+m.cost()
 			if !improves(nextCost, s.costs[next]) {
 				continue
 			}
 			s.record(next, nextCost)
-			reached := lead{nextCost + octile(dx+int(moveX[m]), dy+int(moveY[m])), int32(next), m.opposite()}
+			reached := openNode{nextCost + octile(dx+int(moveX[m]), dy+int(moveY[m])), int32(next), m.opposite()}
 			if reached.bound == current.bound {
 				s.ties = append(s.ties, reached)
 			} else {
-				s.frontier.push(reached)
+				s.openList.push(reached)
 			}
 		}
 	}
@@ -131,32 +131,32 @@ func (s *searcher) firstPath(t *terrain, start, goal int, total uint64) {
 	}
 }
 
-// frontier is a binary heap, cheapest first. container/heap would box every lead.
-type frontier []lead
+// openList is a binary heap, cheapest first. container/heap would box every node.
+type openList []openNode
 
-func (f *frontier) push(added lead) {
-	leads := append(*f, added)
-	child := len(leads) - 1
-	for child > 0 && added.bound < leads[(child-1)/2].bound {
-		leads[child] = leads[(child-1)/2]
+func (f *openList) push(added openNode) {
+	nodes := append(*f, added)
+	child := len(nodes) - 1
+	for child > 0 && added.bound < nodes[(child-1)/2].bound {
+		nodes[child] = nodes[(child-1)/2]
 		child = (child - 1) / 2
 	}
-	leads[child], *f = added, leads
+	nodes[child], *f = added, nodes
 }
 
-func (f *frontier) pop() lead {
-	leads := *f
-	size := len(leads) - 1
-	first, last := leads[0], leads[size]
+func (f *openList) pop() openNode {
+	nodes := *f
+	size := len(nodes) - 1
+	first, last := nodes[0], nodes[size]
 	parent := 0
 	for child := 1; child < size; child = 2*parent + 1 {
-		_, right := bits.Sub64(leads[child+1].bound, leads[child].bound, 0)
+		_, right := bits.Sub64(nodes[child+1].bound, nodes[child].bound, 0)
 		child += int(right)
-		if leads[child].bound >= last.bound {
+		if nodes[child].bound >= last.bound {
 			break
 		}
-		leads[parent], parent = leads[child], child
+		nodes[parent], parent = nodes[child], child
 	}
-	leads[parent], *f = last, leads[:size]
+	nodes[parent], *f = last, nodes[:size]
 	return first
 }

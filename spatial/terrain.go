@@ -68,14 +68,14 @@ func (t *terrain) setOpen(cell int, open bool) {
 	}
 }
 
-// onward is the exits of a cell that a search need try, given the move back to
+// successors is the exits of a cell that a search need try, given the move back to
 // where it came from. The others lead where that cell has a strictly shorter way.
-func (t *terrain) onward(cell int, back move) uint8 {
-	return t.exits[cell] &^ detours[back&15][t.exits[t.step(cell, back)]]
+func (t *terrain) successors(cell int, back move) uint8 {
+	return t.exits[cell] &^ prunedMoves[back&15][t.exits[t.step(cell, back)]]
 }
 
-// detours is indexed by the move back and by the exits of the cell there.
-var detours = func() (table [16][256]uint8) {
+// prunedMoves is indexed by the move back and by the exits of the cell there.
+var prunedMoves = func() (table [16][256]uint8) {
 	for back := range arrived {
 		for m := range arrived {
 			dx, dy := moveX[m]-moveX[back], moveY[m]-moveY[back]

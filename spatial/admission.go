@@ -10,9 +10,9 @@ const (
 	maxDoublings        = 16
 )
 
-// guideFrom returns a guide that covers start, or nil if there is no way. It
+// pathsFrom returns paths that include one from start, or nil if there is no way. It
 // locks only if it must search.
-func (g *Grid) guideFrom(start, goal int) *guide {
+func (g *Grid) pathsFrom(start, goal int) *goalPaths {
 	known := g.cache.find(goal)
 	if known != nil && known.outdated != nil {
 		known = g.repaired(goal)
@@ -26,12 +26,12 @@ func (g *Grid) guideFrom(start, goal int) *guide {
 	return g.search(start, goal)
 }
 
-func (g *Grid) search(start, goal int) *guide {
+func (g *Grid) search(start, goal int) *goalPaths {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	g.cache.clock.Add(1)
 	a := g.cache.open(goal)
-	if a.guide.move(start) == noWay { // unless another goroutine got here first
+	if a.paths.move(start) == noWay { // unless another goroutine got here first
 		if g.admitsField(a) {
 			g.addField(a)
 		} else {
@@ -39,17 +39,17 @@ func (g *Grid) search(start, goal int) *guide {
 		}
 		g.cache.makeRoom(0, a, evictAny)
 	}
-	return a.guide
+	return a.paths
 }
 
-func (g *Grid) addField(a *account) {
+func (g *Grid) addField(a *cacheEntry) {
 	g.floods++
-	g.cache.publish(a, &guide{moves: g.searcher.flood(&g.terrain, a.goal)})
+	g.cache.publish(a, &goalPaths{moves: g.searcher.flood(&g.terrain, a.goal)})
 	a.routeCells, a.starts = 0, nil
 }
 
-// repaired returns a goal's guide once it is up to date, or nil if it was evicted.
-func (g *Grid) repaired(goal int) *guide {
+// repaired returns a goal's paths once they are up to date, or nil if they were evicted.
+func (g *Grid) repaired(goal int) *goalPaths {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	known := g.cache.find(goal)
@@ -57,7 +57,7 @@ func (g *Grid) repaired(goal int) *guide {
 		return known
 	}
 	// No query has seen the field since the edits, so it can be changed in place.
-	a, field := known.account, &guide{moves: known.outdated.moves, lengths: known.outdated.lengths}
+	a, field := known.entry, &goalPaths{moves: known.outdated.moves, lengths: known.outdated.lengths}
 	if g.searcher.repair(&g.terrain, field, a.edited) {
 		g.repairs++
 		g.cache.publish(a, field)
@@ -66,7 +66,7 @@ func (g *Grid) repaired(goal int) *guide {
 	}
 	a.edited = a.edited[:0]
 	g.cache.makeRoom(0, a, evictAny)
-	return a.guide
+	return a.paths
 }
 
 func (g *Grid) connected(start, goal int) bool {
@@ -85,8 +85,8 @@ func (g *Grid) connected(start, goal int) bool {
 }
 
 // admitsField decides whether a goal has earned a flow field, and makes room for it.
-func (g *Grid) admitsField(a *account) bool {
-	extra := len(g.open) - routeEntryBytes*len(a.guide.routes)
+func (g *Grid) admitsField(a *cacheEntry) bool {
+	extra := len(g.open) - routeEntryBytes*len(a.paths.routes)
 	doublings := min(a.evictions, maxDoublings)
 	switch {
 	case a.searches < searchesBeforeFlood<<doublings:
@@ -102,22 +102,22 @@ func (g *Grid) admitsField(a *account) bool {
 	return false
 }
 
-func (g *Grid) addRoute(a *account, start int) {
+func (g *Grid) addRoute(a *cacheEntry, start int) {
 	path, work := g.searcher.route(&g.terrain, start, a.goal)
 	g.searches++
 	a.searches++
 	a.work += work
-	if size := routeTableSize(a.routeCells + len(path) + 1); size > len(a.guide.routes) {
-		g.cache.publish(a, &guide{routes: a.guide.routes.grown(size)})
+	if size := routeTableSize(a.routeCells + len(path) + 1); size > len(a.paths.routes) {
+		g.cache.publish(a, &goalPaths{routes: a.paths.routes.grown(size)})
 	}
-	total, added := a.guide.routes.addPath(&g.terrain, a.goal, path)
+	total, added := a.paths.routes.addPath(&g.terrain, a.goal, path)
 	a.routeCells += added
 	a.starts = append(a.starts, node{total.cost(), start})
 }
 
-// lengthFrom takes a guide that covers start. A flow field gets its table of
+// lengthFrom takes paths that include one from start. A flow field gets its table of
 // lengths, four times its own size, once walking it has cost as much as making that.
-func (g *Grid) lengthFrom(known *guide, start int) length {
+func (g *Grid) lengthFrom(known *goalPaths, start int) length {
 	if known.moves == nil {
 		_, total := known.routes.find(start)
 		return total
@@ -133,10 +133,10 @@ func (g *Grid) lengthFrom(known *guide, start int) length {
 	return total
 }
 
-func (g *Grid) addLengths(known *guide) {
+func (g *Grid) addLengths(known *goalPaths) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	a := known.account
+	a := known.entry
 	if g.cache.find(a.goal) != known {
 		return
 	}
@@ -144,7 +144,7 @@ func (g *Grid) addLengths(known *guide) {
 	idleSince := a.since
 	a.since = g.cache.clock.Add(1)
 	if g.cache.makeRoom(narrowLengthBytes*len(g.open), a, idleSince) {
-		g.cache.publish(a, &guide{moves: known.moves, lengths: g.searcher.measure(&g.terrain, known.moves)})
+		g.cache.publish(a, &goalPaths{moves: known.moves, lengths: g.searcher.measure(&g.terrain, known.moves)})
 		g.cache.makeRoom(0, a, evictAny)
 	}
 }
