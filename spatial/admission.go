@@ -103,7 +103,9 @@ func (g *Grid) admitsField(a *cacheEntry) bool {
 }
 
 func (g *Grid) addRoute(a *cacheEntry, start int) {
-	path, work := g.searcher.route(&g.terrain, start, a.goal)
+	g.considerLandmarks(start, a)
+	path, work := g.searcher.route(&g.terrain, &g.cache.landmarks, start, a.goal)
+	g.cache.landmarks.work += work
 	g.searches++
 	a.searches++
 	a.work += work
@@ -112,11 +114,11 @@ func (g *Grid) addRoute(a *cacheEntry, start int) {
 	}
 	total, added := a.paths.routes.addPath(&g.terrain, a.goal, path)
 	a.routeCells += added
-	a.starts = append(a.starts, node{total.cost(), start})
+	a.starts = append(a.starts, node{g.costOf(total), start})
 }
 
 // lengthFrom takes paths that include one from start. A flow field gets its table of
-// lengths, four times its own size, once walking it has cost as much as making that.
+// lengths, four or eight times its own size, once walking it has cost as much as making that.
 func (g *Grid) lengthFrom(known *goalPaths, start int) length {
 	if known.moves == nil {
 		_, total := known.routes.find(start)
@@ -143,7 +145,7 @@ func (g *Grid) addLengths(known *goalPaths) {
 	// Lengths may displace only what has been idle since they last asked.
 	idleSince := a.since
 	a.since = g.cache.clock.Add(1)
-	if g.cache.makeRoom(narrowLengthBytes*len(g.open), a, idleSince) {
+	if g.cache.makeRoom(narrowLengthBytes*len(g.open)<<oneIf(g.weighted()), a, idleSince) {
 		g.cache.publish(a, &goalPaths{moves: known.moves, lengths: g.searcher.measure(&g.terrain, known.moves)})
 		g.cache.makeRoom(0, a, evictAny)
 	}

@@ -73,7 +73,7 @@ func (g *Grid) Distances(journeys Journeys, distances []float64) {
 		}
 		for i, halves := range found[:count] {
 			if halves != 0 {
-				distances[first+i] = widen(halves).float()
+				distances[first+i] = g.distanceOf(widen(halves))
 			} else {
 				distances[first+i] = g.distance(g.cells(&journeys, first+i))
 			}

@@ -65,6 +65,8 @@ type cache struct {
 	entries       []*cacheEntry
 	cursor        int
 	bytes, budget int
+
+	landmarks landmarks
 }
 
 func (c *cache) find(goal int) *goalPaths {
@@ -115,6 +117,13 @@ func (c *cache) close(a *cacheEntry) {
 	last := len(c.entries) - 1
 	c.entries[a.position], c.entries[last].position = c.entries[last], a.position
 	c.entries[last], c.entries = nil, c.entries[:last]
+}
+
+func (c *cache) clear() {
+	for len(c.entries) > 0 {
+		c.close(c.entries[0])
+	}
+	c.dropLandmarks()
 }
 
 // evictAny lets makeRoom evict paths however recently they were used.

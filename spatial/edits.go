@@ -24,8 +24,8 @@ func (g *Grid) SetWalkable(x, y int, walkable bool) error {
 // Apply makes the edits in order, or none if one lies outside the grid.
 func (g *Grid) Apply(edits []Edit) error {
 	for _, edit := range edits {
-		if !g.inside(edit.X, edit.Y) {
-			return fmt.Errorf("cell %d, %d is outside the grid, which runs from 0, 0 to %d, %d", edit.X, edit.Y, g.width-1, g.height-1)
+		if err := g.checkInside(edit.X, edit.Y); err != nil {
+			return err
 		}
 	}
 	for _, edit := range edits {
@@ -36,8 +36,16 @@ func (g *Grid) Apply(edits []Edit) error {
 	return nil
 }
 
-// Edits lists the cells that differ from the source, row by row. Applying them
-// to a new grid of the same source gives an equal one. O(cells) if there are any.
+func (g *Grid) checkInside(x, y int) error {
+	if !g.inside(x, y) {
+		return fmt.Errorf("cell %d, %d is outside the grid, which runs from 0, 0 to %d, %d", x, y, g.width-1, g.height-1)
+	}
+	return nil
+}
+
+// Edits lists the cells that were opened or closed, row by row. Applying them and
+// [Grid.CostEdits] to a new grid of the same source gives an equal one. O(cells)
+// if there are any.
 func (g *Grid) Edits() []Edit {
 	edits := make([]Edit, 0, g.edited)
 	for y := 0; len(edits) < g.edited; y++ {
@@ -52,7 +60,7 @@ func (g *Grid) Edits() []Edit {
 
 // Digest covers the source and the present state of the cells, not how that
 // came about. O(1).
-func (g *Grid) Digest() uint64 { return g.source.digest ^ g.editsDigest }
+func (g *Grid) Digest() uint64 { return g.source.digest ^ g.source.costsDigest ^ g.editsDigest }
 
 func (g *Grid) flip(edit Edit) {
 	cell := g.cell(edit.X, edit.Y)
@@ -69,8 +77,17 @@ func (g *Grid) flip(edit Edit) {
 	if g.labelled.Load() {
 		g.labelled.Store(g.regions.update(&g.terrain, cell))
 	}
+	g.followEdit(cell, edit.Walkable, false)
+}
+
+// followEdit brings the cache up to date with a cell that has become cheaper or
+// been opened, has become dearer, or else has been closed.
+func (g *Grid) followEdit(cell int, cheaper, dearer bool) {
+	if cheaper {
+		g.cache.dropLandmarks()
+	}
 	for _, a := range slices.Backward(g.cache.entries) {
-		if !g.survives(a, cell) {
+		if !g.survives(a, cell, cheaper, dearer) {
 			g.cache.close(a)
 		}
 	}
@@ -78,7 +95,7 @@ func (g *Grid) flip(edit Edit) {
 
 // survives brings a goal up to date with an edit, or reports that it must go.
 // A flow field is set aside, to be repaired for all edits at once when next needed.
-func (g *Grid) survives(a *cacheEntry, cell int) bool {
+func (g *Grid) survives(a *cacheEntry, cell int, cheaper, dearer bool) bool {
 	switch known := a.paths; {
 	case cell == a.goal:
 		return false
@@ -88,8 +105,10 @@ func (g *Grid) survives(a *cacheEntry, cell int) bool {
 		}
 		a.edited = append(a.edited, int32(cell))
 		return len(a.edited) <= len(g.open)/32
-	case g.open[cell]:
+	case cheaper:
 		return !g.mayShorten(a, cell)
+	case dearer:
+		return known.move(cell) == noWay
 	}
 	return !g.blocks(a.paths.routes, cell)
 }
@@ -106,10 +125,11 @@ func (g *Grid) blocks(routes routeTable, wall int) bool {
 	return false
 }
 
-// mayShorten reports whether an opened cell could change one of a goal's routes.
+// mayShorten reports whether a cell that is opened or cheaper could change one of a goal's routes.
 func (g *Grid) mayShorten(a *cacheEntry, opened int) bool {
 	// A new path goes through the cell, or saves this much by passing its corner.
-	const corner = 2*straightCost - diagonalCost
+	straight, diagonal := g.cheapestSteps()
+	corner := 2*straight - diagonal
 	onward := g.estimate(opened, a.goal)
 	return slices.ContainsFunc(a.starts, func(start node) bool {
 		return g.estimate(start.cell, opened)+onward <= start.cost+corner

@@ -5,16 +5,32 @@ import (
 	"math/bits"
 )
 
-// flood makes a flow field: every cell's first move toward goal. It is
-// Dijkstra's search in O(cells): with two step costs, one first-in-first-out
-// queue for each stays in order without a heap.
+// flood makes a flow field: every cell's first move toward goal. O(cells).
 func (s *searcher) flood(t *terrain, goal int) []move {
+	moves := make([]move, len(t.open))
+	s.floodCosts(t, goal, moves)
+	clear(s.costs)
+	return moves
+}
+
+// floodCosts fills moves, and leaves each cell's cost in s.costs.
+func (s *searcher) floodCosts(t *terrain, goal int, moves []move) {
 	s.prepare(t)
-	moves, costs := make([]move, len(t.open)), s.costs
 	for cell := range moves {
 		moves[cell] = noWay
 	}
-	moves[goal], costs[goal] = arrived, origin
+	moves[goal], s.costs[goal] = arrived, origin
+	if t.weighted() {
+		s.floodWeighted(t, goal, moves)
+	} else {
+		s.floodUniform(t, goal, moves)
+	}
+}
+
+// floodUniform is Dijkstra's search without a heap: with only two costs of a step,
+// one first-in-first-out queue for each stays in order.
+func (s *searcher) floodUniform(t *terrain, goal int, moves []move) {
+	costs := s.costs
 	s.straight.push(node{origin, goal})
 	for {
 		nearest := &s.straight
@@ -22,8 +38,7 @@ func (s *searcher) flood(t *terrain, goal int) []move {
 			nearest = &s.diagonal
 		}
 		if nearest.firstCost() == math.MaxUint64 {
-			clear(costs)
-			return moves
+			return
 		}
 		current := nearest.pop()
 		if current.cost != costs[current.cell] {
@@ -73,8 +88,8 @@ func (q *queue) push(added node) {
 	q.nodes = append(q.nodes, added)
 }
 
-// lengthTable holds each cell's length to one goal. Sixteen bits for each kind
-// of step serve all but the longest mazes, so the rest are kept only if needed.
+// lengthTable holds each cell's length to one goal. Without costs, sixteen bits for
+// each kind of step serve all but the longest mazes, so the rest are kept only if needed.
 type lengthTable struct {
 	low, high []uint32
 }
@@ -121,7 +136,7 @@ func (s *searcher) measure(t *terrain, moves []move) lengthTable {
 			trail = append(trail, int32(cell))
 		}
 		for total, i := table.at(cell), len(trail)-1; i >= 0; i-- {
-			total += moves[trail[i]].length()
+			total += t.stepLength(int(trail[i]), moves[trail[i]])
 			table.set(int(trail[i]), total)
 		}
 		s.touched = trail[:0]
@@ -132,7 +147,7 @@ func (s *searcher) measure(t *terrain, moves []move) lengthTable {
 // walk measures one cell's way along a flow field.
 func walk(t *terrain, moves []move, cell int) (total length, steps int) {
 	for m := moves[cell]; m < arrived; m = moves[cell] {
-		total += m.length()
+		total += t.stepLength(cell, m)
 		cell = t.step(cell, m)
 		steps++
 	}

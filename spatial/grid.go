@@ -24,13 +24,14 @@ func Floor(coordinate float64) int {
 
 // Grid is a [Source] with edits, on which paths are found. Queries may run on
 // several goroutines, and those that the cache answers take no lock.
-// SetWalkable, Apply and SetCacheBudget need the grid to themselves.
+// SetWalkable, SetCost, Apply and SetCacheBudget need the grid to themselves.
 type Grid struct {
 	terrain
 	cache cache
 
 	source      *Source
-	edited      int    // cells that differ from the source
+	edited      int    // cells opened or closed, compared with the source
+	costsEdited int    // cells whose cost differs from it
 	editsDigest uint64 // of those cells, in any order
 
 	regions  regions
@@ -61,7 +62,7 @@ func (g *Grid) Height() int { return g.height }
 // Walkable is false for a wall and outside the grid. O(1).
 func (g *Grid) Walkable(x, y int) bool { return g.inside(x, y) && g.open[g.cell(x, y)] }
 
-// Direction is the first step of a shortest path, or 0, 0 at the goal. ok is
+// Direction is the first step of a cheapest path, or 0, 0 at the goal. ok is
 // false if there is no way or either end is not walkable. O(1) when cached or
 // when there is no way; otherwise one search.
 func (g *Grid) Direction(x, y, goalX, goalY int) (dx, dy int, ok bool) {
@@ -87,8 +88,9 @@ func (g *Grid) firstMove(start, goal int) move {
 	return noWay
 }
 
-// Distance is the length of a shortest path: exactly straight + diagonal * √2
-// for its counts of steps. ok and the cost are as for [Grid.Direction].
+// Distance is the cost of a cheapest path. Where all cells cost 1, that is exactly
+// straight + diagonal * √2 for its counts of steps. ok and the work are as for
+// [Grid.Direction].
 func (g *Grid) Distance(x, y, goalX, goalY int) (distance float64, ok bool) {
 	if !g.inside(x, y) || !g.inside(goalX, goalY) {
 		return 0, false
@@ -103,11 +105,11 @@ func (g *Grid) Distance(x, y, goalX, goalY int) (distance float64, ok bool) {
 func (g *Grid) distance(start, goal int) float64 {
 	if known := g.cache.find(goal); known != nil && known.lengths.low != nil {
 		if total := known.lengths.at(start); total != 0 {
-			return total.float()
+			return g.distanceOf(total)
 		}
 	}
 	if known := g.pathsFrom(start, goal); known != nil {
-		return g.lengthFrom(known, start).float()
+		return g.distanceOf(g.lengthFrom(known, start))
 	}
 	return math.NaN()
 }
@@ -126,9 +128,9 @@ func (g *Grid) Path(list []Point, x, y, goalX, goalY int) (path []Point, distanc
 		list = append(list, Point{x, y})
 		m := known.move(g.cell(x, y))
 		if m == arrived {
-			return list, total.float(), true
+			return list, g.distanceOf(total), true
 		}
-		x, y, total = x+int(moveX[m]), y+int(moveY[m]), total+m.length()
+		x, y, total = x+int(moveX[m]), y+int(moveY[m]), total+g.stepLength(g.cell(x, y), m)
 	}
 }
 
@@ -136,6 +138,7 @@ func (g *Grid) Path(list []Point, x, y, goalX, goalY int) (path []Point, distanc
 // speed, never answers. The goal searched last is kept even if it does not fit.
 func (g *Grid) SetCacheBudget(bytes int) {
 	g.cache.budget = bytes
+	g.cache.dropLandmarks()
 	g.cache.makeRoom(0, nil, evictAny)
 }
 

@@ -19,7 +19,8 @@ func referenceLengths(g *Grid, goal Point) map[Point]float64 {
 	for pending := []Point{goal}; len(pending) > 0; pending = pending[1:] {
 		for m := range arrived {
 			from, dx, dy := pending[0], int(moveX[m]), int(moveY[m])
-			next, length := Point{from.X + dx, from.Y + dy}, lengths[from]+math.Hypot(float64(dx), float64(dy))
+			next := Point{from.X + dx, from.Y + dy}
+			length := lengths[from] + stepPrice(g, from, next)
 			if known, seen := lengths[next]; legalStep(g, from, dx, dy) && (!seen || length < known-1e-9) {
 				lengths[next], pending = length, append(pending, next)
 			}

@@ -42,11 +42,14 @@ func (s *searcher) repair(t *terrain, field *goalPaths, edited []int32) bool {
 	return true
 }
 
-// invalidate forgets the way of every cell that leads through a move no longer
-// legal, and lists those cells as seeds.
+// invalidate forgets the way of every cell that leads through a move that is no
+// longer legal or has another cost, and lists those cells as seeds.
 func (r repair) invalidate(edited []int32) bool {
 	t, moves := r.terrain, r.field.moves
 	for _, center := range edited {
+		if t.weighted() && moves[center] < arrived {
+			r.forget(int(center)) // its cost may have changed
+		}
 		for side := range arrived + 1 {
 			if cell := t.step(int(center), side); moves[cell] < arrived && !t.allows(cell, moves[cell]) {
 				r.forget(cell)
@@ -96,7 +99,7 @@ func (r repair) oldCost(cell int) uint64 {
 	}
 	cost := r.costs[cell]
 	for _, passed := range slices.Backward(trail) {
-		cost += moves[passed].cost()
+		cost += r.terrain.stepCost(int(passed), moves[passed])
 		r.costs[passed] = cost
 	}
 	return cost
@@ -112,11 +115,11 @@ func (r repair) spread() {
 			continue
 		}
 		if m := moves[cell]; m != arrived && lengths.low != nil {
-			lengths.set(cell, lengths.at(t.step(cell, m))+m.length())
+			lengths.set(cell, lengths.at(t.step(cell, m))+t.stepLength(cell, m))
 		}
 		for exits := t.exits[cell]; exits != 0; exits &= exits - 1 {
 			m := move(bits.TrailingZeros8(exits))
-			next, cost := t.step(cell, m), current.bound+m.cost()
+			next, cost := t.step(cell, m), current.bound+t.stepCost(cell, m)
 			known := r.revised[next]
 			if known == 0 {
 				known = r.oldCost(next)

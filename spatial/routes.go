@@ -73,7 +73,7 @@ func (r routeTable) addPath(t *terrain, goal int, path []move) (total length, ad
 			return total, added
 		}
 		m = path[i]
-		cell, total = t.step(cell, m.opposite()), total+m.length()
+		cell, total = t.step(cell, m.opposite()), total+t.stepLength(cell, m.opposite())
 	}
 }
 

@@ -14,6 +14,7 @@ type searcher struct {
 	path     []move
 
 	straight, diagonal queue
+	buckets            bucketQueue
 
 	revised []uint64 // a repair's new costs, zero like costs in between
 	seeds   []int32  // cells where a repair starts
@@ -47,9 +48,13 @@ func (s *searcher) prepare(t *terrain) {
 
 // route finds the path between two connected cells, valid until the next search.
 // work is the number of cells that it reached.
-func (s *searcher) route(t *terrain, start, goal int) (path []move, work int) {
+func (s *searcher) route(t *terrain, l *landmarks, start, goal int) (path []move, work int) {
 	s.prepare(t)
-	s.firstPath(t, start, goal, s.shortest(t, start, goal))
+	if h := t.heuristic(l, goal); t.weighted() {
+		s.firstPath(t, start, goal, s.cheapest(t, start, goal, &h), &h)
+	} else {
+		s.firstPath(t, start, goal, s.shortest(t, start, goal), &h)
+	}
 	work = len(s.touched)
 	for _, cell := range s.touched {
 		s.costs[cell] = 0
@@ -72,12 +77,7 @@ func (s *searcher) shortest(t *terrain, start, goal int) uint64 {
 	s.record(start, origin)
 	s.openList, s.ties = s.openList[:0], append(s.ties[:0], openNode{origin + t.estimate(start, goal), int32(start), arrived})
 	for {
-		var current openNode
-		if last := len(s.ties) - 1; last >= 0 {
-			current, s.ties = s.ties[last], s.ties[:last]
-		} else {
-			current = s.openList.pop()
-		}
+		current := s.nextNode()
 		cell := int(current.cell)
 		if cell == goal {
 			return current.bound
@@ -94,20 +94,33 @@ func (s *searcher) shortest(t *terrain, start, goal int) uint64 {
 				continue
 			}
 			s.record(next, nextCost)
-			reached := openNode{nextCost + octile(dx+int(moveX[m]), dy+int(moveY[m])), int32(next), m.opposite()}
-			if reached.bound == current.bound {
-				s.ties = append(s.ties, reached)
-			} else {
-				s.openList.push(reached)
-			}
+			s.addNode(openNode{nextCost + octile(dx+int(moveX[m]), dy+int(moveY[m])), int32(next), m.opposite()}, current.bound)
 		}
+	}
+}
+
+func (s *searcher) nextNode() (next openNode) {
+	last := len(s.ties) - 1
+	if last < 0 {
+		return s.openList.pop()
+	}
+	next, s.ties = s.ties[last], s.ties[:last]
+	return next
+}
+
+// addNode spares the heap a node whose bound is the one being expanded.
+func (s *searcher) addNode(reached openNode, bound uint64) {
+	if reached.bound == bound {
+		s.ties = append(s.ties, reached)
+	} else {
+		s.openList.push(reached)
 	}
 }
 
 // firstPath picks, of all shortest paths, the one that a flow field would give.
 // It walks depth first, lowest move first, over the steps that could lie on a
 // path of the known total, so the first to reach the goal is that one.
-func (s *searcher) firstPath(t *terrain, start, goal int, total uint64) {
+func (s *searcher) firstPath(t *terrain, start, goal int, total uint64, h *heuristic) {
 	s.path = s.path[:0]
 	target := t.point(goal)
 	at := t.point(start)
@@ -115,13 +128,13 @@ func (s *searcher) firstPath(t *terrain, start, goal int, total uint64) {
 	for cell, cost, m := start, uint64(origin), move(0); cell != goal; {
 		if m == arrived { // a dead end: step back and try the next move there
 			m, s.path = s.path[len(s.path)-1], s.path[:len(s.path)-1]
-			cell, cost, dx, dy = t.step(cell, m.opposite()), cost-m.cost(), dx-int(moveX[m]), dy-int(moveY[m])
+			cell, cost, dx, dy = t.step(cell, m.opposite()), cost-t.stepCost(cell, m.opposite()), dx-int(moveX[m]), dy-int(moveY[m])
 			m++
 			continue
 		}
-		next, nextCost, nextX, nextY := t.step(cell, m), cost+m.cost(), dx+int(moveX[m]), dy+int(moveY[m])
+		next, nextCost, nextX, nextY := t.step(cell, m), cost+t.stepCost(cell, m), dx+int(moveX[m]), dy+int(moveY[m])
 		if known := s.costs[next]; !t.allows(cell, m) || known&visited != 0 || known != 0 && known < nextCost ||
-			nextCost+octile(nextX, nextY) > total {
+			nextCost+h.estimate(next, nextX, nextY) > total {
 			m++
 			continue
 		}

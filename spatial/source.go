@@ -22,6 +22,10 @@ type Source struct {
 	width, height int
 	rows          [][]rune // nil for open ground; short rows end in wall
 	digest        uint64
+
+	charCosts   map[rune]float64
+	cellCosts   []float64 // row by row; if set, charCosts only makes cells walkable
+	costsDigest uint64    // 0 if the costs change nothing
 }
 
 // OpenGround is a map on which every cell is walkable.
@@ -87,7 +91,8 @@ func (s *Source) Width() int { return s.width }
 // Height is the number of rows.
 func (s *Source) Height() int { return s.height }
 
-// Digest is equal for maps of the same size and characters, however they were written.
+// Digest is equal for maps of the same size and characters, however they were
+// written and whatever their costs.
 func (s *Source) Digest() uint64 { return s.digest }
 
 // Char is the map's character at a cell, or false outside the map.
@@ -110,5 +115,9 @@ func (s *Source) char(x, y int) rune {
 
 func (s *Source) walkable(x, y int) bool {
 	char := s.char(x, y)
+	return isGround(char) || s.charCosts[char] != 0
+}
+
+func isGround(char rune) bool {
 	return char == groundChar || char == 'G' || char == 'S' || char == ' '
 }

@@ -8,6 +8,8 @@ type terrain struct {
 	open    []bool
 	exits   []uint8 // one bit for each legal move; 0 in a wall
 	offsets [16]int // from a cell to the one that a move reaches
+
+	weights
 }
 
 func newTerrain(source *Source) terrain {
@@ -24,6 +26,9 @@ func newTerrain(source *Source) terrain {
 	}
 	for cell := range t.open {
 		t.updateExits(cell)
+	}
+	if source.costsDigest != 0 {
+		t.loadCosts(source.cost)
 	}
 	return t
 }
@@ -44,7 +49,8 @@ func (t *terrain) allows(cell int, m move) bool { return t.exits[cell]>>m&1 != 0
 // estimate never exceeds the cost of the shortest path between two cells.
 func (t *terrain) estimate(from, to int) uint64 {
 	a, b := t.point(from), t.point(to)
-	return octile(a.X-b.X, a.Y-b.Y)
+	h := t.heuristic(&landmarks{}, to)
+	return h.estimate(from, a.X-b.X, a.Y-b.Y)
 }
 
 func (t *terrain) updateExits(cell int) {
