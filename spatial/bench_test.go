@@ -117,6 +117,7 @@ func BenchmarkSpace(b *testing.B) {
 			hits.Reset()
 			s.Near(&hits, all.xs[i], all.ys[i], radius)
 		})
+		run("step", func(i int) { s.Set(all.entities[i/16*16], all.xs[i/16*16]+float64(i%16), all.ys[i/16*16]) })
 		run("nearest", func(i int) { s.Nearest(all.xs[i], all.ys[i], 1000, all.entities[i]) })
 	}
 }

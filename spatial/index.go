@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/ncsrun/ncs/ecs"
 )
 
 // cellKey is a cell's row in the high half and column in the low half, so keys
@@ -39,6 +37,10 @@ func cellAt(x, y, perUnit float64) cellKey { return newCellKey(line(x, perUnit),
 // box is a range of cells, its edges included.
 type box struct{ left, right, top, bottom int }
 
+func (b box) holds(cell cellKey) bool {
+	return cell.column() >= b.left && cell.column() <= b.right && cell.row() >= b.top && cell.row() <= b.bottom
+}
+
 func (b box) intersection(other box) box {
 	return box{max(b.left, other.left), min(b.right, other.right), max(b.top, other.top), min(b.bottom, other.bottom)}
 }
@@ -54,7 +56,9 @@ type cellIndex struct {
 	starts []uint32
 	cells  []cellKey
 
-	byEntity []uint64 // entity index<<32 | slot, ascending
+	byEntity  []uint64 // entity index<<32 | place, ascending
+	ranges    []uint32 // where in byEntity each range of 1<<rangeBits indices starts
+	rangeBits int
 
 	stagedCells  []cellKey
 	order, spare []uint64
@@ -63,7 +67,7 @@ type cellIndex struct {
 func (c *cellIndex) build(staged *points, perUnit float64) {
 	c.assignCells(staged, perUnit)
 	c.resize(len(c.byEntity))
-	c.starts, c.cells = c.starts[:0], c.cells[:0]
+	c.starts, c.cells, c.ranges = c.starts[:0], c.cells[:0], c.ranges[:0]
 	if len(c.byEntity) == 0 {
 		return
 	}
@@ -96,8 +100,8 @@ func (c *cellIndex) assignCells(staged *points, perUnit float64) {
 	c.byEntity, c.bounds = list, bounds
 }
 
-// place copies the member of this rank in byEntity into its slot.
-func (c *cellIndex) place(staged *points, rank int, slot uint32) {
+// fillSlot copies the member of this rank in byEntity into its slot.
+func (c *cellIndex) fillSlot(staged *points, rank int, slot uint32) {
 	from := uint32(c.byEntity[rank])
 	c.entities[slot], c.xs[slot], c.ys[slot] = staged.entities[from], staged.xs[from], staged.ys[from]
 	c.byEntity[rank] += uint64(slot) - uint64(from)
@@ -118,7 +122,7 @@ func (c *cellIndex) buildDense(staged *points, columns, rows int) {
 	runningTotals(starts)
 	for rank, entry := range c.byEntity {
 		next := &starts[number(entry)+1]
-		c.place(staged, rank, *next)
+		c.fillSlot(staged, rank, *next)
 		*next++
 	}
 	c.starts = starts
@@ -147,7 +151,7 @@ func (c *cellIndex) buildSparse(staged *points) {
 	c.cells = resized(c.cells, len(c.order))
 	for slot, entry := range c.order {
 		c.cells[slot] = cellOf(uint32(entry))
-		c.place(staged, int(uint32(entry)), uint32(slot))
+		c.fillSlot(staged, int(uint32(entry)), uint32(slot))
 	}
 }
 
@@ -173,20 +177,6 @@ func sortByHighHalf(list, spare []uint64) (sorted, unused []uint64) {
 		list, spare = spare, list
 	}
 	return list, spare
-}
-
-// remove reports whether e was there. O(log n).
-func (c *cellIndex) remove(e ecs.Entity) bool {
-	rank, _ := slices.BinarySearch(c.byEntity, uint64(e.Index())<<32)
-	if rank == len(c.byEntity) {
-		return false
-	}
-	slot := uint32(c.byEntity[rank])
-	if c.entities[slot] != e || math.IsNaN(c.xs[slot]) {
-		return false
-	}
-	c.xs[slot] = math.NaN()
-	return true
 }
 
 // runs walks the slots within a box, one row of cells at a time.

@@ -36,61 +36,101 @@ func (s *Space) cover(x, y, radius float64) (circle, box) {
 	if math.IsInf(query.squared, 1) {
 		return query, box{right: lastLine, bottom: lastLine}
 	}
-	// The margins allow for squares that round down or underflow to 0.
-	reach := float64(math.Abs(radius)*(1+1e-12)) + 1e-150
+	reach := reachOf(radius)
 	return query, box{line(x-reach, s.perUnit), line(x+reach, s.perUnit), line(y-reach, s.perUnit), line(y+reach, s.perUnit)}
 }
 
-// recentIn returns the recently set members in a box's rows.
-func (s *Space) recentIn(area box) []member {
-	if len(s.recent) == 0 {
-		return nil
-	}
-	from, _ := slices.BinarySearchFunc(s.recent, member{cell: newCellKey(area.left, area.top)}, compareMembers)
-	count, _ := slices.BinarySearchFunc(s.recent[from:], member{cell: newCellKey(area.right, area.bottom) + 1}, compareMembers)
-	return s.recent[from : from+count]
+// reachOf adds margins for squares that round down or underflow to 0.
+func reachOf(radius float64) float64 { return float64(math.Abs(radius)*(1+1e-12)) + 1e-150 }
+
+// placesOnStack is how many hits a query can sort without allocating.
+const placesOnStack = 128
+
+// sortPlaces puts members in neighbour order, which is that of the index's slots.
+func (s *Space) sortPlaces(places []uint32) {
+	slices.SortFunc(places, func(a, b uint32) int {
+		if int(max(a, b)) < len(s.index.entities) {
+			return int(a) - int(b)
+		}
+		return compareMembers(s.memberAt(a), s.memberAt(b))
+	})
 }
 
 // Near appends to hits every member with dx*dx + dy*dy <= radius*radius. It
 // costs what the cells under the circle hold.
 func (s *Space) Near(hits *Hits, x, y, radius float64) {
-	query, area := s.cover(x, y, radius)
-	recent := s.recentIn(area)
-	for run := s.index.runsIn(area); run.next(); {
-		from := run.from
-		// Weave in the recent members that belong within this run.
-		for ; len(recent) > 0 && from < run.to; from++ {
-			if px, py := s.index.xs[from], s.index.ys[from]; query.holds(px, py) {
-				next := member{cellAt(px, py, s.perUnit), s.index.entities[from], px, py}
-				for ; len(recent) > 0 && compareMembers(recent[0], next) < 0; recent = recent[1:] {
-					hits.offer(query, recent[0])
-				}
-				hits.offer(query, next)
-			}
-		}
-		hits.offerRun(query, s.index.entities[from:run.to], s.index.xs[from:run.to], s.index.ys[from:run.to])
+	if x, y = s.torus.wrap(x, y); s.torus.crosses(x, y, radius) {
+		s.nearAcrossEdges(hits, x, y, radius)
+		return
 	}
-	for _, m := range recent {
-		hits.offer(query, m)
+	query, area := s.cover(x, y, radius)
+	if s.overflow.count > 0 {
+		s.nearMerged(hits, query, area)
+		return
+	}
+	for run := s.index.runsIn(area); run.next(); {
+		hits.offerRun(query, &s.index.points, run.from, run.to)
 	}
 }
 
-func (h *Hits) offer(query circle, m member) {
-	if query.holds(m.x, m.y) {
-		h.Entities, h.DX, h.DY = append(h.Entities, m.entity), append(h.DX, m.x-query.x), append(h.DY, m.y-query.y)
+// nearMerged puts each hit from the overflow where it belongs among those of the index.
+func (s *Space) nearMerged(hits *Hits, query circle, area box) {
+	var buffer [placesOnStack]uint32
+	places, c := buffer[:0], &s.index
+	s.overflow.each(area, func(node uint32, m *member) {
+		if query.holds(m.x, m.y) {
+			places = append(places, uint32(len(c.entities))+node)
+		}
+	})
+	s.sortPlaces(places)
+	for run := c.runsIn(area); run.next(); {
+		from := run.from
+		for ; len(places) > 0; places = places[1:] {
+			m := s.memberAt(places[0])
+			after := s.firstAfter(m, from, run.to)
+			if after == run.to {
+				break
+			}
+			hits.offerRun(query, &c.points, from, after)
+			hits.add(m.entity, m.x-query.x, m.y-query.y)
+			from = after
+		}
+		hits.offerRun(query, &c.points, from, run.to)
 	}
+	for _, place := range places {
+		m := s.memberAt(place)
+		hits.add(m.entity, m.x-query.x, m.y-query.y)
+	}
+}
+
+// firstAfter returns the first slot of a run whose member comes after m, or else to.
+func (s *Space) firstAfter(m member, from, to int) int {
+	c := &s.index
+	if from < to && line(c.ys[from], s.perUnit) < m.cell.row() {
+		return to // a run lies in one row
+	}
+	for ; from < to; from++ {
+		if cell := cellAt(c.xs[from], c.ys[from], s.perUnit); !math.IsNaN(c.xs[from]) && (cell > m.cell || cell == m.cell && c.entities[from] > m.entity) {
+			break
+		}
+	}
+	return from
+}
+
+func (h *Hits) add(e ecs.Entity, dx, dy float64) {
+	h.Entities, h.DX, h.DY = append(h.Entities, e), append(h.DX, dx), append(h.DY, dy)
 }
 
 // offerRun writes every candidate and keeps the hits, as a branch on each
 // would be mispredicted about half the time.
-func (h *Hits) offerRun(query circle, entities []ecs.Entity, xs, ys []float64) {
+func (h *Hits) offerRun(query circle, p *points, from, to int) {
+	entities, xs, ys := p.entities[from:to], p.xs[from:to], p.ys[from:to]
 	count := len(h.Entities)
 	end := count + len(entities)
 	if end > min(cap(h.Entities), cap(h.DX), cap(h.DY)) {
 		h.Entities, h.DX, h.DY = slices.Grow(h.Entities, len(entities)), slices.Grow(h.DX, len(entities)), slices.Grow(h.DY, len(entities))
 	}
 	found, dxs, dys := h.Entities[:end], h.DX[:end], h.DY[:end]
-	xs, ys = xs[:len(entities)], ys[:len(entities)]
 	for i, e := range entities {
 		dx, dy := xs[i]-query.x, ys[i]-query.y
 		found[count], dxs[count], dys[count] = e, dx, dy
@@ -108,17 +148,19 @@ func oneIf(condition bool) int {
 
 // Count is the number of hits that [Space.Near] would give.
 func (s *Space) Count(x, y, radius float64) int {
-	query, area := s.cover(x, y, radius)
 	count := 0
+	if x, y = s.torus.wrap(x, y); s.torus.crosses(x, y, radius) {
+		s.eachAcrossEdges(x, y, radius, func(uint32, float64) { count++ })
+		return count
+	}
+	query, area := s.cover(x, y, radius)
 	for run := s.index.runsIn(area); run.next(); {
 		ys := s.index.ys[run.from:run.to]
 		for i, px := range s.index.xs[run.from:run.to] {
 			count += oneIf(query.holds(px, ys[i]))
 		}
 	}
-	for _, m := range s.recentIn(area) {
-		count += oneIf(query.holds(m.x, m.y))
-	}
+	s.overflow.each(area, func(_ uint32, m *member) { count += oneIf(query.holds(m.x, m.y)) })
 	return count
 }
 
@@ -127,16 +169,19 @@ func (s *Space) Count(x, y, radius float64) int {
 // circles, so a generous radius costs little when someone is close.
 func (s *Space) Nearest(x, y, radius float64, except ecs.Entity) (nearest ecs.Entity, distance float64, ok bool) {
 	radius = math.Abs(radius)
+	x, y = s.torus.wrap(x, y)
 	for reach := 1 / s.perUnit; ; {
 		query, area := s.cover(x, y, min(reach, radius))
 		best := candidate{squared: query.squared, except: except}
-		for run := s.index.runsIn(area); run.next(); {
-			for slot := run.from; slot < run.to; slot++ {
-				best.offer(s.index.entities[slot], squaredLength(s.index.xs[slot]-x, s.index.ys[slot]-y))
+		if s.torus.crosses(x, y, min(reach, radius)) {
+			s.eachAcrossEdges(x, y, min(reach, radius), func(place uint32, squared float64) { best.offer(s.entityAt(place), squared) })
+		} else {
+			for run := s.index.runsIn(area); run.next(); {
+				for slot := run.from; slot < run.to; slot++ {
+					best.offer(s.index.entities[slot], squaredLength(s.index.xs[slot]-x, s.index.ys[slot]-y))
+				}
 			}
-		}
-		for _, m := range s.recentIn(area) {
-			best.offer(m.entity, squaredLength(m.x-x, m.y-y))
+			s.overflow.each(area, func(_ uint32, m *member) { best.offer(m.entity, squaredLength(m.x-x, m.y-y)) })
 		}
 		switch {
 		case best.entity != 0:

@@ -3,10 +3,12 @@ package spatial
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/slack"
 )
 
 // Space indexes entities by position.
@@ -16,17 +18,20 @@ import (
 // order they were given in, nor on whether Build or Set put them there.
 //
 // Queries may run on several goroutines; every other method needs the space to
-// itself. Once its buffers have grown, nothing allocates.
+// itself. Once its buffers have grown, it seldom allocates.
 type Space struct {
 	perUnit float64 // cells in one unit of distance
 
-	staged points
-	index  cellIndex
+	torus torus
 
-	// Members set since the last build, in neighbour order, and their cells.
-	recent      []member
-	recentCells map[ecs.Entity]cellKey
-	removed     int // from the index since the last build
+	staged points // what Add has been given since Reset
+	index  cellIndex
+	gauge  slack.Gauge
+
+	// What Set and Remove have done since the last build.
+	overflow  overflow
+	newcomers map[ecs.Entity]uint32 // the places of members that index.byEntity lacks
+	removed   int                   // from the index
 }
 
 // points holds members as columns.
@@ -46,12 +51,6 @@ func (p *points) add(e ecs.Entity, x, y float64) {
 // resized keeps the memory but not the contents.
 func resized[T any](list []T, size int) []T { return slices.Grow(list[:0], size)[:size] }
 
-type member struct {
-	cell   cellKey
-	entity ecs.Entity
-	x, y   float64
-}
-
 func compareMembers(a, b member) int {
 	return cmp.Or(cmp.Compare(a.cell, b.cell), cmp.Compare(a.entity, b.entity))
 }
@@ -62,7 +61,7 @@ func NewSpace(cellSize float64) (*Space, error) {
 	if !(cellSize > 0) || math.IsInf(cellSize, 1) {
 		return nil, fmt.Errorf("the cell size must be a finite number above 0, not %v", cellSize)
 	}
-	return &Space{perUnit: min(1/cellSize, math.MaxFloat64), recentCells: map[ecs.Entity]cellKey{}}, nil
+	return &Space{perUnit: min(1/cellSize, math.MaxFloat64), newcomers: map[ecs.Entity]uint32{}}, nil
 }
 
 // Reset starts a rebuild: call Add for each run of members, then Build, with
@@ -79,50 +78,35 @@ func (s *Space) Add(entities []ecs.Entity, xs, ys []float64) {
 
 // Build replaces the members with those added since Reset. O(n).
 func (s *Space) Build() {
+	if s.torus.width != 0 {
+		for i, x := range s.staged.xs {
+			s.staged.xs[i], s.staged.ys[i] = s.torus.wrap(x, s.staged.ys[i])
+		}
+	}
 	s.index.build(&s.staged, s.perUnit)
-	s.recent, s.removed = s.recent[:0], 0
-	clear(s.recentCells)
+	s.gauge.Use(len(s.staged.entities))
+	s.overflow.reset()
+	clear(s.newcomers)
+	s.removed = 0
 }
 
-// Set inserts a member or moves it, at once. O(√n) amortised: to move many, rebuild.
-func (s *Space) Set(e ecs.Entity, x, y float64) {
-	s.Remove(e)
-	if math.IsNaN(x) || math.IsNaN(y) {
-		return
-	}
-	added := member{cellAt(x, y, s.perUnit), e, x, y}
-	position, _ := slices.BinarySearchFunc(s.recent, added, compareMembers)
-	s.recent = slices.Insert(s.recent, position, added)
-	s.recentCells[e] = added.cell
-	// This limit balances the cost of inserting above against that of rebuilding.
-	if len(s.recent) > 64+8*int(math.Sqrt(float64(len(s.index.entities)))) {
-		s.rebuild()
-	}
-}
-
-// Remove takes out e, if it is a member. O(√n) amortised.
-func (s *Space) Remove(e ecs.Entity) {
-	if cell, found := s.recentCells[e]; found {
-		position, _ := slices.BinarySearchFunc(s.recent, member{cell: cell, entity: e}, compareMembers)
-		s.recent = slices.Delete(s.recent, position, position+1)
-		delete(s.recentCells, e)
-	} else if s.index.remove(e) {
-		if s.removed++; s.removed > 64+len(s.index.entities)/2 {
-			s.rebuild()
+// Trim gives back memory that has been mostly unused since the last call, so call
+// it every few seconds. A space that has had to grow again waits longer. It
+// costs at most a copy of the members.
+func (s *Space) Trim() {
+	c, o := &s.index, &s.overflow
+	const bytesPerMember = 80
+	capacity := max(cap(c.entities), cap(s.staged.entities))
+	if keep := s.gauge.Review(len(c.entities), capacity, bytesPerMember); keep < capacity {
+		s.staged, s.newcomers = points{}, maps.Collect(maps.All(s.newcomers))
+		*c = cellIndex{
+			points: points{copied(c.entities, keep), copied(c.xs, keep), copied(c.ys, keep)}, bounds: c.bounds,
+			starts: copied(c.starts, 0), cells: copied(c.cells, 0), byEntity: copied(c.byEntity, keep),
 		}
+		o.nodes, o.buckets = copied(o.nodes, 0), copied(o.buckets, 0)
 	}
 }
 
-// rebuild folds the changes into the index.
-func (s *Space) rebuild() {
-	s.Reset()
-	for slot, x := range s.index.xs {
-		if !math.IsNaN(x) {
-			s.staged.add(s.index.entities[slot], x, s.index.ys[slot])
-		}
-	}
-	for _, m := range s.recent {
-		s.staged.add(m.entity, m.x, m.y)
-	}
-	s.Build()
+func copied[T any](list []T, capacity int) []T {
+	return append(make([]T, 0, max(len(list), capacity)), list...)
 }

@@ -49,13 +49,35 @@ func coordinates(random *rand.Rand, spread float64, extremeShare int) func() flo
 	}
 }
 
+// shortestWayRound tries all three ways. It also returns to, wrapped.
+func shortestWayRound(from, to, side float64) (offset, at float64) {
+	modulo := func(x float64) float64 {
+		if x = math.Mod(x, side); x < 0 {
+			return math.Mod(x+side, side)
+		}
+		return x
+	}
+	direct := modulo(to) - modulo(from)
+	offset = direct
+	for _, round := range []float64{direct - side, direct + side} {
+		if math.Abs(round) < math.Abs(offset) {
+			offset = round
+		}
+	}
+	return offset, modulo(to)
+}
+
 func checkAgainstBruteForce(t rapid.TB, s *Space, all *points, x, y, radius float64, except ecs.Entity) {
 	var inside []member
 	nearest, lowest := ecs.Entity(0), 0.0
 	for i, e := range all.entities {
-		dx, dy := all.xs[i]-x, all.ys[i]-y
+		dx, dy, px, py := all.xs[i]-x, all.ys[i]-y, all.xs[i], all.ys[i]
+		if s.torus.width != 0 {
+			dx, px = shortestWayRound(x, px, s.torus.width)
+			dy, py = shortestWayRound(y, py, s.torus.height)
+		}
 		if squared := float64(dx*dx) + float64(dy*dy); squared <= radius*radius {
-			inside = append(inside, member{cellAt(all.xs[i], all.ys[i], s.perUnit), e, dx, dy})
+			inside = append(inside, member{cellAt(px, py, s.perUnit), e, dx, dy})
 			if e != except && (nearest == 0 || squared < lowest) {
 				nearest, lowest = e, squared
 			}
@@ -79,13 +101,21 @@ func checkAgainstBruteForce(t rapid.TB, s *Space, all *points, x, y, radius floa
 	}
 }
 
-func TestSpacesMatchBruteForce(t *testing.T) {
+func TestSpacesMatchBruteForce(t *testing.T) { checkSpaces(t, false) }
+
+func TestWrappedSpacesMatchBruteForce(t *testing.T) { checkSpaces(t, true) }
+
+func checkSpaces(t *testing.T, wrap bool) {
 	rapid.Check(t, func(t *rapid.T) {
 		random := seeded(rapid.Uint64().Draw(t, "seed"))
 		spread := []float64{0, 6, 60, 3000, 1e7}[random.IntN(5)]
 		draw := coordinates(random, spread, []int{0, 0, 2, 40}[random.IntN(4)])
 		radii := coordinates(random, []float64{10, spread, 3 * spread}[random.IntN(3)], 10)
-		s := must(NewSpace([]float64{8, 8, 1, 0.3, 1000, 5e-324, 1e300}[random.IntN(7)]))
+		cell := []float64{8, 8, 1, 0.3, 1000, 5e-324, 1e300}[random.IntN(7)]
+		s := must(NewSpace(cell))
+		if sides := []float64{1, 10, 25.3, 64, 1 + spread}; wrap {
+			s = must(NewWrappedSpace(cell, sides[random.IntN(5)], sides[random.IntN(5)]))
+		}
 		all := crowd(1+random.IntN(400), draw)
 		for range 3 {
 			// Runs of one, in any order, with some left out.
@@ -98,6 +128,7 @@ func TestSpacesMatchBruteForce(t *testing.T) {
 				}
 			}
 			s.Build()
+			s.Trim()
 			removals := random.IntN(11)
 			for range 40 {
 				i := random.IntN(len(all.entities))
@@ -107,6 +138,9 @@ func TestSpacesMatchBruteForce(t *testing.T) {
 					if i = random.IntN(len(all.entities)); random.IntN(10) < removals {
 						all.xs[i] = math.NaN()
 						s.Remove(all.entities[i])
+					} else if random.IntN(3) == 0 {
+						all.xs[i] += random.Float64()
+						s.Set(all.entities[i], all.xs[i], all.ys[i])
 					} else {
 						all.xs[i], all.ys[i] = draw(), draw()
 						s.Set(all.entities[i], all.xs[i], all.ys[i])
@@ -147,6 +181,43 @@ func TestRemoveTellsAnEntityFromItsHeir(t *testing.T) {
 	s := heir.fill(must(NewSpace(8)))
 	s.Remove(first)
 	checkAgainstBruteForce(t, s, &heir, 0, 0, 5, 0)
+}
+
+func TestAnHeirCanJoinBeforeItsForebearLeaves(t *testing.T) {
+	world := ecs.NewWorld()
+	old := points{[]ecs.Entity{must(world.Spawn())}, []float64{1}, []float64{1}}
+	s := old.fill(must(NewSpace(8)))
+	world.Despawn(old.entities[0])
+	heir := points{[]ecs.Entity{must(world.Spawn())}, []float64{2}, []float64{2}}
+	s.Set(heir.entities[0], 30, 30)
+	s.Remove(old.entities[0])
+	s.Set(heir.entities[0], 2, 2)
+	checkAgainstBruteForce(t, s, &heir, 0, 0, 100, 0)
+}
+
+func TestMemoryGoesBackAfterALastingFallOnly(t *testing.T) {
+	all, s := crowd(20_000, uniform(1000)), must(NewSpace(8))
+	few := points{all.entities[:100], all.xs[:100], all.ys[:100]}
+	shrinks := func() bool {
+		before := cap(s.index.xs)
+		s.Trim()
+		return cap(s.index.xs) < before
+	}
+	all.fill(s)
+	if few.fill(s); shrinks() {
+		t.Fatal("it shrank in the period of its peak")
+	}
+	few.xs[0] = 500
+	s.Set(few.entities[0], few.xs[0], few.ys[0])
+	if !shrinks() || cap(s.index.xs) > 200 || cap(s.staged.xs)+cap(s.index.stagedCells) > 0 {
+		t.Fatal("it kept its memory")
+	}
+	s.Set(few.entities[1], few.xs[1], few.ys[1])
+	checkAgainstBruteForce(t, s, &few, 500, 500, 400, 0)
+	all.fill(s)
+	if few.fill(s); shrinks() || shrinks() || shrinks() {
+		t.Fatal("it shrank as soon as before, though it had to grow again")
+	}
 }
 
 func TestCellSizeMustBePositiveAndFinite(t *testing.T) {
