@@ -10,11 +10,12 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// maxCost leaves a search's 64-bit sums some bits for the cheap cells.
-const maxCost = 1e9
+// MaxCost is the highest cost of a cell. It leaves a search's 64-bit sums some
+// bits for the cheap cells.
+const MaxCost = 1e9
 
 func checkCost(cost float64) error {
-	if !(cost > 0 && cost <= maxCost) {
+	if !(cost > 0 && cost <= MaxCost) {
 		return fmt.Errorf("a cost must be above 0 and at most 1e9, not %v", cost)
 	}
 	return nil

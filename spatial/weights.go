@@ -86,7 +86,7 @@ func (w *weights) cellCost(cell int) float64 {
 
 // loadCosts gives the terrain its weights. O(cells).
 func (t *terrain) loadCosts(costAt func(x, y int) float64) {
-	t.weights = weights{costs: make([]float64, len(t.open)), uniform: make([]bool, len(t.open)), counts: map[float64]int{}, lowest: maxCost}
+	t.weights = weights{costs: make([]float64, len(t.open)), uniform: make([]bool, len(t.open)), counts: map[float64]int{}, lowest: MaxCost}
 	for y := range t.height {
 		row := t.costs[t.cell(0, y):][:t.width]
 		for x := range row {
