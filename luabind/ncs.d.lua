@@ -150,6 +150,7 @@ function ncs.count() end
 ---@field changed_any? ncs.Components At least one added or assigned to since the last run.
 ---@field arena? ncs.Arena Only its members, in its order.
 ---@field sample? integer So many distinct matches, at random.
+---@field shuffle? boolean Visit in a new random order at each run.
 
 ---@class ncs.SystemSpec: ncs.QuerySpec
 ---@field event? ncs.Event `fn(event)` for each event, instead of a query.
@@ -323,8 +324,17 @@ function Arena:stats() end
 ---@field height integer
 local Grid = {}
 
+---Give one of file, rows, and width with height.
+---@class ncs.GridSource
+---@field file? string A Moving AI .map, rows of text, or a Tiled .tmx or .tmj.
+---@field rows? string[]|string
+---@field width? integer
+---@field height? integer
+---@field costs? table<string, number> These characters are walkable, at that cost. Others cost 1.
+---@field walls? string|string[] The layers of a Tiled map whose tiles are walls.
+
 ---@param name string
----@param source { file: string }|{ rows: string[]|string }|{ width: integer, height: integer }
+---@param source ncs.GridSource
 ---@return ncs.Grid
 function ncs.grid(name, source) end
 
@@ -345,7 +355,7 @@ function Grid:set_walkable(x, y, walkable) end
 ---@return string?
 function Grid:char(x, y) end
 
----The length of a shortest path, or nil if there is no way.
+---The cost of a cheapest path, or nil if there is no way.
 ---@param x number
 ---@param y number
 ---@param gx number
@@ -353,7 +363,7 @@ function Grid:char(x, y) end
 ---@return number?
 function Grid:distance(x, y, gx, gy) end
 
----A shortest path with both ends, or nil if there is no way.
+---A cheapest path with both ends, or nil if there is no way.
 ---@param x number
 ---@param y number
 ---@param gx number
@@ -362,7 +372,7 @@ function Grid:distance(x, y, gx, gy) end
 ---@return number distance
 function Grid:path(x, y, gx, gy) end
 
----The next step of a shortest path: 0, 0 at the goal, nil if there is no way.
+---The next step of a cheapest path: 0, 0 at the goal, nil if there is no way.
 ---@param x number
 ---@param y number
 ---@param gx number
@@ -371,7 +381,112 @@ function Grid:path(x, y, gx, gy) end
 ---@return integer dy
 function Grid:direction(x, y, gx, gy) end
 
+---What it costs to cross a cell, or nil for a wall.
+---@param x number
+---@param y number
+---@return number?
+function Grid:cost(x, y) end
+
+---Queued inside a pass. A wall stays a wall.
+---@param x number
+---@param y number
+---@param cost number Above 0, and at most 1e9.
+function Grid:set_cost(x, y, cost) end
+
+---Whether no wall stands between the centres of two cells. The end cells never block.
+---@param x number
+---@param y number
+---@param x2 number
+---@param y2 number
+---@return boolean
+function Grid:sees(x, y, x2, y2) end
+
+---The nearest walkable cell, or nil if there is none.
+---@param x number
+---@param y number
+---@return integer? x
+---@return integer y
+function Grid:nearest_walkable(x, y) end
+
+---@alias ncs.TiledProperties table<string, any>
+
+---@class ncs.TiledTile
+---@field class string
+---@field properties ncs.TiledProperties
+
+---@class ncs.TiledObject
+---@field id integer
+---@field name string
+---@field class string
+---@field properties ncs.TiledProperties
+---@field x number The left edge, in cells.
+---@field y number The top edge, in cells.
+---@field width number
+---@field height number
+---@field rotation number Degrees, clockwise.
+---@field gid? integer The tile of a tile object.
+---@field points? { x: number, y: number }[] The corners of a polygon or polyline, in the map's cells.
+
+---@class ncs.TiledLayer
+---@field tiles? integer[] The gid of cell x, y is at y * width + x + 1. 0 is no tile.
+---@field objects? ncs.TiledObject[]
+---@field properties ncs.TiledProperties
+
+---@class ncs.TiledMap
+---@field width integer
+---@field height integer
+---@field tile_width integer
+---@field tile_height integer
+---@field tiles table<integer, ncs.TiledTile> By gid.
+---@field layers table<string, ncs.TiledLayer>
+---@field properties ncs.TiledProperties
+
+---Reads an orthogonal, finite .tmx or .tmj map as plain data.
+---@param path string
+---@return ncs.TiledMap
+function ncs.tiled(path) end
+
+---@class ncs.CellsSpec
+---@field width? integer
+---@field height? integer
+---@field grid? ncs.Grid Stands for width and height.
+---@field default? number|boolean|ncs.FieldType Declares the type too. Default 0.
+---@field wrap? boolean Join opposite edges.
+
+---One value for each cell. Cells count from 0, and coordinates are floored.
+---@class ncs.Cells
+---@field width integer
+---@field height integer
+local Cells = {}
+
+---@param name string
+---@param spec ncs.CellsSpec
+---@return ncs.Cells
+function ncs.cells(name, spec) end
+
+---The cell's value, or nil outside.
+---@param x number
+---@param y number
+---@return any
+function Cells:get(x, y) end
+
+---Happens at once, in a pass too. An error outside.
+---@param x number
+---@param y number
+---@param value number|boolean|string|nil
+function Cells:set(x, y, value) end
+
+---Happens at once, in a pass too. An error outside.
+---@param x number
+---@param y number
+---@param amount number
+function Cells:add(x, y, amount) end
+
+---@param value number|boolean|string|nil
+function Cells:fill(value) end
+
 ---@class ncs.SpaceSpec: ncs.FilterSpec
+---@field wrap? number[]|{ width: number, height: number } The width and height of a torus.
 ---@field cell? number Best near the usual radius. Default 8.
 
 ---@class ncs.Space

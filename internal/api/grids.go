@@ -2,11 +2,13 @@ package api
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/plain"
 	"github.com/ncsrun/ncs/internal/sim"
+	"github.com/ncsrun/ncs/internal/tiled"
 	"github.com/ncsrun/ncs/spatial"
 )
 
@@ -30,40 +32,85 @@ func (m *Module) declareGrid(c call) int {
 	return c.result(userdata(grid, m.class("grid", members, nil)))
 }
 
+// gridSpec is the keys of a grid's source.
+type gridSpec struct {
+	file          *string
+	rows, walls   []string
+	width, height int
+	costs         map[rune]float64
+}
+
 func (m *Module) gridSource(c call) (*spatial.Source, error) {
-	var file *string
-	var rows []string
-	var width, height int
+	var spec gridSpec
 	c.readOptions(c.Get(2), options{
-		"file":   func(key string, value lua.LValue) { file = new(c.text(value, key)) },
-		"rows":   listOption(c, &rows, c.text),
-		"width":  func(key string, value lua.LValue) { width = c.whole(value, key, 1) },
-		"height": func(key string, value lua.LValue) { height = c.whole(value, key, 1) },
+		"file":   func(key string, value lua.LValue) { spec.file = new(c.text(value, key)) },
+		"rows":   listOption(c, &spec.rows, c.text),
+		"width":  func(key string, value lua.LValue) { spec.width = c.whole(value, key, 1) },
+		"height": func(key string, value lua.LValue) { spec.height = c.whole(value, key, 1) },
+		"walls":  listOption(c, &spec.walls, c.text),
+		"costs":  unlessFalse(func(key string, value lua.LValue) { spec.costs = c.costs(c.table(value, key)) }),
 	}, nil)
-	switch sized := width > 0 || height > 0; {
-	case file != nil && rows == nil && !sized:
-		data, err := m.State.ReadFile(*file)
+	sized := spec.width > 0 || spec.height > 0
+	switch {
+	case spec.file != nil && (spec.rows != nil || sized), spec.rows != nil && sized,
+		spec.file == nil && spec.rows == nil && (spec.width == 0 || spec.height == 0):
+		c.fail(`give exactly one of { file = "level.map" }, { rows = { "..#", ... } } and { width = w, height = h }`)
+	case spec.walls != nil && spec.file == nil:
+		c.fail(`walls names the layers of a Tiled map, so it goes with a file such as "level.tmx"`)
+	case spec.walls != nil || spec.file != nil && tiled.IsMap(*spec.file):
+		if spec.costs != nil {
+			c.fail(`costs goes by characters, which a Tiled map lacks; give its tiles the property "cost"`)
+		}
+		level, err := tiled.Read(*spec.file, m.State.ReadFile)
+		c.check(err)
+		return level.Source(spec.walls)
+	}
+	source, err := m.textSource(c, spec)
+	if err != nil || spec.costs == nil {
+		return source, err
+	}
+	return source.WithCosts(spec.costs)
+}
+
+func (m *Module) textSource(c call, spec gridSpec) (*spatial.Source, error) {
+	switch {
+	case spec.file != nil:
+		data, err := m.State.ReadFile(*spec.file)
 		if err != nil {
 			return nil, err
 		}
-		source, err := spatial.ParseMap(*file, data)
+		source, err := spatial.ParseMap(*spec.file, data)
 		if err == nil {
-			m.warnOfBlankMap(*file, data, source)
+			m.warnOfBlankMap(*spec.file, data, source)
 		}
 		return source, err
-	case file == nil && rows != nil && !sized:
+	case len(spec.rows) == 1:
 		// A long string holds several rows, and ends in a line break before its ]].
-		if len(rows) == 1 {
-			rows = strings.Split(strings.TrimSuffix(rows[0], "\n"), "\n")
-			if len(rows) > 1 {
-				m.warnOfBlankRows(c.position().String(), rows)
-			}
+		rows := strings.Split(strings.TrimSuffix(spec.rows[0], "\n"), "\n")
+		if len(rows) > 1 {
+			m.warnOfBlankRows(c.position().String(), rows)
 		}
 		return spatial.FromRows(rows)
-	case file != nil || rows != nil || width == 0 || height == 0:
-		c.fail(`give exactly one of { file = "level.map" }, { rows = { "..#", ... } } and { width = w, height = h }`)
+	case spec.rows != nil:
+		return spatial.FromRows(spec.rows)
 	}
-	return spatial.OpenGround(width, height)
+	return spatial.OpenGround(spec.width, spec.height)
+}
+
+func (c call) costs(table *lua.LTable) map[rune]float64 {
+	costs := map[rune]float64{}
+	for key, value := range plain.Entries(table) {
+		text, _ := key.(lua.LString)
+		char, size := utf8.DecodeRuneInString(string(text))
+		if size == 0 || size != len(text) {
+			c.fail(`each key of costs must be one character, as in { ["~"] = 4 }, not %s`, sim.Show(key))
+		}
+		if size == 1 {
+			char = rune(text[0]) // a byte of a legacy encoding is a cell too
+		}
+		costs[char] = c.number(value, "the cost of "+sim.Show(key))
+	}
+	return costs
 }
 
 // cell reads the coordinates at arguments first and first+1.
@@ -71,7 +118,7 @@ func (c call) cell(first int) (x, y int) {
 	return spatial.Floor(c.number(c.Get(first), "each coordinate")), spatial.Floor(c.number(c.Get(first+1), "each coordinate"))
 }
 
-// journey reads the arguments of distance, direction and path.
+// journey reads the arguments of distance, direction, path and sees.
 func (c call) journey() (cells *spatial.Grid, from, to spatial.Point) {
 	cells = self[*sim.Grid](c).Cells
 	from.X, from.Y = c.cell(2)
@@ -86,6 +133,28 @@ func (m *Module) openGrids() {
 			grid, w := self[*sim.Grid](c), m.live(c)
 			c.check(grid.SetWalkable(w, c.number(c.Get(2), "x"), c.number(c.Get(3), "y"), c.boolean(c.Get(4), "the last argument")))
 			return 0
+		},
+		"cost": func(c call) int {
+			if cost, ok := self[*sim.Grid](c).Cells.Cost(c.cell(2)); ok {
+				return c.result(lua.LNumber(cost))
+			}
+			return c.result(lua.LNil)
+		},
+		"set_cost": func(c call) int {
+			grid, w := self[*sim.Grid](c), m.live(c)
+			x, y := c.point()
+			c.check(grid.SetCost(w, x, y, c.number(c.Get(4), "the cost")))
+			return 0
+		},
+		"sees": func(c call) int {
+			cells, from, to := c.journey()
+			return c.result(lua.LBool(cells.Sees(from.X, from.Y, to.X, to.Y)))
+		},
+		"nearest_walkable": func(c call) int {
+			if cell, ok := self[*sim.Grid](c).Cells.NearestWalkable(c.point()); ok {
+				return c.result(lua.LNumber(cell.X), lua.LNumber(cell.Y))
+			}
+			return c.result(lua.LNil)
 		},
 		"char": func(c call) int {
 			if char, inside := self[*sim.Grid](c).Cells.Source().Char(c.cell(2)); inside {

@@ -32,6 +32,7 @@ func (c call) queryOptions(q *sim.Query) options {
 	known["changed_any"] = listOption(c, &q.ChangedAny, c.component)
 	known["arena"] = unlessFalse(func(key string, value lua.LValue) { q.Arena = object[*sim.Arena](c, value, key, "an arena") })
 	known["sample"] = unlessFalse(func(key string, value lua.LValue) { q.Sample, q.Sampled = c.whole(value, key, 0), true })
+	known["shuffle"] = func(key string, value lua.LValue) { q.Shuffled = c.boolean(value, key) }
 	return known
 }
 

@@ -18,17 +18,42 @@ func (m *Module) declareSpace(c call) int {
 	c = c.about(space.Declaration)
 	known := c.filterOptions(space.Query)
 	known["cell"] = func(key string, value lua.LValue) { cell = c.number(value, key) }
+	var wrap []float64
+	known["wrap"] = unlessFalse(func(key string, value lua.LValue) { wrap = c.torusSize(value) })
 	c.readSpec(c.Get(2), known, space.Query)
 	if len(space.Query.Views) == 0 || space.Query.Views[0].Role != sim.ViewRole {
 		c.fail("the spec must start with a component that has the fields x and y")
 	}
 	space.X, space.Y = c.coordinate(space.Query.Views[0].Component, "x"), c.coordinate(space.Query.Views[0].Component, "y")
 	var err error
-	space.Points, err = spatial.NewSpace(cell)
+	if wrap == nil {
+		space.Points, err = spatial.NewSpace(cell)
+	} else {
+		space.Points, err = spatial.NewWrappedSpace(cell, wrap[0], wrap[1])
+	}
 	c.check(err)
 	m.claim(c, "space", space.Declaration)
 	m.Spaces = append(m.Spaces, space)
 	return c.result(userdata(space, m.metatables.space))
+}
+
+// torusSize takes { w, h } or { width = w, height = h }.
+func (c call) torusSize(value lua.LValue) []float64 {
+	var size []float64
+	if table, ok := value.(*lua.LTable); ok {
+		named := map[string]float64{}
+		side := func(key string, value lua.LValue) { named[key] = c.number(value, "the "+key+" of wrap") }
+		c.readOptions(table, options{"width": side, "height": side}, func(what string, value lua.LValue) {
+			size = append(size, c.number(value, what+" of wrap"))
+		})
+		if len(named) == 2 {
+			size = append(size, named["width"], named["height"])
+		}
+	}
+	if len(size) != 2 {
+		c.expected("wrap", "the size of the world, as in { 100, 80 }", value)
+	}
+	return size
 }
 
 func (c call) coordinate(component *sim.Component, name string) *sim.Field {

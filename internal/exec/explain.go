@@ -134,7 +134,7 @@ func exitNotes(f *function, k *variant) (notes []sim.Note) {
 func suggestClustering(p *sim.Pass, k *variant) (note sim.Note, found bool) {
 	// Fewer members stay in the cache, and a miss costs about so many additions.
 	const manyMembers, missCost = 1000, 60
-	if p.Query == nil || p.Query.Arena == nil || p.Query.Sampled || k.Program == nil {
+	if p.Query == nil || p.Query.Arena == nil || p.Query.Random() || k.Program == nil {
 		return note, false
 	}
 	a, columns := p.Query.Arena, 0

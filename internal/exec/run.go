@@ -172,13 +172,13 @@ func (r *run) bind() bool {
 	return true
 }
 
-// settleSpaces fixes the spaces whose positions the kernel is about to write, if
-// scalar code may yet ask them in this pass.
+// settleSpaces tells the spaces which positions the kernel is about to write, and
+// whether scalar code may yet ask them in this pass.
 func (r *run) settleSpaces() {
 	for _, component := range r.kernel.Components {
 		for _, column := range component.Columns {
-			if column.Stores && (r.pass.Level > 0 || r.kernel.canExit) {
-				column.Field.PreserveFor(r.pass.World, component.Component, r.pass.Segments)
+			if column.Stores {
+				r.pass.WillWrite(column.Field, r.pass.Level > 0 || r.kernel.canExit)
 			}
 		}
 	}
@@ -231,6 +231,8 @@ func (r *run) pace(finished int) {
 
 // runWave runs entities until one exits, or enough have run.
 func (r *run) runWave() error {
+	r.pass.World.BeginKnownChange()
+	defer r.pass.World.EndKnownChange()
 	r.stop = ir.NoExit
 	if threads := r.threadsFor(r.waveSize); threads > 1 {
 		r.runThreads(threads)

@@ -27,13 +27,8 @@ func (w *World) WriteJSON(destination io.Writer) error {
 	section("arenas", mapValues(w.arenas, func(state *arenaState) any {
 		return object{"dormant": !state.declared, "members": state.members.AppendTo([]ecs.Entity{})}
 	}))
-	section("grids", mapValues(w.grids, func(state *gridState) any {
-		edits := []object{}
-		for _, edit := range state.currentEdits() {
-			edits = append(edits, object{"x": edit.X, "y": edit.Y, "walkable": edit.Walkable})
-		}
-		return object{"dormant": !state.declared, "edits": edits}
-	}))
+	section("grids", mapValues(w.grids, (*gridState).json))
+	w.writeCellsJSON(out)
 	section("events", mapValues(w.events, w.logJSON))
 	_, _ = out.WriteString(",\n\"entities\": [")
 	w.writeEntities(out)

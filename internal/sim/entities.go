@@ -45,8 +45,8 @@ func (w *World) Spawn(values []Value) (ecs.Entity, error) {
 	if w.InPass() {
 		return w.queue().Spawn(w.storedValues(values)...)
 	}
-	w.beginKnownChange()
-	defer w.endKnownChange()
+	w.BeginKnownChange()
+	defer w.EndKnownChange()
 	return w.Store.Spawn(w.storedValues(values)...)
 }
 
@@ -57,8 +57,8 @@ func (w *World) SpawnReserved(e ecs.Entity, values []Value) error {
 		w.queue().SpawnReserved(e, w.storedValues(values)...)
 		return nil
 	}
-	w.beginKnownChange()
-	defer w.endKnownChange()
+	w.BeginKnownChange()
+	defer w.EndKnownChange()
 	err := w.Store.SpawnReserved(e, w.storedValues(values)...)
 	if err != nil {
 		w.Store.Release(e)
@@ -77,8 +77,8 @@ func (w *World) SpawnMany(count int, values []Value) error {
 }
 
 func (w *World) spawnMany(count int, values []Value) (ecs.Span, error) {
-	w.beginKnownChange()
-	defer w.endKnownChange()
+	w.BeginKnownChange()
+	defer w.EndKnownChange()
 	return w.Store.SpawnMany(count, w.storedValues(values)...)
 }
 
@@ -111,22 +111,20 @@ func (w *World) Despawn(e ecs.Entity) bool {
 		w.queue().Despawn(e)
 		return false
 	}
-	w.beginKnownChange()
-	defer w.endKnownChange()
+	w.BeginKnownChange()
+	defer w.EndKnownChange()
 	return w.Store.Despawn(e)
 }
 
 // Add gives e components, or overwrites the given fields of those it has.
 func (w *World) Add(e ecs.Entity, values []Value) (bool, error) {
+	w.willOverwrite(e, values)
 	if w.InPass() {
 		w.queue().Add(e, w.storedValues(values)...)
 		return false, nil
 	}
-	w.beginKnownChange()
-	defer w.endKnownChange()
-	for _, space := range w.script.Spaces {
-		space.touch(e)
-	}
+	w.BeginKnownChange()
+	defer w.EndKnownChange()
 	return w.Store.Add(e, w.storedValues(values)...)
 }
 
@@ -137,7 +135,7 @@ func (w *World) Remove(e ecs.Entity, components []*Component) (bool, error) {
 		w.queue().Remove(e, w.components...)
 		return false, nil
 	}
-	w.beginKnownChange()
-	defer w.endKnownChange()
+	w.BeginKnownChange()
+	defer w.EndKnownChange()
 	return w.Store.Remove(e, w.components...)
 }

@@ -25,7 +25,13 @@ type Field struct {
 	spaces []*Space     // those whose first component it belongs to
 }
 
-func (f *Field) String() string { return f.Schema.Name + "." + f.Name }
+// String names it in messages. The field of a layer of cells has only its schema's name.
+func (f *Field) String() string {
+	if f.Name == "" {
+		return f.Schema.Name
+	}
+	return f.Schema.Name + "." + f.Name
+}
 
 // Schema is the fields of a component or event.
 type Schema struct {

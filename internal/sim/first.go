@@ -12,9 +12,9 @@ type upcoming struct {
 }
 
 // First returns the first match or 0, without moving the query's position. Of a
-// sample it returns any one, so that the pick is fair.
+// sample or a shuffle it returns any one, so that the pick is fair.
 func (q *Query) First(w *World) ecs.Entity {
-	if q.Sampled {
+	if q.Random() {
 		one := *q
 		one.compiled, one.Sample = q.stored(w), min(1, q.Sample)
 		if w.sampler.first = one.listNow(w, w.sampler.first[:0]); len(w.sampler.first) > 0 {

@@ -16,8 +16,8 @@ import (
 // hashBatch rows are hashed a column at a time, which keeps them in the cache.
 const hashBatch = 512
 
-// Hash digests the tick, entities, components, arena members, resources and
-// grids. It is a sum with a term for each fact, so neither storage nor order
+// Hash digests the tick, entities, components, arena members, resources, grids
+// and cells. It is a sum with a term for each fact, so neither storage nor order
 // enters it. O(size of the world).
 func (w *World) Hash() string {
 	sum := label("tick", "").With(w.Tick)
@@ -35,6 +35,11 @@ func (w *World) Hash() string {
 	for name, resource := range w.resources {
 		if resource.declared {
 			sum += label("resource", name).With(plain.Digest(resource.table))
+		}
+	}
+	for name, cells := range w.cells {
+		if cells.declared {
+			sum += cells.hash(w, label("cells", name))
 		}
 	}
 	for name, grid := range w.grids {

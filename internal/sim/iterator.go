@@ -39,9 +39,9 @@ func (w *World) ArenasMayHaveChanged() {
 func (q *Query) Iterate(w *World) Iterator {
 	it := Iterator{query: q, since: q.since}
 	switch {
-	case q.listed != nil && q.listed.at == w.revision() && !q.Watches() && !q.Sampled:
+	case q.listed != nil && q.listed.at == w.revision() && !q.Watches() && !q.Random():
 		it.list = q.listed
-	case q.Arena != nil || q.Sampled:
+	case q.Arena != nil || q.Random():
 		it.list = q.emptyList(w)
 		it.list.entities = q.listNow(w, it.list.entities)
 	default:

@@ -10,7 +10,6 @@ import (
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/plain"
 	"github.com/ncsrun/ncs/internal/wire"
-	"github.com/ncsrun/ncs/spatial"
 )
 
 // ReadWorld reads what Save wrote. The world has no script until one is committed.
@@ -69,14 +68,6 @@ func (w *World) readArena(in *wire.Reader, name string) *arenaState {
 	state.enforce(w.Store)
 	if in.Err() == nil {
 		in.Fail(state.members.Load(in))
-	}
-	return state
-}
-
-func readGrid(in *wire.Reader) *gridState {
-	state := &gridState{declared: in.Bool(), source: in.Uint(), digest: in.Uint()}
-	for range in.Times {
-		state.edits = append(state.edits, spatial.Edit{X: in.Count(), Y: in.Count(), Walkable: in.Bool()})
 	}
 	return state
 }

@@ -179,11 +179,14 @@ func (w *World) runPass(p *Pass, since *ecs.Tick) (outcome Outcome, err error) {
 		if err == nil && since != nil {
 			*since = w.Store.Advance()
 		}
+		w.notePassMoves(p)
 		if w.depth--; w.depth > 0 {
 			return
 		}
 		w.call.count(outcome)
-		w.releaseSpaces()
+		w.thawSpaces()
+		w.BeginKnownChange()
+		defer w.EndKnownChange()
 		if failure := w.applyQueue(); err == nil {
 			err = failure
 		}

@@ -15,6 +15,7 @@ type Declarations struct {
 	Arenas     []*Arena
 	Resources  []*Resource
 	Grids      []*Grid
+	Cells      []*Cells
 	Spaces     []*Space
 	Systems    []*System
 	// Seed is set if the top level called math.randomseed.
@@ -73,6 +74,11 @@ func (w *World) Prepare(script *Declarations) (*Plan, error) {
 	for _, g := range script.Grids {
 		if err := p.prepareGrid(g); err != nil {
 			return nil, &DeclarationError{g.Position, fmt.Errorf("grid %q: %w", g.Name, err)}
+		}
+	}
+	for _, c := range script.Cells {
+		if err := p.prepareCells(c); err != nil {
+			return nil, &DeclarationError{c.Position, fmt.Errorf("cells %q: %w", c.Name, err)}
 		}
 	}
 	return p, nil
@@ -138,6 +144,9 @@ func (p *Plan) Commit() []string {
 	for _, state := range w.grids {
 		state.declared = false
 	}
+	for _, state := range w.cells {
+		state.declared = false
+	}
 	p.store.Commit()
 	for _, c := range script.Components {
 		c.bind(w.Store)
@@ -150,7 +159,7 @@ func (p *Plan) Commit() []string {
 		w.arenas[name].releaseTables()
 	}
 	for _, space := range script.Spaces {
-		space.bind()
+		space.bind(w)
 	}
 	p.commitSystems()
 	after := w.declaredNames()
@@ -163,7 +172,7 @@ func (p *Plan) Commit() []string {
 	if script.Seed != nil && (w.scriptSeed == nil || *w.scriptSeed != *script.Seed) {
 		w.Seed = *script.Seed
 	}
-	w.script, w.scriptSeed, w.passes, w.undo = script, script.Seed, nil, nil
+	w.script, w.scriptSeed, w.passes, w.moves = script, script.Seed, nil, moveTracker{}
 	return p.changes
 }
 
@@ -181,6 +190,11 @@ func (w *World) declaredNames() (names []string) {
 	for name, state := range w.grids {
 		if state.declared {
 			names = append(names, "grid "+name)
+		}
+	}
+	for name, state := range w.cells {
+		if state.declared {
+			names = append(names, "cell layer "+name)
 		}
 	}
 	slices.Sort(names)

@@ -19,6 +19,8 @@ type Query struct {
 	// Sample counts only if Sampled is set.
 	Sample  int
 	Sampled bool
+	// Shuffled makes each run visit in a new random order.
+	Shuffled bool
 
 	compiled  *ecs.Query
 	clustered *ecs.Query // compiled, narrowed to the arena
@@ -32,6 +34,9 @@ func (*Query) Describe() string { return "a query" }
 
 // Watches reports whether the query has a change filter.
 func (q *Query) Watches() bool { return len(q.Added)+len(q.Changed)+len(q.ChangedAny) > 0 }
+
+// Random reports whether the matches or their order differ from run to run.
+func (q *Query) Random() bool { return q.Sampled || q.Shuffled }
 
 // stored compiles the query at its first use. A first look sees everything, so
 // nothing is missed by not watching sooner.
@@ -81,10 +86,10 @@ func (q *Query) each(w *World, function *lua.LFunction, since *ecs.Tick) (Outcom
 		q.Arena.arrange(w)
 	}
 	switch rows := q.byRows(w); {
-	case rows != nil && !q.Sampled:
+	case rows != nil && !q.Random():
 		p.spans.Items = rows.Spans(*since, p.spans.Reset())
 		p.addSpans()
-	case q.Sampled || q.Watches():
+	case q.Random() || q.Watches():
 		// The pass's own writes could change what these match, so it is settled now.
 		p.entities.Items = q.collect(w, *since, p.Key, p.entities.Reset())
 		p.addEntities(p.entities.Items)
@@ -114,6 +119,14 @@ func (q *Query) byRows(w *World) *ecs.Query {
 
 // collect returns the matches in visiting order, in the memory of the empty list.
 func (q *Query) collect(w *World, since ecs.Tick, key keyed.Key, list []ecs.Entity) []ecs.Entity {
+	if list = q.matches(w, since, key, list); q.Shuffled {
+		w.shuffler.shuffle(list, key)
+	}
+	return list
+}
+
+// matches is collect without the shuffle.
+func (q *Query) matches(w *World, since ecs.Tick, key keyed.Key, list []ecs.Entity) []ecs.Entity {
 	switch rows := q.byRows(w); {
 	case rows != nil && q.Sampled:
 		return w.sampler.fromQuery(rows, since, q.Sample, key, list)
@@ -131,7 +144,7 @@ func (q *Query) collect(w *World, since ecs.Tick, key keyed.Key, list []ecs.Enti
 // listNow is collect outside a pass of the query's own.
 func (q *Query) listNow(w *World, list []ecs.Entity) []ecs.Entity {
 	var key keyed.Key
-	if q.Sampled {
+	if q.Random() {
 		key = w.call.stream.nextSample()
 	}
 	return q.collect(w, q.since, key, list)

@@ -62,19 +62,6 @@ func (p *progress) position() uint64 {
 	return uint64(p.since)
 }
 
-func (s *gridState) write(out *wire.Writer) {
-	out.Bool(s.declared)
-	out.Uint(s.source)
-	out.Uint(s.currentDigest())
-	edits := s.currentEdits()
-	out.Count(len(edits))
-	for _, edit := range edits {
-		out.Count(edit.X)
-		out.Count(edit.Y)
-		out.Bool(edit.Walkable)
-	}
-}
-
 func (w *World) writeLog(out *wire.Writer, log *eventLog) {
 	out.Count(len(log.schema.Fields))
 	for _, field := range log.schema.Fields {

@@ -16,7 +16,9 @@ type section struct {
 
 // sections is where a feature adds its state to snapshots. They are written and
 // read in this order, after the store, arenas, grids, events and systems.
-var sections = []section{}
+var sections = []section{
+	{"cells", (*World).writeCells, (*World).readCells},
+}
 
 func (w *World) writeSections(out *wire.Writer) {
 	out.Count(len(sections))

@@ -4,11 +4,13 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/slack"
 	"github.com/ncsrun/ncs/spatial"
 )
 
 // Space is a declared neighbour index. It is brought up to date only when it is
-// asked: entity by entity after a few known changes, and otherwise by a rebuild.
+// asked: member by member if it knows what has changed, and otherwise by a rebuild.
+// moves.go has how it comes to know.
 type Space struct {
 	Declaration
 	// Query selects the members. Its first view holds X and Y; the others are
@@ -18,17 +20,41 @@ type Space struct {
 	// Points is the index as it was last left. Use Index.
 	Points *spatial.Space
 
-	stale   bool
-	touched []ecs.Entity
-	members int
+	// pending is what the index lacks. A pass's own changes wait in duringPass
+	// until it ends, because a pass sees the space as it was at its start.
+	pending, duringPass changeList
+	members             int // at the last rebuild
 	// version is that of the first component when all its changes were known.
 	version uint64
-	// settled is set once the index is as it stood when this pass began.
-	settled bool
+	// frozen is set once the index is as it stood when this pass began.
+	frozen bool
 
 	cancels []func()
-	spans   []ecs.Span
-	xs, ys  []float64
+	spans   slack.Buffer[ecs.Span]
+}
+
+// changeList is the entities that may have joined, left or moved, some perhaps twice.
+type changeList struct {
+	entities slack.Buffer[ecs.Entity]
+	// incomplete is set if there are others, so that only a rebuild will do.
+	incomplete bool
+}
+
+func (l *changeList) reset() {
+	l.entities.Reset()
+	l.incomplete = false
+}
+
+// add gives up on the list once a rebuild is quicker than going through it.
+func (l *changeList) add(e ecs.Entity, members int) {
+	listed := l.entities.Items
+	if l.incomplete = l.incomplete || len(listed) > 64+members/8; l.incomplete {
+		return
+	}
+	// A write to x mostly comes right before one to y.
+	if len(listed) == 0 || listed[len(listed)-1] != e {
+		l.entities.Items = append(listed, e)
+	}
 }
 
 // Describe names it in messages.
@@ -36,14 +62,15 @@ func (s *Space) Describe() string { return "the space " + s.Name }
 
 func (s *Space) position() *ecs.Component { return s.Query.Views[0].Component.Stored }
 
-func (s *Space) bind() {
-	s.stale = true
+func (s *Space) bind(w *World) {
+	s.pending.incomplete = true
 	watched := slices.Concat(s.Query.With, s.Query.Without, s.Query.Any)
 	for _, view := range s.Query.Views {
 		watched = append(watched, view.Component)
 	}
+	changed := func(e ecs.Entity) { s.noteChange(w, e) }
 	for _, c := range watched {
-		s.cancels = append(s.cancels, c.Stored.OnAdd(s.touch), c.Stored.OnRemove(s.touch))
+		s.cancels = append(s.cancels, w.Store.Track(c.Stored, changed, changed))
 	}
 	for _, field := range s.Query.Views[0].Component.Fields {
 		field.spaces = append(field.spaces, s)
@@ -56,26 +83,12 @@ func (s *Space) unbind() {
 	}
 }
 
-// touch notes that e may have come, gone or moved.
-func (s *Space) touch(e ecs.Entity) {
-	if s.stale = s.stale || len(s.touched) > 64+s.members/32; !s.stale {
-		s.touched = append(s.touched, e)
-	}
-}
-
-// beginKnownChange and endKnownChange enclose a change that touches every entity
-// it affects. Any other change, such as a kernel's, shows as a new version.
-func (w *World) beginKnownChange() {
-	for _, s := range w.script.Spaces {
-		s.stale = s.stale || s.position().Version() != s.version
-	}
-}
-
-func (w *World) endKnownChange() {
-	for _, s := range w.script.Spaces {
-		if !s.stale {
-			s.version = s.position().Version()
-		}
+// noteChange records that e may have joined, left or moved.
+func (s *Space) noteChange(w *World, e ecs.Entity) {
+	if w.InPass() {
+		s.duringPass.add(e, s.members)
+	} else {
+		s.pending.add(e, s.members)
 	}
 }
 
@@ -85,58 +98,102 @@ func (s *Space) Member(w *World, e ecs.Entity) bool { return s.Query.stored(w).M
 // Index returns the members as they are now, or in a pass as they stood when the
 // outermost pass began. The result may be asked from several goroutines.
 func (s *Space) Index(w *World) *spatial.Space {
-	if s.settled {
+	if s.frozen {
 		return s.Points
 	}
-	w.beginKnownChange()
-	for i := range slices.Backward(w.undo) {
-		w.undo[i].swap()
+	w.BeginKnownChange()
+	defer w.EndKnownChange()
+	undo := w.moves.undo.Items
+	for i := range slices.Backward(undo) {
+		undo[i].swap()
 	}
-	if s.stale {
+	if s.pending.incomplete {
 		s.rebuild(w)
 	} else {
 		s.patch(w)
 	}
-	s.stale, s.touched, s.settled = false, s.touched[:0], w.InPass()
-	w.endKnownChange()
-	for i := range w.undo {
-		w.undo[i].swap()
-		s.touch(w.undo[i].entity)
+	s.pending.reset()
+	s.frozen = w.InPass()
+	for i := range undo {
+		undo[i].swap()
 	}
 	return s.Points
 }
 
 func (s *Space) patch(w *World) {
-	for _, e := range s.touched {
-		if s.Member(w, e) {
-			store, row := s.position().Locate(e)
-			s.Points.Set(e, numberAt(store, s.X, row), numberAt(store, s.Y, row))
-		} else {
-			s.Points.Remove(e)
+	query := s.Query.stored(w)
+	s.eachPosition(w, Segment{Entities: s.pending.entities.Items}, func(entities []ecs.Entity, xs, ys []float64) {
+		for i, e := range entities {
+			if query.Matches(e, 0) {
+				s.Points.Set(e, xs[i], ys[i])
+			} else {
+				s.Points.Remove(e)
+			}
 		}
-	}
-}
-
-func numberAt(store *ecs.Store, field *Field, row int) float64 {
-	return field.Kind.Number(store.Get(field.Number, row))
+	})
 }
 
 func (s *Space) rebuild(w *World) {
 	s.Points.Reset()
-	s.spans, s.members = s.Query.stored(w).Spans(0, s.spans[:0]), 0
-	for _, span := range s.spans {
+	s.spans.Items, s.members = s.Query.stored(w).Spans(0, s.spans.Reset()), 0
+	for _, span := range s.spans.Items {
 		s.members += span.Len()
-		if store := s.position().In(span.Table); store != nil && s.X.Kind == ecs.Float64 && s.Y.Kind == ecs.Float64 {
-			s.Points.Add(span.Entities(), ecs.Column[float64](store, s.X.Number)[span.Start:span.End],
-				ecs.Column[float64](store, s.Y.Number)[span.Start:span.End])
-			continue
-		}
-		s.xs, s.ys = s.xs[:0], s.ys[:0]
-		for _, e := range span.Entities() {
-			store, row := s.position().Locate(e)
-			s.xs, s.ys = append(s.xs, numberAt(store, s.X, row)), append(s.ys, numberAt(store, s.Y, row))
-		}
-		s.Points.Add(span.Entities(), s.xs, s.ys)
+		s.eachPosition(w, Segment{Span: span, Entities: span.Entities()}, s.Points.Add)
 	}
 	s.Points.Build()
+}
+
+// positionBatch is where coordinates are gathered if they cannot be read in place.
+type positionBatch struct {
+	tables [256]ecs.TableID
+	rows   [256]uint32
+	xs, ys [256]float64
+}
+
+// eachPosition gives a segment's coordinates in runs. Those of an entity that
+// lacks the component mean nothing.
+func (s *Space) eachPosition(w *World, segment Segment, visit func(entities []ecs.Entity, xs, ys []float64)) {
+	position, b := s.position(), &w.moves.batch
+	if segment.Table != nil && s.X.Kind == ecs.Float64 && s.Y.Kind == ecs.Float64 {
+		if store := position.In(segment.Table); store != nil {
+			visit(segment.Entities, ecs.Column[float64](store, s.X.Number)[segment.Start:segment.End],
+				ecs.Column[float64](store, s.Y.Number)[segment.Start:segment.End])
+			return
+		}
+	}
+	for entities := range slices.Chunk(segment.Entities, len(b.rows)) {
+		position.LocateAll(entities, b.tables[:], b.rows[:])
+		for i := range entities {
+			if store := position.At(b.tables[i]); store != nil {
+				b.xs[i], b.ys[i] = numberAt(store, s.X, int(b.rows[i])), numberAt(store, s.Y, int(b.rows[i]))
+			}
+		}
+		visit(entities, b.xs[:len(entities)], b.ys[:len(entities)])
+	}
+}
+
+func numberAt(store *ecs.Store, field *Field, row int) float64 {
+	if field.Kind == ecs.Float64 {
+		return *float64At(store, field, row)
+	}
+	return field.Kind.Number(store.Get(field.Number, row))
+}
+
+// trimSpaces gives back the memory that spaces have not needed for a while.
+func (w *World) trimSpaces() {
+	for _, s := range w.script.Spaces {
+		if s.pending.incomplete {
+			// The next question rebuilds the index, so what it holds now is of no use.
+			s.Points.Reset()
+			s.Points.Build()
+		}
+		s.Points.Trim()
+		s.spans.Trim()
+		s.duringPass.entities.Trim()
+		if s.pending.incomplete || len(s.pending.entities.Items) == 0 {
+			s.pending.entities.Trim()
+		}
+	}
+	w.moves.undo.Trim()
+	w.moves.before.Trim()
 }

@@ -19,6 +19,8 @@ func (w *World) trim() {
 		state.queued.Trim()
 	}
 	w.sampler.trim()
+	w.shuffler.trim()
+	w.trimSpaces()
 	for _, p := range w.passes {
 		p.spans.Trim()
 		p.entities.Trim()

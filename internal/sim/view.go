@@ -81,9 +81,11 @@ func (v View) SetDatum(w *World, field *Field, datum ecs.Datum) error {
 		return v.Gone(w)
 	}
 	if len(field.spaces) > 0 {
-		w.beginKnownChange()
-		defer w.endKnownChange()
-		w.willMove(v.Entity, field, store, row)
+		w.BeginKnownChange()
+		defer w.EndKnownChange()
+		if field.Coordinate() {
+			w.WillMove(v.Entity, field, store, row)
+		}
 	}
 	if store.Set(field.Number, row, datum) {
 		w.Despawn(v.Entity)

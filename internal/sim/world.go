@@ -40,6 +40,7 @@ type World struct {
 	arenas       map[string]*arenaState
 	events       map[string]*eventLog
 	grids        map[string]*gridState
+	cells        map[string]*cellState
 	resources    map[string]*resourceState
 	systems      map[string]*progress
 	started      map[string]bool
@@ -63,7 +64,7 @@ type World struct {
 	level      int     // passes and record loops under way
 	depth      int     // passes under way
 	call       call
-	undo       []undoEntry
+	moves      moveTracker
 
 	// ticksRun paces trim, and mostBytes is the most that it has seen the store hold since it last collected.
 	ticksRun, mostBytes int
@@ -72,6 +73,7 @@ type World struct {
 	components []*ecs.Component
 	spans      []ecs.Span
 	sampler    sampler
+	shuffler   shuffler
 	numbers    []float64
 	compactor  plain.Compactor
 	// compactMask selects the ticks on which all resources are compacted.
@@ -82,7 +84,7 @@ type World struct {
 func NewWorld(store *ecs.World, seed uint64) *World {
 	w := &World{
 		Seed:   seed,
-		arenas: map[string]*arenaState{}, events: map[string]*eventLog{}, grids: map[string]*gridState{},
+		arenas: map[string]*arenaState{}, events: map[string]*eventLog{}, grids: map[string]*gridState{}, cells: map[string]*cellState{},
 		resources: map[string]*resourceState{}, systems: map[string]*progress{}, started: map[string]bool{},
 		script: &Declarations{Warn: func(string) {}}, tables: &tableHandler{},
 	}

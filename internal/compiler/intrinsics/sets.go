@@ -54,8 +54,8 @@ func countMembers(c *compiler, a *sim.Arena, _ []value) []value {
 
 // requirePlain exits unless only structural changes can alter what a query matches.
 func requirePlain(c *compiler, q *sim.Query) {
-	if q.Watches() || q.Sampled {
-		c.Exit("a query with sample, added or changed is used inside a pass", "")
+	if q.Watches() || q.Random() {
+		c.Exit("a query with sample, shuffle, added or changed is used inside a pass", "")
 	}
 }
 
