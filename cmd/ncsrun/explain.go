@@ -46,12 +46,12 @@ func (a *app) explainCommand() *cobra.Command {
 }
 
 // explainAll has a section for each system, and then for each startup that has run.
-func explainAll(palette console.Palette, game *runtime.Runtime, showIR bool) (sections []string, anyInterpreted bool) {
+func explainAll(palette console.Palette, game *runtime.Runtime, showIR bool) (sections []string, unsure bool) {
 	profiles, systems := game.Profiles(), game.Explain()
 	startups := profiles[:len(profiles)-len(systems)]
 	for i, system := range systems {
 		sections = append(sections, explain(palette, system, profiles[len(startups)+i], showIR))
-		anyInterpreted = anyInterpreted || system.Mode == "interpreted"
+		unsure = unsure || system.Mode == "interpreted" || system.Mode == "serial" && len(system.Reads)+len(system.Writes) == 0
 	}
 	for _, startup := range startups {
 		if figures := startup.Figures; figures.Runs > 0 {
@@ -59,7 +59,7 @@ func explainAll(palette console.Palette, game *runtime.Runtime, showIR bool) (se
 			sections = append(sections, explain(palette, heading, startup, false))
 		}
 	}
-	return sections, anyInterpreted
+	return sections, unsure
 }
 
 func explain(palette console.Palette, system runtime.Explanation, profile runtime.Profile, showIR bool) string {
