@@ -75,6 +75,7 @@ type Compiler struct {
 	draws      *variable
 	components []*componentUse
 	fields     []*fieldUse
+	cells      []*cellsUse
 	outputs    []output
 	views      map[*sim.Component]*viewOf
 	uniforms   map[kernel.Route]*uniform

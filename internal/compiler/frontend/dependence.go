@@ -34,6 +34,7 @@ func (c *Compiler) findDependences() {
 		}
 		c.Depends(use.foreignAt, reason, "write the result to another field or emit an event, and apply it in a later system")
 	}
+	c.findCellDependences()
 	c.Kernel.Conflicts(func(write, other *kernel.Access) bool {
 		c.Depends(other.At, fmt.Sprintf("%s is used here, and may be assigned at line %d", other.Name, write.At.Line),
 			"keep one entity's data in a field, and scratch values in locals; only add to a total (x = x + amount), and read it after the pass")

@@ -110,7 +110,7 @@ func (a *Access) mayAddKey() bool {
 func (k *Kernel) markIndependentSums() {
 	for _, write := range k.HeapWrites {
 		if write.Sum != nil {
-			write.Sum.independent = (len(k.HeapWrites) == 1 || !write.mayAddKey()) && !write.Sum.InLoop &&
+			write.Sum.Independent = (len(k.HeapWrites) == 1 || !write.mayAddKey()) && !write.Sum.InLoop &&
 				!slices.ContainsFunc(k.HeapWrites, func(other *Access) bool { return other != write && (write.touches(other) || other.touches(write)) })
 		}
 	}

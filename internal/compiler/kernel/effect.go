@@ -25,8 +25,8 @@ type Effect struct {
 	Flags    int
 	Operands []Operand
 
-	// independent is set while its order among other effects cannot matter.
-	independent bool
+	// Independent is set while its order among other effects cannot matter.
+	Independent bool
 }
 
 // An Operand is in a column of words, or is the same for all lanes if it has a
@@ -37,6 +37,9 @@ type Operand struct {
 	// Word is what Read gave when the kernel was bound.
 	Word uint64
 }
+
+// MaxWave is the most entities that may run before their effects are applied.
+const MaxWave = 1 << 18
 
 // MaxLogged bounds, in words, what one batch may record. A loop that records more
 // is left to scalar code, which guards memory. Tests lower it.
@@ -109,7 +112,7 @@ func (l *Log) Drain(finished int, visit func(e *Effect, records []uint64)) {
 		}
 		switch {
 		case e.count == 0:
-		case e.effect.independent:
+		case e.effect.Independent:
 			run(e)
 		default:
 			inOrder, last = inOrder && last <= lanes[0], lanes[e.count-1]
