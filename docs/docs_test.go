@@ -79,6 +79,8 @@ func (r *reader) follow(t *testing.T, example example) {
 		write(t, filepath.Join(r.folder, "example.yaml"), example.text)
 		r.ncsrun(t, "check", "--strict", r.script, "--config", "example.yaml")
 		r.ncsrun(t, r.script, "--config", "example.yaml")
+	case "csv": // the tutorial's
+		write(t, filepath.Join(r.folder, "strays.csv"), example.text)
 	case "json":
 		must(t, json.Unmarshal([]byte(example.text), new(any)))
 	case "sh":
@@ -96,7 +98,7 @@ func (r *reader) follow(t *testing.T, example example) {
 	case "go": // TestGoSnippets compiles them all at once
 	case "text": // output, data and diagrams
 	default:
-		t.Fatalf("no way to run a block of kind %q; use lua, yaml, json, sh, go or text", example.kind)
+		t.Fatalf("no way to run a block of kind %q; use lua, yaml, csv, json, sh, go or text", example.kind)
 	}
 }
 

@@ -15,7 +15,7 @@ func (s *Script) mistakes() []*Error {
 // globals and, once the script is in force, systems that must compile and cannot.
 // It adds a warning for each piece of state that a reload would lose.
 func (s *Script) Check() []*Error {
-	return append(s.mistakes(), s.errorsOf(lint.ChangedVariables(s.module.State, s.module.RunTime()), true)...)
+	return append(s.mistakes(), s.errorsOf(append(lint.ChangedVariables(s.module.State, s.module.RunTime()), s.module.LastingCoroutines()...), true)...)
 }
 
 func (s *Script) errorsOf(findings []lint.Finding, warning bool) (faults []*Error) {

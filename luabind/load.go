@@ -124,6 +124,12 @@ func (plainHost) Start() error   { return errNoTests }
 func (plainHost) Step(int) error { return errNoTests }
 func (plainHost) Stats() any     { return struct{}{} }
 
+func (plainHost) Slots() ([]string, error) { return nil, nil }
+
+func (plainHost) Request(api.SlotRequest) error {
+	return errors.New("the program that runs this script does its own saving and loading")
+}
+
 func (h plainHost) Stop(exitCode int) {
 	if h.stop != nil {
 		h.stop(exitCode)

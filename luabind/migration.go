@@ -39,6 +39,7 @@ func (s *Script) Prepare(simulation *Simulation) (*Migration, error) {
 // changed in short phrases. It cannot fail.
 func (m *Migration) Commit() (changes []string) {
 	if old := m.simulation.script; old != nil {
+		old.module.WarnOfCoroutines("the reload")
 		m.warnOfReset(old.module.ChangedVariables())
 		changes = m.startupChanges(old.module.Startups)
 		defer old.Close()
@@ -73,4 +74,13 @@ func (m *Migration) warnOfReset(names []string) {
 		m.script.module.Warn("the reload reset file-level variables that had changed at run time: " +
 			strings.Join(names, ", ") + "; keep lasting state in an ncs.resource")
 	}
+}
+
+// reenter is a load or restart for a test, whose function must go on running.
+func (s *Script) reenter(simulation *Simulation) error {
+	if err := s.module.Reenter(simulation.world); err != nil {
+		return s.blame(err, "", sim.Position{})
+	}
+	s.simulation, simulation.script = simulation, s
+	return nil
 }

@@ -59,9 +59,9 @@ func usualModule(l *lua.LState) int {
 	return 1
 }
 
-func playWithModule(t *testing.T, body string) *game {
+func playWithModule(t *testing.T, body string, timeout time.Duration) *game {
 	g := newGame(t)
-	g.options.Modules, g.options.Timeout = map[string]lua.LGFunction{"usual": usualModule}, time.Second
+	g.options.Modules, g.options.Timeout = map[string]lua.LGFunction{"usual": usualModule}, timeout
 	return g.reload(`local usual = require "usual" ncs.system("s", function() ` + body + ` end)`)
 }
 
@@ -79,7 +79,7 @@ func TestModulesWrittenTheUsualWay(t *testing.T) {
 		`print(usual.sum{ 1, 2, x = 3, [1e6] = 4 })`:                                                  "10",
 		`local f = coroutine.wrap(function() print(usual.pause()) end) print(f()) f("on")`:            "paused on",
 	} {
-		t.Run(body, func(t *testing.T) { playWithModule(t, body).step(1).printed(want) })
+		t.Run(body, func(t *testing.T) { playWithModule(t, body, 0).step(1).printed(want) })
 	}
 }
 
@@ -101,7 +101,7 @@ func TestAModulesPCallLeavesUpvaluesRight(t *testing.T) {
 					usual.try(function() local other = -1 end)
 					sum = sum + kept()
 				end
-				print(n, sum)`).step(1).printed("2000 2001000")
+				print(n, sum)`, 0).step(1).printed("2000 2001000")
 		})
 	}
 }
@@ -111,7 +111,7 @@ func TestAModulesFaultsAreErrorsOfTheSystem(t *testing.T) {
 		`usual.counter():add("x")`: "number expected, got string", `usual.crash()`: "a fault in the host",
 		`while true do usual.try(function() while true do end end) end`: "timeout",
 	} {
-		wantError(t, playWithModule(t, body).tick(), "game.lua:1:", want)
+		wantError(t, playWithModule(t, body, 300*time.Millisecond).tick(), "game.lua:1:", want)
 	}
 }
 

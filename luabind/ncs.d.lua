@@ -196,6 +196,49 @@ function Query:first() end
 ---@return integer
 function Query:count() end
 
+---@class ncs.TaskSpec
+---@field before? string|string[] Systems and tasks that run after it.
+---@field after? string|string[] Systems and tasks that run before it.
+---@field when? (fun(): any)|false While it is false, the task's clock stands still.
+
+---@class ncs.Task
+local Task = {}
+
+---Declares a function that waits, and goes on after a reload, a load or a rewind.
+---@param name string
+---@param spec ncs.TaskSpec
+---@param fn function
+---@return ncs.Task
+---@overload fun(name: string, fn: function): ncs.Task
+function ncs.task(name, spec, fn) end
+
+---Waits, for one turn at least. It stands in a task's own function.
+---@param seconds? number
+---@param label? string A literal, by which a run finds its place after an edit.
+function ncs.wait(seconds, label) end
+
+---Begins a run of `fn(...)` at the task's next turn.
+---@param ... any
+function Task:start(...) end
+
+---Begins a run of `fn(e, ...)` that ends when `e` is despawned, in place of the one that `e` had.
+---@param e ncs.Entity
+---@param ... any
+function Task:start_for(e, ...) end
+
+---Ends every run, or that of `e`.
+---@param e? ncs.Entity
+function Task:stop(e) end
+
+---The number of runs that have not ended.
+---@return integer
+function Task:count() end
+
+---Runs this task's function inside the caller's run, waits and all. It stands in a task's own function.
+---@param ... any
+---@return any ...
+function Task:await(...) end
+
 ---Declares a function that runs once in a world's life.
 ---@param name string
 ---@param fn fun()
@@ -224,7 +267,7 @@ function ncs.event(name, fields) end
 ---@param options? { delay?: integer } Emit at the start of tick `ncs.tick + delay`.
 function Event:emit(fields, options) end
 
----Declares a table of plain data that survives reloads and is saved in snapshots.
+---Declares a table of plain data and objects that survives reloads and is saved in snapshots.
 ---@generic T: table
 ---@param name string
 ---@param defaults? T
@@ -599,5 +642,25 @@ function ncs.stats() end
 ---@param path string
 ---@return string
 function ncs.read(path) end
+
+---A `.json`, `.yaml`, `.csv` or `.tsv` file as plain data. A sheet is a list of rows, keyed by its header.
+---@param path string
+---@return any
+function ncs.data(path) end
+
+---Saves the world when this tick ends, as `saves/SLOT.ncs`.
+---@param slot string
+function ncs.save(slot) end
+
+---Replaces the world with a saved one when this tick ends.
+---@param slot string
+function ncs.load(slot) end
+
+---Starts again from an empty world when this tick ends.
+function ncs.restart() end
+
+---The names of the saved slots, ascending.
+---@return string[]
+function ncs.saves() end
 
 return ncs

@@ -136,9 +136,9 @@ func TestWhatIsNotPlainIsLeftOutWithAWarning(t *testing.T) {
 	const declarations = `local r, C = ncs.resource("r"), ncs.component("C", { t = {} }) setmetatable(r, { __index = { fresh = true } }) `
 	bothWays(t, func(t *testing.T, edit func(*game, string) *game) {
 		g := play(t, declarations+`ncs.startup("s", function()
-			r.hooks, r.object = { print, kept = 1 }, setmetatable({ n = 2 }, {})
+			r.hooks, r.object = { function() end, kept = 1 }, setmetatable({ n = 2 }, {})
 			r.view = ncs.get(ncs.spawn(C), C)
-			r.view.t.f = print
+			r.view.t.f = function() end
 		end)`)
 		g = edit(g, declarations+`ncs.startup("show", function()
 			print(r.hooks[1], r.hooks.kept, getmetatable(r.object), r.object.n, r.view, select(2, ncs.query{ C }:first()).t.f, r.fresh)

@@ -46,7 +46,12 @@ func ReadSimulation(in io.Reader) (*Simulation, error) {
 
 // Save writes all that the future depends on, with no checksum or
 // compression. Call it between ticks.
-func (s *Simulation) Save(out io.Writer) error { return s.world.Save(out, s.world.Script().Warn) }
+func (s *Simulation) Save(out io.Writer) error {
+	if s.script != nil {
+		s.script.module.WarnOfCoroutines("the snapshot")
+	}
+	return s.world.Save(out, s.world.Script().Warn)
+}
 
 // World returns the entities and components. A script that declares a component
 // which Go has registered under the same name shares it.

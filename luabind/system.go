@@ -7,7 +7,7 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
-// System is one of a script's systems. Its methods need the script to be in force.
+// System is one of a script's systems, or the turn of one of its tasks. Its methods need the script to be in force.
 type System struct {
 	Name     string
 	Position Position
@@ -24,7 +24,7 @@ func (s *System) Run() (ran bool, err error) {
 		return false, err
 	}
 	if ran, err = s.declared.Run(s.script.simulation.world); err != nil {
-		err = s.script.blame(err, fmt.Sprintf("system %q", s.Name), s.declared.Position)
+		err = s.script.blame(err, fmt.Sprintf("%s %q", s.declared.Kind(), s.Name), s.declared.Position)
 	}
 	return ran, err
 }

@@ -32,6 +32,10 @@ func (t tools) PathsRead() []string     { return t.module.State.PathsRead() }
 func (t tools) Startups() []api.Routine { return t.module.Startups }
 func (t tools) Tests() []api.Routine    { return t.module.Tests }
 
+func (t tools) ForbidObjects() { t.module.Paths = nil }
+
+func (t tools) Reenter(simulation any) error { return t.reenter(simulation.(*Simulation)) }
+
 func (t tools) TuneArenas(configOf func(api.Tuning, []api.Tuning) (arena.Config, error)) error {
 	return t.tuneArenas(configOf)
 }
@@ -40,6 +44,7 @@ func (t tools) RunTest(name string) error {
 	var names []string
 	for _, test := range t.module.Tests {
 		if test.Name == name {
+			t.simulation.world.AllowLeaving()
 			return t.run(test)
 		}
 		names = append(names, test.Name)

@@ -65,6 +65,9 @@ type Options struct {
 	// Snapshot, if set, is the world to start from, as [Runtime.Save] wrote it. Open
 	// reads it to its end. Setup is then given that world, not an empty one.
 	Snapshot io.Reader
+	// Saves is the folder of ncs.save and ncs.load. If it is empty, that is "saves"
+	// beside the script, or with FS in the working folder.
+	Saves string
 	// Progress is told, one call at a time, how far a snapshot's saving or loading has come.
 	Progress func(Progress)
 	// Record receives a recording of the run: its sources, settings, input and

@@ -15,6 +15,7 @@ type recorder struct {
 	err      error
 	last     replay.Entry
 	unhashed uint64 // ticks since the last hash
+	byScript bool   // a restore is the script's own, and so part of the tick before it
 }
 
 const (
@@ -84,6 +85,7 @@ func (r *Runtime) record(entry replay.Entry, snapshot []byte) {
 	if r.recorder.log == nil {
 		return
 	}
+	entry.ByScript = r.recorder.byScript
 	entry.Tick, entry.Files, r.live.inputs.unrecorded = r.Tick(), r.live.inputs.unrecorded, nil
 	r.recorder.last = replay.Entry{Action: entry.Action, Hash: entry.Hash, Failed: entry.Failed}
 	if entry.Hash != "" {

@@ -120,7 +120,7 @@ func (r *Runtime) Replay(ctx context.Context, loop Loop) error {
 			return p.failure
 		case err != nil:
 			return p.refuse(fmt.Errorf("%w; it was played as far as tick %d", err, r.Tick()))
-		case loop.Ticks > 0 && done == loop.Ticks && entry.Action != replay.Check && entry.Action != replay.Shutdown:
+		case loop.Ticks > 0 && done == loop.Ticks && entry.Action != replay.Check && entry.Action != replay.Shutdown && !entry.ByScript && entry.Action != replay.Start:
 			p.held = &entry
 			return nil
 		case entry.Action == replay.Tick && !r.awaitInspector(ctx, loop.Fast) && !loop.Fast:

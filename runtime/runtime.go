@@ -32,6 +32,7 @@ type Runtime struct {
 	liveInputs atomic.Pointer[inputLog] // the running version's, for the reloader
 	pathsRead  []string                 // by the versions before the running one
 	recorder   recorder
+	slots      slots
 	replayer   *replayer // nil unless replaying
 	inspection inspection
 

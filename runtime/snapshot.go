@@ -40,15 +40,19 @@ func (r *Runtime) SaveFile(path string) error {
 // save writes a snapshot. With quiet it reports neither progress nor values left out.
 func (r *Runtime) save(out io.Writer, quiet bool) error {
 	return r.betweenTicks(func() error {
-		header := snapshot.Header{
-			Script: r.options.Script, Tick: r.Tick(), Entities: r.World().Len(),
-			Seed: r.live.inputs.source.Seed, Settings: r.live.simulationSettings(),
-		}
+		header := r.snapshotHeader()
 		if quiet {
 			return snapshot.Write(out, header, func(out io.Writer) error { return tooling.WorldOf(r.world).Save(out, func(string) {}) }, nil)
 		}
 		return snapshot.Write(out, header, r.world.Save, r.progress(true, int64(r.World().Bytes())))
 	})
+}
+
+func (r *Runtime) snapshotHeader() snapshot.Header {
+	return snapshot.Header{
+		Script: r.options.Script, Tick: r.Tick(), Entities: r.World().Len(),
+		Seed: r.live.inputs.source.Seed, Settings: r.live.simulationSettings(),
+	}
 }
 
 func (r *Runtime) progress(saving bool, total int64) func(done int64) {

@@ -1,17 +1,25 @@
 package runtime
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/ncsrun/ncs/internal/tooling"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 )
 
 // Start runs the startups that have not yet run in this world. [Runtime.Step]
 // does so too; call Start to see the world before its first tick.
 func (r *Runtime) Start() error {
-	return r.exclusively(func() error { return r.runRecorded(replay.Start, r.start) })
+	return r.exclusively(func() error {
+		if err := r.runRecorded(replay.Start, r.start); err != nil {
+			return err
+		}
+		return r.serveSlots()
+	})
 }
 
 // Started reports whether the startups have run, and no error or interrupt has
@@ -26,7 +34,10 @@ func (r *Runtime) Step() error {
 		if r.reloader != nil {
 			r.reloader.poll()
 		}
-		return r.step()
+		if err := r.step(); err != nil {
+			return err
+		}
+		return r.serveSlots()
 	})
 }
 
@@ -43,7 +54,10 @@ func (r *Runtime) step() error {
 func (r *Runtime) Shutdown() error {
 	return r.exclusively(func() (err error) {
 		defer guard(&err)
-		return r.runRecorded(replay.Shutdown, r.live.script.Shutdown)
+		r.slots.pending = nil // of a tick that failed halfway
+		err = r.runRecorded(replay.Shutdown, r.live.script.Shutdown)
+		r.slots.pending = slices.DeleteFunc(r.slots.pending, func(request tooling.SlotRequest) bool { return request.Action != tooling.SaveSlot })
+		return cmp.Or(err, r.serveSlots())
 	})
 }
 

@@ -56,6 +56,7 @@ func runTest(ctx context.Context, options Options, name string) error {
 	}
 	defer r.Close()
 	gate.open.Store(true)
+	r.slots.inMemory = map[string][]byte{}
 	return r.exclusively(func() (err error) {
 		defer guard(&err)
 		return r.live.tools.RunTest(name)

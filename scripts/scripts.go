@@ -4,7 +4,7 @@ package scripts
 
 import "embed"
 
-// Files is the games, and the modules and maps that they read.
+// Files is the games, and the modules, data and maps that they read.
 //
-//go:embed *.lua maps
+//go:embed *.lua data maps
 var Files embed.FS

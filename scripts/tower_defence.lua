@@ -5,7 +5,7 @@
 --   ncsrun scripts/tower_defence.lua -p creeps=500 --ticks 6000
 
 local CREEPS = ncs.param("creeps", 60) -- in each wave
-local WAVE_TICKS, MARCH_TICKS = 480, 300 -- a wave leaves the gates during its first MARCH_TICKS
+local MARCH_TICKS, REST_SECONDS = 300, 3 -- a wave leaves the gates, and then there is a pause
 local START_GOLD, LIVES, MAX_TOWERS = 5 * CREEPS, CREEPS, 80
 local TOUGHENING = 1.25 -- each wave has this many times the health of the last
 
@@ -15,11 +15,8 @@ local BREEDS = {
   ogre = { health = 120, speed = 3.5, bounty = 6 },
 }
 local MARCHING_ORDER = { "grunt", "grunt", "runner", "grunt", "runner", "ogre" }
-local TOWERS = { -- reload and chill are in ticks
-  arrow = { cost = 20, range = 5, damage = 9, reload = 15, splash = 0 },
-  cannon = { cost = 45, range = 4, damage = 14, reload = 60, splash = 1.5 },
-  frost = { cost = 30, range = 3, damage = 2, reload = 40, splash = 2, chill = 60 },
-}
+local TOWERS = {} -- by kind; reload and chill are in ticks
+for _, row in ipairs(ncs.data("data/towers.csv")) do TOWERS[row.kind] = row end
 local BUILD_ORDER = { "arrow", "arrow", "cannon", "arrow", "frost" }
 
 local Position = ncs.component("Position", { x = 0, y = 0 })
@@ -32,7 +29,7 @@ local map = ncs.grid("keep", { file = "maps/keep.map" })
 local creeps = ncs.space("creeps", { Position, Creep, cell = 4 })
 local towers = ncs.query{ Position, Tower }
 local game = ncs.resource("game", {
-  siege = 1, wave = 1, clock = 0, sent = 0, gold = START_GOLD, lives = LIVES, kills = 0, best_wave = 1,
+  siege = 1, wave = 1, gold = START_GOLD, lives = LIVES, kills = 0, best_wave = 1,
 })
 
 local GATES, KEEP = {}, nil
@@ -63,18 +60,23 @@ local function build(kind, x, y)
   return true
 end
 
-ncs.system("send_waves", function()
-  game.clock = game.clock + 1
-  if game.clock > WAVE_TICKS then
-    game.wave, game.clock, game.sent = game.wave + 1, 1, 0
-    game.best_wave = math.max(game.best_wave, game.wave)
-  end
-  while game.sent < CREEPS * math.min(game.clock / MARCH_TICKS, 1) do
-    local gate = GATES[math.random(#GATES)]
-    send(MARCHING_ORDER[game.sent % #MARCHING_ORDER + 1], gate.x, gate.y)
-    game.sent = game.sent + 1
+-- A task keeps its place through a reload or a load, so edit this in mid-wave.
+local waves = ncs.task("send_waves", function()
+  for wave = 1, math.huge do
+    game.wave, game.best_wave = wave, math.max(game.best_wave, wave)
+    local sent = 0
+    for tick = 1, MARCH_TICKS do
+      while sent < CREEPS * tick / MARCH_TICKS do
+        local gate = GATES[math.random(#GATES)]
+        send(MARCHING_ORDER[sent % #MARCHING_ORDER + 1], gate.x, gate.y)
+        sent = sent + 1
+      end
+      ncs.wait(ncs.dt, "march")
+    end
+    ncs.wait(REST_SECONDS, "rest")
   end
 end)
+ncs.startup("first_siege", function() waves:start() end)
 
 -- The builder picks a spot on or beside the route that the creeps take now.
 ncs.system("build_towers", { every = 10 }, function()
@@ -135,8 +137,9 @@ end)
 ncs.system("new_siege", { when = function() return game.lives <= 0 end }, function()
   for _, pos in towers:iter() do map:set_walkable(pos.x, pos.y, true) end
   ncs.query{ Position }:each(function(e) ncs.despawn(e) end)
-  game.siege, game.wave, game.clock, game.sent = game.siege + 1, 1, 0, 0
-  game.gold, game.lives = START_GOLD, LIVES
+  game.siege, game.gold, game.lives = game.siege + 1, START_GOLD, LIVES
+  waves:stop()
+  waves:start()
 end)
 
 ncs.shutdown("summary", function()
@@ -180,7 +183,8 @@ ncs.test("a frost tower chills the creeps in range, and no others", function()
 end)
 
 ncs.test("bounty pays for more towers", function()
-  ncs.step(WAVE_TICKS + MARCH_TICKS)
+  ncs.start()
+  ncs.step(2 * MARCH_TICKS + math.floor(REST_SECONDS / ncs.dt))
   local spent = 0
   for _, _, tower in towers:iter() do spent = spent + TOWERS[tower.kind].cost end
   assert(game.wave == 2 and game.kills > 0 and spent > START_GOLD)

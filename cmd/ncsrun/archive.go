@@ -15,8 +15,8 @@ import (
 
 // archive is the snapshots and recordings of a run: its flags, then its open files.
 type archive struct {
-	save, load, record, replay string
-	hashEvery, saveEvery       count
+	save, load, record, replay, saves string
+	hashEvery, saveEvery              count
 
 	recording recordingFile
 	input     *os.File
@@ -26,6 +26,7 @@ func (f *archive) addFlags(flags *pflag.FlagSet) {
 	flags.Func("save", "write a snapshot to `FILE` at the end, also after Ctrl-C", fileName(&f.save))
 	flags.Var(&f.saveEvery, "save-every", "with --save, also save after each tick that is a multiple of `N`")
 	flags.Func("load", "start from the snapshot in `FILE`", fileName(&f.load))
+	flags.Func("saves", "keep the slots of ncs.save in `DIR`, not in saves beside the script", fileName(&f.saves))
 	flags.Func("record", "log the run to `FILE`, with its sources, settings and input", fileName(&f.record))
 	flags.Func("replay", "run the recording in `FILE` again, and compare its hashes", fileName(&f.replay))
 	flags.Var(&f.hashEvery, "hash-every", "with --record, log a hash every `N` ticks; 0 suits it to the size of the world")
@@ -33,6 +34,7 @@ func (f *archive) addFlags(flags *pflag.FlagSet) {
 
 // open puts the flags' files in options.
 func (f *archive) open(options *runtime.Options, progress *progress) (err error) {
+	options.Saves = f.saves
 	if f.load != "" {
 		f.input, err = openInput("--load", f.load)
 		options.Snapshot = f.input

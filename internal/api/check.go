@@ -27,5 +27,10 @@ func (m *Module) Mistakes() []lint.Finding {
 	for _, routine := range slices.Concat(m.Startups, m.Shutdowns, m.Tests) {
 		check(routine.Function, nil)
 	}
-	return lint.Tidy(append(lint.UndefinedGlobals(m.State), lint.Fields(m.State, entries, m.shapeOf)...))
+	var tasks []*lua.LFunction
+	for _, task := range m.Tasks {
+		tasks = append(tasks, task.Function)
+	}
+	return lint.Tidy(slices.Concat(lint.UndefinedGlobals(m.State), lint.Fields(m.State, entries, m.shapeOf),
+		lint.MisplacedWaits(m.State, tasks, "ncs.wait: "+misplacedWait)))
 }

@@ -92,7 +92,7 @@ func (m *Module) fieldOf(c call, name string, initial lua.LValue) ecs.Field {
 	case lua.LString:
 		return ecs.Field{Kind: ecs.String, Default: ecs.Datum{Text: string(initial)}}
 	case *lua.LTable:
-		datum, err := sim.TableDatum(initial, name)
+		datum, err := sim.TableDatum(nil, initial, name)
 		c.check(err)
 		return ecs.Field{Kind: ecs.Any, Default: datum}
 	case *lua.LFunction:

@@ -23,6 +23,10 @@ type frame struct {
 
 func (m interpreter) Call(function *lua.LFunction) (lua.LValue, error) { return m.State.Call(function) }
 
+func (m interpreter) NewView(component *sim.Component, e entity) lua.LValue {
+	return &m.newView(component, e).data
+}
+
 func (m interpreter) Visit(p *sim.Pass, e entity, index int, item *sim.Item) error {
 	for len(m.frames) <= p.Level {
 		m.frames = append(m.frames, &frame{})

@@ -24,6 +24,9 @@ type Host interface {
 	Step(ticks int) error
 	Stats() any
 	Stop(exitCode int)
+	Request(SlotRequest) error
+	// Slots lists the saved games, ascending.
+	Slots() ([]string, error)
 }
 
 // Options configures a Module.
@@ -64,6 +67,9 @@ type Module struct {
 	warnings []string
 	nils     lint.NilWatch
 
+	taskRunner      *sim.TaskRunner
+	firstCoroutines []coroutine // as the top level left them
+
 	metatables metatables
 	frames     []*frame
 	escapes    escape.Cache
@@ -81,8 +87,8 @@ type Module struct {
 
 // metatables are those of the kinds of userdata that are made at run time.
 type metatables struct {
-	component, value, prefab, view, record, optional, fieldType, query, arena, event, space *lua.LTable
-	gridMethods                                                                             *lua.LTable
+	component, value, prefab, view, record, optional, fieldType, query, arena, event, space, task *lua.LTable
+	gridMethods                                                                                   *lua.LTable
 }
 
 // New returns a state with the ncs module. Close its State when done.
@@ -115,24 +121,32 @@ func New(options Options) *Module {
 	m.openEvents()
 	m.openGrids()
 	m.openSpaces()
+	m.openTasks()
 	m.Attach(new(scene.Stage))
 	return m
 }
 
 // Load runs a script's top level.
 func (m *Module) Load(name string, source []byte) error {
-	chunk, err := m.State.LoadSource(name, source)
-	if err != nil {
-		return err
-	}
+	var err error
 	m.loading, m.nils.State = true, m.State
-	_, err = m.State.Call(chunk)
+	locals := m.State.CollectLocals(func() {
+		var chunk *lua.LFunction
+		if chunk, err = m.State.LoadSource(name, source); err == nil {
+			_, err = m.State.Call(chunk)
+		}
+	})
 	m.loading = false
 	if m.settingsError != nil {
 		return m.settingsError
 	}
 	if err == nil {
+		err = m.compileTasks()
+	}
+	if err == nil {
+		m.indexObjects(name, locals)
 		m.recordVariables()
+		m.firstCoroutines = m.coroutines()
 		for _, finding := range m.nils.Findings() {
 			m.warnings = append(m.warnings, finding.String())
 		}

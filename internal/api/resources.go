@@ -16,7 +16,7 @@ func (m *Module) declareResource(c call) int {
 	c = c.about(resource.Declaration)
 	if defaults := c.Get(2); defaults != lua.LNil {
 		var err error
-		resource.Table, err = plain.Copy(c.table(defaults, "the defaults"), resource.Name)
+		resource.Table, err = plain.Copy(c.table(defaults, "the defaults"), resource.Name, plain.Rules{Loading: true})
 		c.check(err)
 	}
 	m.claim(c, "resource", resource.Declaration)

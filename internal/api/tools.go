@@ -8,12 +8,11 @@ import (
 	"github.com/ncsrun/ncs/internal/lint"
 	"github.com/ncsrun/ncs/internal/lua51/trace"
 	"github.com/ncsrun/ncs/internal/lua51/vm"
-	"github.com/ncsrun/ncs/internal/textfile"
 )
 
 var _ = provide(map[string]wrapper{
 	"start": (*Module).start, "step": (*Module).step, "stop": (*Module).stop,
-	"hash": (*Module).hash, "stats": (*Module).stats, "read": (*Module).read,
+	"hash": (*Module).hash, "stats": (*Module).stats,
 })
 
 // drive lets a test run startups or ticks, which may not do so in their turn.
@@ -74,14 +73,4 @@ func (m *Module) stats(c call) int {
 		report["hash"] = w.Hash()
 	}
 	return c.fromGo(report)
-}
-
-func (m *Module) read(c call) int {
-	name := c.text(c.Get(1), "the path")
-	data, err := m.State.ReadFile(name)
-	c.check(err)
-	if data, err = textfile.Decode(data); err != nil {
-		c.fail("%s: %v", name, err)
-	}
-	return c.result(lua.LString(data))
 }

@@ -19,7 +19,7 @@ func (p *program) runTime() map[*function]bool {
 	reached := map[*function]bool{}
 	for _, f := range p.functions {
 		for _, call := range f.calls {
-			if name := p.apiName(call.Func); name == "system" || name == "startup" {
+			if name := p.apiName(call.Func); name == "system" || name == "startup" || name == "task" {
 				for _, argument := range call.Args {
 					p.reachArgument(argument, reached)
 				}

@@ -31,6 +31,7 @@ const notStarted = lua.MultRet - 1
 type coroutines struct {
 	nesting int
 	frames  int // on the threads that wait for a coroutine
+	made    bool
 	wanted  int // by the yield that has just happened
 }
 
@@ -53,6 +54,7 @@ func (s *State) newCoroutine(l *lua.LState) *lua.LState {
 	l.Options = coroutineOptions // a thread takes its sizes from its maker
 	thread, _ := l.NewThread()
 	s.loop.Prepare(thread)
+	s.coroutines.made = true
 	argument.Return(thread, body, vm.Integer(notStarted))
 	return thread
 }
@@ -101,7 +103,8 @@ func (s *State) resume(l *lua.LState) int {
 
 func (s *State) wrap(l *lua.LState) int {
 	thread := s.newCoroutine(l)
-	return argument.Return(l, l.NewFunction(func(l *lua.LState) int {
+	// The upvalue is for Coroutine. Scripts cannot see those of a Go function.
+	return argument.Return(l, l.NewClosure(func(l *lua.LState) int {
 		if failure := s.switchTo(l, thread, l.GetTop()); failure != nil {
 			if message, ok := argument.AsString(failure); ok {
 				failure = lua.LString(trace.Position(vm.Current(l).Parent) + message)
@@ -109,7 +112,33 @@ func (s *State) wrap(l *lua.LState) int {
 			argument.Throw(failure)
 		}
 		return l.GetTop() - 1
-	}))
+	}, thread))
+}
+
+// HasCoroutines reports whether the script has ever made one.
+func (s *State) HasCoroutines() bool { return s.coroutines.made }
+
+// Coroutine returns the thread that value is, or that it resumes as a function
+// from coroutine.wrap. Otherwise it returns nil.
+func Coroutine(value lua.LValue) *lua.LState {
+	if function, ok := value.(*lua.LFunction); ok && function.IsG && len(function.Upvalues) == 1 {
+		value = function.Upvalues[0].Value()
+	}
+	thread, _ := value.(*lua.LState)
+	return thread
+}
+
+// Suspension returns where a coroutine will go on, and whether it has begun. The
+// file is "" unless it is suspended.
+func Suspension(thread *lua.LState) (file string, line int, begun bool) {
+	if status(thread.G.MainThread, thread) != "suspended" {
+		return "", 0, false
+	}
+	if body, ok := thread.Get(1).(*lua.LFunction); ok && !body.IsG && vm.Current(thread) == nil {
+		return body.Proto.SourceName, body.Proto.LineDefined, false
+	}
+	file, line = Where(thread)
+	return file, line, true
 }
 
 // switchTo runs a coroutine with the top values of l, and replaces them with

@@ -74,12 +74,35 @@ func (s *State) compile(file *File, code string) (*lua.LFunction, error) {
 		return nil, &Error{Message: "precompiled chunks are not supported; use the source", File: file.Name}
 	}
 	if file.Stmts, err = syntax.Parse(code); err == nil {
-		proto, err = rewrite.Compile(file, s.concatenate)
+		proto, err = rewrite.Compile(s.reportingLocals(file), s.concatenate)
 	}
+	return s.compiled(file, proto, err)
+}
+
+func (s *State) compiled(file *File, proto *lua.FunctionProto, err error) (*lua.LFunction, error) {
 	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, &Error{Message: mistake.Message, File: file.Name, Line: mistake.Line, SourceLine: excerpt(file, mistake.Line), Limit: mistake.Limit}
 	}
 	return s.L.G.CurrentThread.NewFunctionFromProto(proto), nil
+}
+
+// Recompile returns a closure with the code of tree, and the file, upvalues and
+// environment of original. The tree may name no other upvalues. The error is an *Error.
+func (s *State) Recompile(original *lua.LFunction, tree *ast.FunctionExpr) (*lua.LFunction, error) {
+	file, names := *rewrite.OriginOf(original.Proto).File, original.Proto.DbgUpvalues
+	file.Stmts = []ast.Stmt{syntax.At(tree.Line(), &ast.ReturnStmt{Exprs: []ast.Expr{tree}})}
+	if len(names) > 0 {
+		file.Stmts = slices.Insert(file.Stmts, 0, ast.Stmt(syntax.At(tree.Line(), &ast.LocalAssignStmt{Names: names})))
+	}
+	proto, err := rewrite.Compile(&file, s.concatenate)
+	if _, err := s.compiled(&file, proto, err); err != nil {
+		return nil, err
+	}
+	closure := &lua.LFunction{Env: original.Env, Proto: proto.FunctionPrototypes[0]}
+	for _, name := range closure.Proto.DbgUpvalues {
+		closure.Upvalues = append(closure.Upvalues, original.Upvalues[slices.Index(names, name)])
+	}
+	return closure, nil
 }
 
 // Files returns the files loaded so far, in order, the latest of each name.

@@ -74,6 +74,7 @@ type State struct {
 	packages    *lua.LTable     // the package module
 	concatenate *lua.LFunction
 	coroutines  coroutines
+	locals      *[]Local // during CollectLocals
 	sampler     sampler
 	clock       Clock
 }

@@ -3,7 +3,7 @@ package plain
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/ncsrun/ncs/internal/lua51/vm"
+	"github.com/ncsrun/ncs/internal/paths"
 	"github.com/ncsrun/ncs/internal/wire"
 )
 
@@ -18,40 +18,74 @@ const (
 	tagNewTable
 	tagKnownTable
 	tagGap // format 1 pads a list with these; they mean nothing
+	tagNamedTable
+	tagNewObject
+	tagKnownObject
+	tagMetatable // stands before a table's first key
 )
 
-// Encoder writes values. A table that two of them share is written once.
+// The sorts of object, which follow tagNewObject.
+const (
+	sortFunction = iota
+	sortUserdata
+	sortMetatable
+	sortOwnIndex // a metatable that is its own __index
+)
+
+// Encoder writes values. A table or object that two of them share is written once.
 type Encoder struct {
-	// LeftOut gets the path and nature of each thing that is not plain.
+	Rules
+	// LeftOut gets the path and nature of each thing that the rules refuse.
 	LeftOut func(what string)
 
-	numbers map[*lua.LTable]int
-	work    []located
+	survey  paths.Survey
+	tables  map[*lua.LTable]int
+	objects map[lua.LValue]int
+	work    []unwritten
+}
+
+// unwritten is a table whose entries are still to come.
+type unwritten struct {
+	located
+	// spare is set if it will give way to the one at its path.
+	spare bool
 }
 
 // Encode writes value, whose path is name. O(size).
 func (e *Encoder) Encode(out *wire.Writer, value lua.LValue, name string) {
-	e.put(out, value, nil, lua.LString(name))
+	if e.tables == nil {
+		e.survey.Index, e.tables, e.objects = e.Paths, map[*lua.LTable]int{}, map[lua.LValue]int{}
+	}
+	if what := e.fault(lua.LNil, value); what != "" {
+		e.LeftOut(name + " " + what)
+		value = lua.LNil
+	}
+	e.put(out, value, unwritten{}, lua.LString(name))
 	for i := 0; i < len(e.work); i++ {
 		at := e.work[i]
-		if hasMetatable(at.table) {
-			e.LeftOut(at.path.String() + " has a metatable")
+		if what := e.metatableFault(at.table); what != "" && !at.spare {
+			e.LeftOut(at.path.String() + " " + what)
+		} else if metatable := paths.Metatable(at.table); metatable != nil && what == "" {
+			out.Uint(tagMetatable)
+			e.putObject(out, metatable)
 		}
 		for key, value := range Entries(at.table) {
-			if what := fault(key, value); what != "" {
+			if what := e.fault(key, value); what == "" {
+				e.put(out, key, at, key)
+				e.put(out, value, at, key)
+			} else if !at.spare {
 				e.LeftOut(at.path.child(key).String() + " " + what)
-				continue
 			}
-			e.put(out, key, at.path, key)
-			e.put(out, value, at.path, key)
 		}
 		out.Uint(tagNil)
 	}
 	e.work = e.work[:0]
 }
 
-func (e *Encoder) put(out *wire.Writer, value lua.LValue, parent *path, key lua.LValue) {
+func (e *Encoder) put(out *wire.Writer, value lua.LValue, holder unwritten, key lua.LValue) {
 	switch value := value.(type) {
+	case *lua.LNilType:
+		out.Uint(tagNil)
 	case lua.LBool:
 		if value {
 			out.Uint(tagTrue)
@@ -65,81 +99,50 @@ func (e *Encoder) put(out *wire.Writer, value lua.LValue, parent *path, key lua.
 		out.Uint(tagString)
 		out.Text(string(value))
 	case *lua.LTable:
-		if number, known := e.numbers[value]; known {
-			out.Uint(tagKnownTable)
-			out.Count(number)
-			return
-		}
-		if e.numbers == nil {
-			e.numbers = map[*lua.LTable]int{}
-		}
-		e.numbers[value] = len(e.numbers)
-		where := &path{parent: parent, key: key}
-		if parent == nil {
-			where.root = key.String()
-		}
-		e.work = append(e.work, located{value, where})
-		out.Uint(tagNewTable)
+		e.putTable(out, value, holder, key)
 	default:
-		out.Uint(tagNil)
+		e.putObject(out, value)
 	}
 }
 
-// Decoder reads the values of one Encoder, in the same order.
-type Decoder struct {
-	tables []*lua.LTable
-	filled int
-}
-
-// Decode reads one value. Errors are left in the reader. O(size).
-func (d *Decoder) Decode(in *wire.Reader) lua.LValue {
-	value := d.get(in)
-	for ; d.filled < len(d.tables) && in.Err() == nil; d.filled++ {
-		d.fill(in, d.tables[d.filled])
-	}
-	return value
-}
-
-func (d *Decoder) fill(in *wire.Reader, table *lua.LTable) {
-	var entries []entry
-	var size size
-	for key := d.get(in); key != lua.LNil; key = d.get(in) {
-		size.count(key)
-		entries = append(entries, entry{key, d.get(in)})
-		if key, isNumber := key.(lua.LNumber); isNumber {
-			in.Require(key == key, "a table key is NaN") //nolint:staticcheck // the test for NaN
-		}
-	}
-	if in.Err() != nil {
+func (e *Encoder) putTable(out *wire.Writer, table *lua.LTable, holder unwritten, key lua.LValue) {
+	if number, known := e.tables[table]; known {
+		out.Uint(tagKnownTable)
+		out.Count(number)
 		return
 	}
-	*table = *NewTable(size.items, size.names)
-	for _, entry := range entries {
-		vm.Store(table, entry.key, entry.value)
+	e.tables[table] = len(e.tables)
+	where, kind := &path{parent: holder.path, key: key}, e.survey.Kind(table)
+	if holder.path == nil {
+		where.root = key.String()
 	}
+	e.work = append(e.work, unwritten{located{table, where}, kind >= paths.Intact})
+	if kind == paths.Data {
+		out.Uint(tagNewTable)
+		return
+	}
+	out.Uint(tagNamedTable)
+	out.Uint(uint64(kind))
+	out.Text(e.Path(table))
 }
 
-func (d *Decoder) get(in *wire.Reader) lua.LValue {
-	tag := in.Uint()
-	for tag == tagGap {
-		tag = in.Uint()
+func (e *Encoder) putObject(out *wire.Writer, object lua.LValue) {
+	if number, known := e.objects[object]; known {
+		out.Uint(tagKnownObject)
+		out.Count(number)
+		return
 	}
-	switch tag {
-	case tagFalse, tagTrue:
-		return lua.LBool(tag == tagTrue)
-	case tagNumber:
-		return lua.LNumber(in.Float())
-	case tagString:
-		return lua.LString(in.Text())
-	case tagNewTable:
-		d.tables = append(d.tables, NewTable(0, 0))
-		return d.tables[len(d.tables)-1]
-	case tagKnownTable:
-		if number := in.Count(); in.Require(number < len(d.tables), "a table is mentioned before it appears") {
-			return d.tables[number]
+	e.objects[object] = len(e.objects)
+	sort := sortFunction
+	switch object := object.(type) {
+	case *lua.LUserData:
+		sort = sortUserdata
+	case *lua.LTable:
+		if sort = sortMetatable; object.RawGetString("__index") == object {
+			sort = sortOwnIndex
 		}
-	default:
-		in.Require(tag == tagNil, "a value has an unknown type")
 	}
-	return lua.LNil
+	out.Uint(tagNewObject)
+	out.Count(sort)
+	out.Text(e.Path(object))
 }

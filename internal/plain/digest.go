@@ -8,6 +8,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/zeebo/xxh3"
+
+	"github.com/ncsrun/ncs/internal/paths"
 )
 
 type entry struct{ key, value lua.LValue }
@@ -21,27 +23,36 @@ func sorted(table *lua.LTable) []entry {
 			entries = append(entries, entry{key, value})
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int {
-		if order := cmp.Compare(a.key.Type(), b.key.Type()); order != 0 {
-			return order
-		}
-		switch key := a.key.(type) {
-		case lua.LNumber:
-			return cmp.Compare(key, b.key.(lua.LNumber))
-		case lua.LString, lua.LBool:
-			return cmp.Compare(key.String(), b.key.String())
-		}
-		return 0
-	})
+	slices.SortStableFunc(entries, compareKeys)
 	return entries
+}
+
+func compareKeys(a, b entry) int {
+	if order := cmp.Compare(a.key.Type(), b.key.Type()); order != 0 {
+		return order
+	}
+	switch key := a.key.(type) {
+	case lua.LNumber:
+		return cmp.Compare(key, b.key.(lua.LNumber))
+	case lua.LString, lua.LBool:
+		return cmp.Compare(key.String(), b.key.String())
+	}
+	return 0
 }
 
 // Digest hashes the plain part of value, its sharing and cycles included.
 // O(size log size).
-func Digest(value lua.LValue) uint64 { return DigestWithout(value, nil) }
+func Digest(value lua.LValue) uint64 { return digest(value, func(*lua.LTable) bool { return false }) }
+
+// DigestData is Digest that does not look inside classes, which are code.
+func DigestData(value lua.LValue) uint64 { return digest(value, paths.IsClass) }
 
 // DigestWithout is Digest that does not look inside some tables.
 func DigestWithout(value lua.LValue, closed map[*lua.LTable]bool) uint64 {
+	return digest(value, func(table *lua.LTable) bool { return closed[table] })
+}
+
+func digest(value lua.LValue, closed func(*lua.LTable) bool) uint64 {
 	var (
 		bytes   []byte
 		work    []*lua.LTable
@@ -55,7 +66,7 @@ func DigestWithout(value lua.LValue, closed map[*lua.LTable]bool) uint64 {
 		case lua.LString, lua.LBool:
 			bytes = append(binary.AppendUvarint(bytes, uint64(len(value.String()))), value.String()...)
 		case *lua.LTable:
-			if numbers[value] == 0 && !closed[value] {
+			if numbers[value] == 0 && !closed(value) {
 				work = append(work, value)
 				numbers[value] = len(work)
 			}

@@ -1,9 +1,9 @@
 package plain
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 
@@ -76,7 +76,7 @@ func isList(entries []entry) bool {
 	return len(entries) > 0
 }
 
-// FromGo copies booleans, numbers, strings, slices, and maps with string keys.
+// FromGo copies booleans, numbers, strings, slices, and maps whose keys are strings or any.
 // The zero entity is nil.
 func FromGo(value any) (lua.LValue, error) { return fromGo(reflect.ValueOf(value), 0) }
 
@@ -108,18 +108,30 @@ func fromGo(value reflect.Value, depth int) (lua.LValue, error) {
 			vm.StoreIndex(table, i+1, item)
 		}
 		return table, nil
-	case kind == reflect.Map && value.Type().Key().Kind() == reflect.String:
-		keys := value.MapKeys()
-		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) })
-		table := NewTable(0, len(keys))
-		for _, key := range keys {
-			item, err := fromGo(value.MapIndex(key), depth+1)
-			if err != nil {
-				return nil, err
-			}
-			vm.Store(table, lua.LString(key.String()), item)
-		}
-		return table, nil
+	case kind == reflect.Map && (value.Type().Key().Kind() == reflect.String || value.Type().Key().Kind() == reflect.Interface):
+		return mapFromGo(value, depth)
 	}
 	return nil, fmt.Errorf("a Go %s cannot be passed to Lua", value.Type())
+}
+
+// mapFromGo stores the keys in order, so that pairs is repeatable.
+func mapFromGo(value reflect.Value, depth int) (lua.LValue, error) {
+	var entries []entry
+	for goKey, goItem := range value.Seq2() {
+		key, err := fromGo(goKey, depth+1)
+		if number, isNumber := key.(lua.LNumber); err != nil || key == lua.LNil || key.Type() == lua.LTTable || isNumber && math.IsNaN(float64(number)) {
+			return nil, fmt.Errorf("%v cannot be a key in Lua", goKey)
+		}
+		item, err := fromGo(goItem, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, entry{key, item})
+	}
+	slices.SortFunc(entries, compareKeys)
+	table := NewTable(0, len(entries))
+	for _, entry := range entries {
+		vm.Store(table, entry.key, entry.value)
+	}
+	return table, nil
 }

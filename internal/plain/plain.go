@@ -2,18 +2,19 @@
 // tables of them, with any sharing and cycles. A gopher-lua table belongs to no
 // Lua state, so plain data can outlive the script that made it. Every walk here
 // keeps its own work list, and so copes with any depth.
+//
+// Stored data may also hold objects: functions and metatables that have a path
+// (see package paths), which stand for what the next script has there.
 package plain
 
 import (
-	"fmt"
 	"iter"
 	"math"
-	"regexp"
-	"strconv"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/lua51/vm"
+	"github.com/ncsrun/ncs/internal/paths"
 )
 
 // NewTable returns an empty table with room for so many list items and names.
@@ -62,8 +63,6 @@ type path struct {
 	root   string
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
 func (p *path) child(key lua.LValue) *path { return &path{parent: p, key: key} }
 
 func (p *path) String() string {
@@ -71,25 +70,12 @@ func (p *path) String() string {
 	text := ""
 	for depth := 0; p.parent != nil; p, depth = p.parent, depth+1 {
 		if depth < longest {
-			text = step(p.key) + text
+			text = paths.Step(p.key) + text
 		} else if depth == longest {
 			text = ".." + text
 		}
 	}
 	return p.root + text
-}
-
-func step(key lua.LValue) string {
-	switch key := key.(type) {
-	case lua.LString:
-		if identifier.MatchString(string(key)) {
-			return "." + string(key)
-		}
-		return "[" + strconv.Quote(string(key)) + "]"
-	case lua.LNumber, lua.LBool:
-		return "[" + key.String() + "]"
-	}
-	return fmt.Sprintf("[a %s]", key.Type())
 }
 
 // located is a table that a walk has still to visit.

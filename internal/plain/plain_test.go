@@ -10,6 +10,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/lua51/vm"
+	"github.com/ncsrun/ncs/internal/paths"
 	"github.com/ncsrun/ncs/internal/wire"
 )
 
@@ -52,7 +53,7 @@ func TestCopyAndCodecKeepSharingAndCycles(t *testing.T) {
 }
 
 func TestCopyNamesWhatIsNotPlain(t *testing.T) {
-	_, err := Copy(build(t, `return { list = { 1, { ["a b"] = print } } }`), "bag")
+	_, err := Copy(build(t, `return { list = { 1, { ["a b"] = print } } }`), "bag", Rules{})
 	if err == nil || !strings.HasPrefix(err.Error(), `bag.list[2]["a b"] is a function`) {
 		t.Fatal(err)
 	}
@@ -77,12 +78,12 @@ func TestScrubRemovesAndRedirects(t *testing.T) {
 	successor := NewTable(0, 0)
 	*successor = *old
 	var leftOut []string
-	scrubber := Scrubber{Moved: map[*lua.LTable]*lua.LTable{old: successor}, LeftOut: func(what string) { leftOut = append(leftOut, what) }}
+	scrubber := Scrubber{Survey: &paths.Survey{}, Moved: map[*lua.LTable]*lua.LTable{old: successor}, LeftOut: func(what string) { leftOut = append(leftOut, what) }}
 	scrubber.Scrub(successor, "r")
 	if !slices.Equal(leftOut, []string{"r.f is a function", "r.inner has a metatable"}) {
 		t.Error(leftOut)
 	}
-	if _, err := Copy(successor, "r"); err != nil || successor.RawGetString("inner").(*lua.LTable).RawGetString("owner") != successor {
+	if _, err := Copy(successor, "r", Rules{}); err != nil || successor.RawGetString("inner").(*lua.LTable).RawGetString("owner") != successor {
 		t.Error("not clean", err)
 	}
 }

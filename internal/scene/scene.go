@@ -33,6 +33,8 @@ type Lens interface {
 	Fields(ecs.Entity, *ecs.Component) Values
 	// ResourceValues lists the values in each resource.
 	ResourceValues() []Values
+	// Tasks lists each task, with at most limit of its runs from offset on.
+	Tasks(offset, limit int) []Task
 	// Edit writes one value, with the checks that a script's write would meet.
 	Edit(Edit) error
 	// Evaluate runs an expression or statements, and writes each result as Lua.

@@ -29,6 +29,13 @@ func (w *World) WriteJSON(destination io.Writer) error {
 	}))
 	section("grids", mapValues(w.grids, (*gridState).json))
 	w.writeCellsJSON(out)
+	if len(w.tasks) > 0 {
+		tasks := object{}
+		for name := range w.tasks {
+			tasks[name] = w.taskJSON(name)
+		}
+		section("tasks", tasks)
+	}
 	section("events", mapValues(w.events, w.logJSON))
 	_, _ = out.WriteString(",\n\"entities\": [")
 	w.writeEntities(out)

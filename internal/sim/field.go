@@ -160,7 +160,7 @@ func (f *Field) Encode(w *World, value lua.LValue) (ecs.Datum, error) {
 		}
 	case *lua.LTable:
 		if f.Kind == ecs.Any {
-			return TableDatum(value, f.String())
+			return TableDatum(w, value, f.String())
 		}
 	}
 	return ecs.Datum{}, f.misfit(value)

@@ -47,6 +47,7 @@ func (w *World) Hash() string {
 			sum += grid.hash(label("grid", name))
 		}
 	}
+	sum += w.hashTasks()
 	return fmt.Sprintf("%016x", uint64(sum))
 }
 
@@ -124,7 +125,7 @@ func tableDigests(field *ecs.Field) func(any) uint64 {
 	var digest uint64
 	return func(held any) uint64 {
 		if table := tableIn(field, held); table != last {
-			last, digest = table, plain.Digest(table)
+			last, digest = table, plain.DigestData(table)
 		}
 		return digest
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/paths"
 	"github.com/ncsrun/ncs/internal/plain"
 	"github.com/ncsrun/ncs/internal/wire"
 )
@@ -18,7 +19,8 @@ func ReadWorld(source io.Reader) (*World, error) {
 	in.ReadVersion(in.Uint())
 	w := NewWorld(ecs.NewWorld(), 0)
 	w.format = in.Version
-	w.tables.decoder = &plain.Decoder{}
+	w.script.Paths = paths.New()
+	w.tables.decoder = &plain.Decoder{Paths: w.script.Paths}
 	defer func() { w.tables.decoder = nil }()
 	w.Tick, w.Seed = in.Uint(), in.Uint()
 	if in.Bool() {

@@ -95,6 +95,8 @@ type Pass struct {
 type Interpreter interface {
 	// Call calls function without arguments, and returns its first result.
 	Call(function *lua.LFunction) (lua.LValue, error)
+	// NewView returns a view as scripts hold it.
+	NewView(component *Component, e ecs.Entity) lua.LValue
 	// Visit calls the pass's function once. Item is nil unless it has a record.
 	Visit(p *Pass, e ecs.Entity, index int, item *Item) error
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/lua51"
+	"github.com/ncsrun/ncs/internal/paths"
 )
 
 // Declarations is a loaded script: what it declares, and what it runs with.
@@ -18,6 +19,9 @@ type Declarations struct {
 	Cells      []*Cells
 	Spaces     []*Space
 	Systems    []*System
+	Tasks      []*Task // each has a system too
+	// Paths has the objects that stored data may refer to. With nil it may hold none.
+	Paths *paths.Index
 	// Seed is set if the top level called math.randomseed.
 	Seed *uint64
 
@@ -134,7 +138,7 @@ func sameLayout(a, b *Field) bool {
 func (p *Plan) Commit() []string {
 	w, script := p.world, p.script
 	before := w.declaredNames()
-	p.commitResources()
+	p.commitData()
 	for _, space := range w.script.Spaces {
 		space.unbind()
 	}
@@ -207,9 +211,9 @@ func (p *Plan) commitSystems() {
 	for _, s := range p.script.Systems {
 		if s.progress = old[s.Name]; s.progress == nil {
 			s.progress = &progress{}
-			p.note("system %s is new", s.Name)
+			p.note("%s %s is new", s.Kind(), s.Name)
 		} else if slices.ContainsFunc(w.script.Systems, s.edits) {
-			p.note("system %s is edited", s.Name)
+			p.note("%s %s is edited", s.Kind(), s.Name)
 		}
 		if reads := s.reads(); s.progress.reads != reads {
 			s.progress.close()
@@ -221,7 +225,9 @@ func (p *Plan) commitSystems() {
 	}
 	for _, name := range sortedKeys(old) {
 		old[name].close()
-		p.note("system %s is gone", name)
+		if w.tasks[name] == nil {
+			p.note("system %s is gone", name)
+		}
 	}
 }
 

@@ -52,6 +52,9 @@ func (q *Query) stored(w *World) *ecs.Query {
 			}
 		}
 		q.compiled = w.Store.Query(filter)
+		if w.bookmark != nil {
+			w.bookmark.queries = append(w.bookmark.queries, q)
+		}
 	}
 	return q.compiled
 }

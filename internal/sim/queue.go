@@ -92,6 +92,7 @@ func (s *arenaState) changeAll(change ArenaChange, entities []ecs.Entity) {
 // applyQueue makes the changes that the outermost pass has queued.
 func (w *World) applyQueue() error {
 	err := w.commands.Apply()
+	w.taskQueue.changes = nil
 	q := &w.arenaQueue
 	for _, run := range q.runs.Items {
 		own := &run.arena.queued

@@ -12,7 +12,7 @@ import (
 // warns of what is not plain data. It must not be called during a tick.
 func (w *World) Save(destination io.Writer, warn func(string)) error {
 	warnings := leftOutWarnings{warn: warn, occasion: "the snapshot"}
-	w.tables.encoder = &plain.Encoder{LeftOut: warnings.add}
+	w.tables.encoder = &plain.Encoder{Rules: plain.Rules{Paths: w.script.Paths}, LeftOut: warnings.add}
 	defer func() { w.tables.encoder = nil }()
 	out := wire.NewWriter(destination)
 	out.Uint(wire.Version)
@@ -25,7 +25,9 @@ func (w *World) Save(destination io.Writer, warn func(string)) error {
 	writeByName(out, w.resources, func(name string, state *resourceState) {
 		out.Bool(state.declared)
 		w.tables.encoder.Encode(out, state.table, name)
+		w.tables.encoder.LeftOut = func(string) {} // the script has its defaults
 		w.tables.encoder.Encode(out, state.defaults, name)
+		w.tables.encoder.LeftOut = warnings.add
 	})
 	out.Fail(w.Store.Save(out))
 	writeByName(out, w.arenas, func(_ string, state *arenaState) {

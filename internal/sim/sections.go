@@ -18,6 +18,7 @@ type section struct {
 // read in this order, after the store, arenas, grids, events and systems.
 var sections = []section{
 	{"cells", (*World).writeCells, (*World).readCells},
+	{"tasks", (*World).writeTasks, (*World).readTasks},
 }
 
 func (w *World) writeSections(out *wire.Writer) {

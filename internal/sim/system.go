@@ -9,13 +9,14 @@ import (
 	"github.com/ncsrun/ncs/ecs"
 )
 
-// System is a declared system. It has at most one of Query, Event and Removed.
+// System is a declared system. It has at most one of Query, Event, Removed and Task.
 type System struct {
 	Declaration
 	Function, When *lua.LFunction
 	Query          *Query
 	Event          *Event
 	Removed        *Component
+	Task           *Task
 	Before, After  []string
 	Every, Offset  uint64
 	MustCompile    bool
@@ -83,6 +84,14 @@ func (p *progress) close() {
 	*p = progress{stats: p.stats}
 }
 
+// Kind is "system" or "task".
+func (s *System) Kind() string {
+	if s.Task != nil {
+		return "task"
+	}
+	return "system"
+}
+
 // Stats returns the system's work so far.
 func (s *System) Stats() Stats { return s.progress.stats }
 
@@ -130,6 +139,10 @@ func (s *System) work(w *World) (Outcome, error) {
 		p := w.openPass(Events, s.Function)
 		s.describe(p)
 		return w.execute(p)
+	case s.Task != nil:
+		woken, err := s.Task.turn(w)
+		w.call.tally.Visits += woken
+		return w.call.tally, err
 	}
 	_, err := w.script.Interpreter.Call(s.Function)
 	return w.call.tally, err

@@ -16,9 +16,14 @@ import (
 // once a script has read it. So entities that never look cost no table.
 type frozen struct{ table *lua.LTable }
 
-// TableDatum copies table for a table field. The error calls it name.
-func TableDatum(table *lua.LTable, name string) (ecs.Datum, error) {
-	clone, err := plain.Copy(table, name)
+// TableDatum copies table for a table field. The error calls it name. The world
+// is nil at the top level.
+func TableDatum(w *World, table *lua.LTable, name string) (ecs.Datum, error) {
+	rules := plain.Rules{Loading: w == nil}
+	if w != nil {
+		rules.Paths = w.script.Paths
+	}
+	clone, err := plain.Copy(table, name, rules)
 	return ecs.Datum{Any: frozen{clone}}, err
 }
 
@@ -71,7 +76,7 @@ func (*tableHandler) Clone(value any) any {
 func (*tableHandler) Equal(a, b any) bool {
 	first, isFrozen := a.(frozen)
 	if second, alsoFrozen := b.(frozen); isFrozen && alsoFrozen {
-		return plain.Digest(first.table) == plain.Digest(second.table)
+		return plain.DigestData(first.table) == plain.DigestData(second.table)
 	}
 	return reflect.DeepEqual(a, b)
 }

@@ -44,15 +44,17 @@ type World struct {
 	resources    map[string]*resourceState
 	systems      map[string]*progress
 	started      map[string]bool
+	tasks        map[string]*taskState
 	startupStats map[string]*Stats
 	// scriptSeed is the latest seed that a top level asked for.
 	scriptSeed *uint64
 	// format is that of the snapshot which the world was read from, or 0.
 	format int
 
-	script *Declarations
-	tables *tableHandler
-	epoch  uint64 // the store's, when this tick began
+	script   *Declarations
+	tables   *tableHandler
+	bookmark *bookmark // nil but in a test
+	epoch    uint64    // the store's, when this tick began
 	// arenaChanges grows whenever an arena's members or their order may have changed.
 	arenaChanges uint64
 	// arenaVisits counts the times that Go code may have used an arena directly.
@@ -60,6 +62,7 @@ type World struct {
 
 	commands   *ecs.Commands
 	arenaQueue arenaQueue
+	taskQueue  taskQueue
 	passes     []*Pass // by level, reused
 	level      int     // passes and record loops under way
 	depth      int     // passes under way
@@ -86,7 +89,7 @@ func NewWorld(store *ecs.World, seed uint64) *World {
 		Seed:   seed,
 		arenas: map[string]*arenaState{}, events: map[string]*eventLog{}, grids: map[string]*gridState{}, cells: map[string]*cellState{},
 		resources: map[string]*resourceState{}, systems: map[string]*progress{}, started: map[string]bool{},
-		script: &Declarations{Warn: func(string) {}}, tables: &tableHandler{},
+		script: &Declarations{Warn: func(string) {}}, tables: &tableHandler{}, tasks: map[string]*taskState{},
 	}
 	w.arenaQueue.apply = w.applyArenaGroup
 	w.adopt(store)

@@ -37,12 +37,27 @@ type (
 	Tuning  = api.Tuning
 	Param   = api.Param
 	Routine = api.Routine
+
+	SlotRequest = api.SlotRequest
 )
+
+// What a SlotRequest may ask for, apart from a load.
+const (
+	SaveSlot = api.SaveSlot
+	Restart  = api.Restart
+)
+
+// IsSlot reports whether a name can be a slot's.
+func IsSlot(name string) bool { return api.IsSlot(name) }
 
 // Script is a loaded script. An error about a line of it is a *luabind.Error.
 type Script interface {
-	// SetHost replaces the host that ncs.start, ncs.step, ncs.stats and ncs.stop call.
+	// SetHost replaces the host that ncs.start, ncs.step, ncs.stats, ncs.stop and the slots call.
 	SetHost(Host)
+	// ForbidObjects has stored data hold nothing but plain data. Call it before Prepare.
+	ForbidObjects()
+	// Reenter puts the script that is in force into another *luabind.Simulation, in the same Lua state.
+	Reenter(simulation any) error
 
 	Params() []Param
 	Arenas() []Tuning

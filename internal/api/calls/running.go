@@ -8,4 +8,10 @@ var _ = define([]Call{
 	{Signature: "ncs.hash()", Surplus: Ignored},
 	{Signature: "ncs.stats()", Surplus: Ignored},
 	{Signature: "ncs.read(path)", Surplus: Ignored},
+	{Signature: "ncs.data(path)"},
+
+	{Signature: "ncs.save(slot)"},
+	{Signature: "ncs.load(slot)"},
+	{Signature: "ncs.restart()"},
+	{Signature: "ncs.saves()"},
 })

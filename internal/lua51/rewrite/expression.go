@@ -21,6 +21,8 @@ func (r *rewriter) expression(expression ast.Expr) ast.Expr {
 	case *ast.NumberExpr:
 		value, _ := numberValue(e)
 		return r.number(line, value)
+	case *syntax.Constant:
+		return r.constant(line, e.Value)
 	case *ast.AttrGetExpr:
 		return syntax.At(r.operation(line, e.Object), &ast.AttrGetExpr{Object: r.expression(e.Object), Key: r.expression(e.Key)})
 	case *ast.FuncCallExpr:

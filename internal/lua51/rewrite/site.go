@@ -75,7 +75,7 @@ func (r *rewriter) operation(line int, operands ...ast.Expr) int {
 	for i, operand := range operands {
 		switch operand := operand.(type) {
 		case *ast.IdentExpr:
-			site.Operands[i] = Variable{r.scope.kindOf(operand.Value), operand.Value}
+			site.Operands[i] = Variable{r.scope.kindOf(operand.Value), syntax.AsWritten(operand.Value)}
 		case *ast.AttrGetExpr:
 			site.Operands[i] = Variable{"field", "?"}
 			if key, ok := operand.Key.(*ast.StringExpr); ok {

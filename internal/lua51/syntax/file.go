@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strings"
 
+	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 )
 
@@ -95,4 +96,19 @@ func IsLocalFunction(declaration *ast.LocalAssignStmt) bool { return declaration
 func At[Node ast.PositionHolder](line int, node Node) Node {
 	node.SetLine(line)
 	return node
+}
+
+// Constant is an expression that no source can write: any value, put in a tree by a rewrite.
+type Constant struct {
+	ast.ExprBase
+	Value lua.LValue
+}
+
+// Respell returns a variable's name made unique by a suffix, which AsWritten takes off again.
+func Respell(name, suffix string) string { return name + "@" + suffix }
+
+// AsWritten returns a variable's name as the source has it.
+func AsWritten(name string) string {
+	name, _, _ = strings.Cut(name, "@")
+	return name
 }

@@ -96,7 +96,7 @@ end)
 
 ncs.test("a table field refuses what is not plain", function()
   local view = all()
-  fails("All.items.on.hit is a function", function() view.items = { on = { hit = print } } end)
+  fails("All.items.on.hit is a function", function() view.items = { on = { hit = function() end } } end)
   fails("is a view of All", function() view.items = { view } end)
   fails("has a metatable", function() view.items = setmetatable({}, {}) end)
 end)

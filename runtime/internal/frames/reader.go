@@ -20,6 +20,8 @@ type Reader struct {
 	// of the file that took. Its error ends the reading. Calls come one at a time,
 	// from any goroutine.
 	OnFrame func(done, offset int64) error
+	// Version is that of the format.
+	Version uint32
 
 	in           io.Reader
 	workers      workers
@@ -49,7 +51,7 @@ func NewReader(in io.Reader, format Format) (*Reader, error) {
 	case version > wire.Version:
 		return nil, fmt.Errorf("it is in version %d of the format, newer than this release reads (%d); use a newer ncsrun", version, wire.Version)
 	}
-	return &Reader{in: in, headers: xxh3.New(), offset: int64(size)}, nil
+	return &Reader{Version: binary.LittleEndian.Uint32(start[signatureSize:]), in: in, headers: xxh3.New(), offset: int64(size)}, nil
 }
 
 func ended(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }

@@ -37,6 +37,8 @@ type Entry struct {
 	Source *Source `json:"source,omitempty"`
 	// Snapshot is the size of the snapshot file that follows this line, or 0.
 	Snapshot int64 `json:"snapshot,omitempty"`
+	// ByScript is set on a Restore that ncs.load or ncs.restart asked for.
+	ByScript bool `json:"by_script,omitempty"`
 	// Watch is set on an Open if a failing system is suspended and the run goes on.
 	Watch bool `json:"watch,omitempty"`
 	// AllowIO is set on an Open if the script had all of io and os.

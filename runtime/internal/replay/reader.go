@@ -10,6 +10,9 @@ import (
 
 // Reader reads a recording an entry at a time, in constant memory but for the entry.
 type Reader struct {
+	// Version is that of the format.
+	Version uint32
+
 	in       *bufio.Reader
 	snapshot io.LimitedReader
 	entries  int
@@ -22,7 +25,7 @@ func NewReader(in io.Reader) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{in: bufio.NewReader(stream)}, nil
+	return &Reader{Version: stream.Version, in: bufio.NewReader(stream)}, nil
 }
 
 // Next returns the next entry, or io.EOF after the last of a sound recording.
