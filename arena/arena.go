@@ -141,19 +141,6 @@ func (a *Arena) refuse() {
 // OnNextRefusal calls notify once, the next time the arena is too full for an entity.
 func (a *Arena) OnNextRefusal(notify func()) { a.onRefusal = notify }
 
-// RegisterBatch registers the entities in order, and returns how many joined.
-func (a *Arena) RegisterBatch(entities []ecs.Entity) int {
-	before := a.Count()
-	if a.cluster != nil && a.admitsAll(entities) {
-		a.addToCluster(entities...)
-		return a.Count() - before
-	}
-	for _, e := range entities {
-		a.Register(e)
-	}
-	return a.Count() - before
-}
-
 // MarkInactive takes e out at once and reports whether it was a member. In a
 // packed tier its slot stays behind as a tombstone until a sweep.
 //
@@ -168,18 +155,6 @@ func (a *Arena) MarkInactive(e ecs.Entity) bool {
 	}
 	a.evict(e)
 	return true
-}
-
-// MarkInactiveBatch marks the entities inactive, and returns how many left.
-func (a *Arena) MarkInactiveBatch(entities []ecs.Entity) int {
-	if a.cluster != nil {
-		return a.cluster.Remove(entities...)
-	}
-	before := a.Count()
-	for _, e := range entities {
-		a.MarkInactive(e)
-	}
-	return before - a.Count()
 }
 
 // evict takes out the current holder of an index, if it is a member.

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/prefetch"
 	"github.com/ncsrun/ncs/internal/wire"
 )
 
@@ -42,7 +43,7 @@ type loader struct {
 	inPlace int
 }
 
-// decode takes memory only for members that it has read and found alive.
+// decode takes memory only for members that it has read.
 func (a *loader) decode(r io.Reader) error {
 	checksum := crc32.NewIEEE()
 	in := wire.NewReader(io.TeeReader(r, checksum))
@@ -101,11 +102,19 @@ func (a *loader) adopt(saved header, cluster clusterHeader) error {
 }
 
 func (a *loader) decodeChunk(in *wire.Reader, saved header) error {
-	var e ecs.Entity
-	for in.Left() > 0 {
-		switch e += ecs.Entity(in.Int()); {
-		case in.Err() != nil:
-			return in.Err()
+	start := len(a.members)
+	for e := ecs.Entity(0); in.Left() > 0 && in.Err() == nil; {
+		e += ecs.Entity(in.Int())
+		a.members = append(a.members, e)
+	}
+	if in.Err() != nil {
+		return in.Err()
+	}
+	for i, e := range a.members[start:] {
+		if i%prefetch.Batch == 0 {
+			a.prefetch(a.members[start+i:])
+		}
+		switch {
 		case !a.directory.Alive(e):
 			return fmt.Errorf("member %d is not alive", e)
 		case !a.link.admits(e):
@@ -121,7 +130,6 @@ func (a *loader) decodeChunk(in *wire.Reader, saved header) error {
 		default:
 			return errors.New("there are more members than the header says")
 		}
-		a.members = append(a.members, e)
 	}
 	return nil
 }

@@ -2,14 +2,14 @@ package ecs
 
 import (
 	"slices"
-	"sync"
 	"sync/atomic"
 
+	"github.com/ncsrun/ncs/internal/parallel"
 	"github.com/ncsrun/ncs/internal/prefetch"
 )
 
 // swapShare is how many pairs of rows a goroutine swaps at a time.
-const swapShare = 2048
+const swapShare = 512
 
 // Arrange moves the members' rows to the front of each table that follows the
 // cluster, on up to threads goroutines. First, each table that has members and
@@ -66,7 +66,7 @@ func (t *Table) swapIn(gaps, strays []uint32, threads int) {
 	if t.holders != nil {
 		t.leaveHolders()
 	}
-	if threads = min(threads, len(gaps)/swapShare); threads > 1 {
+	if threads = min(threads, len(gaps)/(4*swapShare)); threads > 1 {
 		t.swapRowsShared(gaps, strays, threads)
 		return
 	}
@@ -77,19 +77,15 @@ func (t *Table) swapIn(gaps, strays []uint32, threads int) {
 // swapRowsShared is safe because no row is in two pairs.
 func (t *Table) swapRowsShared(gaps, strays []uint32, threads int) {
 	var taken atomic.Int64
-	work := func() {
+	parallel.Do(threads, func(thread int) {
+		if thread == 0 {
+			t.swapMarks(gaps, strays)
+		}
 		for start := int(taken.Add(swapShare)) - swapShare; start < len(gaps); start = int(taken.Add(swapShare)) - swapShare {
 			end := min(start+swapShare, len(gaps))
 			t.swapRows(gaps[start:end], strays[start:end])
 		}
-	}
-	var helpers sync.WaitGroup
-	for range threads - 1 {
-		helpers.Go(work)
-	}
-	t.swapMarks(gaps, strays)
-	work()
-	helpers.Wait()
+	})
 }
 
 // swapRows goes a column at a time, and asks for each column's rows while it

@@ -8,6 +8,7 @@ import (
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/compiler/ir"
 	"github.com/ncsrun/ncs/internal/compiler/kernel"
+	"github.com/ncsrun/ncs/internal/parallel"
 )
 
 // Tests lower these, so that small worlds use threads too.
@@ -25,8 +26,7 @@ type threadPool struct {
 	shares  []*share
 	claimed atomic.Int64
 	// end is the number of shares that can still be accepted.
-	end  atomic.Int64
-	done sync.WaitGroup
+	end atomic.Int64
 }
 
 // A share is what one thread made of some consecutive batches.
@@ -82,12 +82,9 @@ func (r *run) runThreads(threads int) {
 	pool.claimed.Store(0)
 	pool.end.Store(int64(len(pool.shares)))
 	for thread := 1; thread < threads; thread++ {
-		w := r.worker(thread)
-		w.frame.BindLike(first.frame)
-		pool.done.Go(func() { pool.work(w) })
+		r.worker(thread).frame.BindLike(first.frame)
 	}
-	pool.work(first)
-	pool.done.Wait()
+	parallel.Do(threads, func(thread int) { pool.work(r.kernel.current.workers[thread]) })
 	for _, sh := range pool.shares {
 		if sh.number < pool.end.Load() {
 			r.accept(sh)

@@ -171,13 +171,20 @@ func (w *worker) lanesIn(column, n int) []uint16 {
 	if column < 0 {
 		return everyLane[:n]
 	}
-	// A flag is a byte, so one test passes over eight lanes.
-	lanes, flags := w.flagged[:0], w.flags(column, (n+7)&^7)
-	for at := 0; at < n; at += 8 {
-		for group := binary.LittleEndian.Uint64(flags[at:]); group != 0; group &= group - 1 {
-			if lane := at + bits.TrailingZeros64(group)/8; lane < n {
-				lanes = append(lanes, uint16(lane))
-			}
+	// A flag is a byte. Packing 64 of them into a word takes no branch, and rare
+	// flags would make a branch for each eight hard to predict.
+	const gatherBits = 0x0102040810204080
+	lanes, flags := w.flagged[:0], w.flags(column, (n+63)&^63)
+	for at := 0; at < n; at += 64 {
+		var group uint64
+		for i, block := 0, (*[64]byte)(flags[at:]); i < 64; i += 8 {
+			group = group>>8 | (binary.LittleEndian.Uint64(block[i:i+8])&0x0101010101010101*gatherBits)&(0xff<<56)
+		}
+		if n-at < 64 {
+			group &= 1<<(n-at) - 1
+		}
+		for ; group != 0; group &= group - 1 {
+			lanes = append(lanes, uint16(at+bits.TrailingZeros64(group)))
 		}
 	}
 	w.flagged = lanes
