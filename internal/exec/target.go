@@ -5,12 +5,13 @@ import (
 	"sync"
 
 	"github.com/ncsrun/ncs/internal/backend/amd64"
+	"github.com/ncsrun/ncs/internal/backend/arm64"
 	"github.com/ncsrun/ncs/internal/backend/vector"
 )
 
 // hostTarget returns this processor's back end, or nil and why it cannot be used.
 var hostTarget = sync.OnceValues(func() (*vector.Target, error) {
-	for _, target := range []*vector.Target{amd64.Vector} {
+	for _, target := range []*vector.Target{amd64.Vector, arm64.Vector} {
 		if target.Enter != nil {
 			if err := vector.SelfTest(target); err != nil {
 				return nil, fmt.Errorf("%s is not used: %w", target.Name, err)

@@ -100,7 +100,7 @@ func (a *allocator) home(v ir.Value) Place {
 	case !in.Uniform && (int(v) < a.loop.start || p.lastUse[v] >= a.loop.end):
 		return Place{InSlot, p.slot[v] * 8}
 	case p.cell[v] == 0:
-		p.cell[v] = p.reserve(cellWords)
+		p.cell[v] = p.reserveCell()
 	}
 	return Place{InCell, p.cell[v] * 8}
 }

@@ -17,10 +17,12 @@ const (
 // LongBatch is how many lanes a plan of one fused loop takes at once.
 const LongBatch = 32 * ir.Lanes
 
-// A frame's memory is the locals and a scratch cell, then the slots, then the cells.
+// A frame's memory is the locals and a scratch cell, then the cells, then the
+// slots. So cells have short offsets, all but those past nearCells.
 const (
 	headerWords = 16
 	cellWords   = 4
+	nearCells   = 512
 	// slotWords leaves a cache line between slots, so that the same lane of each
 	// does not compete for one cache set.
 	slotWords = ir.Lanes + 8
@@ -37,7 +39,8 @@ type Plan struct {
 	lastUse []int
 	// slot and cell are the first word of each value's memory in a frame, or 0.
 	slot, cell []int
-	words      int
+	// words is the size of a frame, and nextCell the first near cell that is free.
+	words, nextCell int
 	// loops has the fused loop that starts at each instruction, or nil.
 	loops   []*fusedLoop
 	code    []byte
@@ -57,12 +60,11 @@ type fusedLoop struct {
 func Compile(program *ir.Program, target *Target, inlines func(*ir.Helper) bool) *Plan {
 	if target != nil {
 		p := Assemble(program, target, inlines)
-		if len(p.code) == 0 {
-			return p
-		}
-		var err error
-		if p.mapping, err = execmem.Load(p.code); err == nil {
-			return p
+		if len(p.code) > 0 {
+			var err error
+			if p.mapping, err = execmem.Load(p.code); err == nil {
+				return p
+			}
 		}
 	}
 	return newPlan(ir.Optimize(program, ir.Options{BranchCost: portableBranchCost}), nil)
@@ -157,7 +159,7 @@ func (p *Plan) findLastUses() {
 // assignSlots lets values share a slot when they are not alive at once. What a
 // fused loop is given stays alive to its end, since it may have to start again.
 func (p *Plan) assignSlots() {
-	p.slot, p.words = make([]int, len(p.Code)), headerWords
+	p.slot, p.nextCell, p.words = make([]int, len(p.Code)), headerWords, p.firstSlot()
 	within := make([]*fusedLoop, len(p.Code))
 	for _, loop := range p.loops {
 		for v := 0; loop != nil && loop.start+v < loop.end; v++ {
@@ -188,4 +190,14 @@ func (p *Plan) assignSlots() {
 func (p *Plan) reserve(words int) int {
 	p.words += words
 	return p.words - words
+}
+
+func (p *Plan) firstSlot() int { return headerWords + min(len(p.Code)+1, nearCells)&^1*cellWords }
+
+func (p *Plan) reserveCell() int {
+	if p.nextCell == p.firstSlot() {
+		return p.reserve(cellWords)
+	}
+	p.nextCell += cellWords
+	return p.nextCell - cellWords
 }

@@ -91,6 +91,6 @@ type Assembler interface {
 	// Op emits any other lane-wise operation but Copy.
 	Op(op ir.Op, to Register, args []Place)
 
-	// Code resolves the jumps, and returns all that was emitted.
+	// Code resolves the jumps, and returns all that was emitted, or nil if that is too long for them.
 	Code() []byte
 }

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/ncsrun/ncs/internal/backend/amd64"
+	"github.com/ncsrun/ncs/internal/backend/arm64"
 	"github.com/ncsrun/ncs/internal/backend/vector"
 	"github.com/ncsrun/ncs/internal/compiler/ir"
 )
@@ -17,7 +18,7 @@ var backends = map[string]*vector.Target{"portable": nil}
 
 func init() {
 	ir.Verifying = true
-	for _, target := range []*vector.Target{amd64.Vector} {
+	for _, target := range []*vector.Target{amd64.Vector, arm64.Vector} {
 		if target.Enter != nil {
 			backends[target.Name] = target
 		}

@@ -48,6 +48,9 @@ func Optimize(original *Program, options Options) *Program {
 	return p
 }
 
+// maxInlined is the size of program beyond which helpers are called.
+const maxInlined = 20000
+
 // rebuild sends every instruction through a new Builder, which folds and reuses
 // what it can and drops dead code. It replaces the calls that inlines chooses by
 // their inline forms.
@@ -68,7 +71,7 @@ func rebuild(p *Program, inlines func(*Helper) bool) {
 			phis, next = nil, nil
 		case in.Op == Store:
 			columns, stored = append(columns, int(in.Immediate)), append(stored, in.Args[0])
-		case in.Op == Call && !in.Uniform && in.Helper.Inline != nil && inlines != nil && inlines(in.Helper):
+		case in.Op == Call && !in.Uniform && in.Helper.Inline != nil && inlines != nil && inlines(in.Helper) && b.Len() < maxInlined:
 			renamed[v] = b.inline(in.Helper, in.Args[0], in.HelperArgs())
 		default:
 			renamed[v] = b.replay(in)
