@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ncsrun/ncs/internal/compiler/ir"
 	"github.com/ncsrun/ncs/internal/compiler/kernel"
 	"github.com/ncsrun/ncs/internal/sim"
 )
@@ -105,8 +106,8 @@ func (e *Engine) explain(f *function, k *variant) sim.Explanation {
 // listing is the program as it runs, but with no helper inlined.
 func listing(k *variant) string {
 	var out strings.Builder
-	out.WriteString(k.Program.String())
-	for _, i := range slices.Compact(slices.Sorted(slices.Values(k.Program.Exits()))) {
+	out.WriteString(ir.Optimize(k.Program, ir.Options{BranchCost: 1}).String())
+	for _, i := range slices.Compact(slices.Sorted(slices.Values(k.inlined.Exits()))) {
 		fmt.Fprintf(&out, "exit#%d: %s: %s\n", i, k.Exits[i].Position, k.Exits[i].Reason)
 	}
 	return out.String()
@@ -115,7 +116,7 @@ func listing(k *variant) string {
 // exitNotes has the exits that were taken, and those that code leads to and not just odd values.
 func exitNotes(f *function, k *variant) (notes []sim.Note) {
 	reachable := map[kernel.Exit]bool{}
-	for _, i := range k.Program.Exits() {
+	for _, i := range k.inlined.Exits() {
 		reachable[k.Exits[i]] = k.Exits[i].Cause >= kernel.Scalar
 	}
 	for exit, taken := range f.taken {

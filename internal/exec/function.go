@@ -63,7 +63,7 @@ type variant struct {
 	current, inlined *plan
 	reinline         backoff
 
-	canExit, usesIndex bool
+	canExit, usesIndex, hasLoops bool
 	// lines is what a profile is told of where the time goes.
 	lines []profile.Weighted
 }
@@ -144,6 +144,7 @@ func (e *Engine) compile(p *sim.Pass, f *function, foreseen bool) *variant {
 	if k.Program != nil {
 		k.inlined = e.newPlan(k, nil)
 		k.current, k.canExit, k.lines = k.inlined, len(k.inlined.Exits()) > 0, k.Lines()
+		k.hasLoops = slices.ContainsFunc(k.Program.Code, func(in ir.Instruction) bool { return in.Op == ir.Loop })
 		k.usesIndex, _ = k.Program.Uses(kernel.IndexColumn)
 	}
 	return k

@@ -198,6 +198,9 @@ func (r *run) runVector(most int) error {
 		return r.placed(err, k.Start)
 	}
 	r.reviewInlining(k, r.before-start)
+	if k.hasLoops || r.stop != ir.NoExit || r.all < ir.Lanes+k.Copied() {
+		f.chooser.doubtful = true
+	}
 	if r.pace(r.before - start); r.stop == ir.NoExit {
 		return nil
 	}

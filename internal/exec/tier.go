@@ -40,6 +40,8 @@ type chooser struct {
 	chosen  tier
 	onTrial bool
 	wait    time.Duration
+	// doubtful is set once the vector tier has met one of those things.
+	doubtful bool
 	// best is the chosen tier's least cost for a visit since the last trial.
 	best float64
 	// spent and visits make up the current window, and windows counts those before it.
@@ -77,7 +79,8 @@ func (c *chooser) record(spent time.Duration, visits int) {
 			c.best = cost
 		}
 		if c.windows == windowsToJudge {
-			c.onTrial, c.windows = c.chosen == scalarTier || c.best > unbeatable, 0
+			c.onTrial, c.windows = c.chosen == scalarTier || c.doubtful && c.best > unbeatable, 0
+			c.doubtful = false
 		}
 	case cost < margin*c.best:
 		// The entities of a trial may have been easy ones, so a new scalar choice is soon checked.

@@ -57,6 +57,8 @@ type Value struct {
 	// enum is set on a string read from an enum field, with code as its number.
 	enum *sim.Field
 	code ir.Value
+	// absent, if set, is the lanes in which it is nil.
+	absent ir.Value
 	// unresolved, if set, is the ref that it was read from, whose target may be dead.
 	unresolved ir.Value
 	// padded is set on a result that some returns of the function leave out.
@@ -129,6 +131,8 @@ func (c *Compiler) Is(v Value, kind kernel.Kinds) ir.Value {
 		return c.False
 	case v.Kinds == kind:
 		return c.True
+	case kind == IsNil && v.absent != 0:
+		return v.absent
 	case kind == IsNil:
 		return c.Op(ir.Same, v.Bits, c.Bits(kernel.Nil))
 	case v.Kinds == kind|IsNil:
@@ -253,6 +257,9 @@ func (c *Compiler) Choose(mask ir.Value, a, b Value) Value {
 	}
 	result := join(a, b)
 	result.Bits = c.Op(ir.Select, mask, c.fit(a, result), c.fit(b, result))
+	if a.Kinds == IsNil || b.Kinds == IsNil {
+		result.absent = c.Op(ir.Select, mask, c.Is(a, IsNil), c.Is(b, IsNil))
+	}
 	return result
 }
 

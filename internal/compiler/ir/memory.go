@@ -1,6 +1,9 @@
 package ir
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Element is the type of an array's cells. Lanes hold them as float64, except
 // that the bits of a Float64 pass unchanged and so may be any word.
@@ -38,7 +41,11 @@ func (e Element) Read(array unsafe.Pointer, index int) uint64 {
 // Fetch defines the operation of that name. The address came from Address, and
 // Go's collector never moves what is on the heap.
 func (e Element) Fetch(address uint64) uint64 {
-	return e.Read(*(*unsafe.Pointer)(unsafe.Pointer(&address)), 0)
+	cell := *(*unsafe.Pointer)(unsafe.Pointer(&address))
+	if e == Float64 {
+		return atomic.LoadUint64((*uint64)(cell)) // a helper may fill a cache while other threads read it
+	}
+	return e.Read(cell, 0)
 }
 
 // zeros is what an empty array points to, since Gather reads cell 0 of any array.

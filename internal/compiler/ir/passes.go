@@ -18,6 +18,7 @@ type Pass struct {
 
 // Passes is what Optimize runs, in order.
 var Passes = []Pass{
+	{"impossible-traps", removeImpossibleTraps},
 	{"inline-helpers", func(p *Program, o Options) { rebuild(p, o.Inlines) }},
 	{"flatten-branches", flattenBranches},
 	// Without the branches, more is sure to have run and so can be reused.

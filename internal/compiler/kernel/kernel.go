@@ -168,3 +168,11 @@ func (k *Kernel) Lines() []profile.Weighted {
 	})
 	return slices.DeleteFunc(lines, func(line profile.Weighted) bool { return line.Weight == 0 })
 }
+
+// Copied is how many of the heap's values Fits has just copied.
+func (k *Kernel) Copied() (values int) {
+	for _, l := range k.Lookups {
+		values += len(l.ByContainer) + len(l.Entries)
+	}
+	return values
+}
