@@ -20,7 +20,7 @@ var (
 	rounds  = flag.Int("rounds", 21, "how many times each contender is timed")
 	shrink  = flag.Int("shrink", 1, "divide every size by this, for a quick look")
 	profile = flag.String("cpuprofile", "", "write a CPU profile to this file")
-	child   = flag.String("child", "", "used by the start workload: fill one world, as lua or go")
+	child   = flag.String("child", "", "used by workloads that need a fresh process: lua, go or rts")
 )
 
 const (
@@ -42,6 +42,8 @@ var workloads = []struct {
 	{"exits-all", allExits},
 	{"boids", boids},
 	{"damage", damage},
+	{"clustered-1M", func() { clustered(million, way{"clustered", 1}, way{"clustered", 2}, way{"marker", 1}) }},
+	{"clustered-100K", func() { clustered(100*thousand, way{"clustered", 1}, way{"marker", 1}) }},
 	{"rts", rts},
 	{"start", start},
 	{"everyday", everyday},
@@ -51,6 +53,10 @@ var workloads = []struct {
 
 func main() {
 	flag.Parse()
+	if *child == "rts" {
+		playRTS()
+		return
+	}
 	if *child != "" {
 		fill(*child)
 		return

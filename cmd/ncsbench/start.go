@@ -16,15 +16,19 @@ func start() {
 	peaks := map[string]string{}
 	process := func(name, side string) contender {
 		return contender{name, func(int) (took time.Duration) {
-			out := must(exec.Command(must(os.Executable()), "-scripts", *scripts, "-shrink", fmt.Sprint(*shrink), "-child", side).Output())
 			var peak string
-			must(fmt.Sscan(string(out), &took, &peak))
+			must(fmt.Sscan(runChild(side), &took, &peak))
 			peaks[side] = peak
 			return took
 		}}
 	}
 	contest(scaled(10*million), 1, process("Go, filling slices", "go"), process("Lua, load and startup", "lua"))
 	fmt.Printf("  peak memory in KiB: Go %s; Lua, with 20 ticks, %s\n", peaks["go"], peaks["lua"])
+}
+
+// runChild runs this command again with -child, and returns what it printed.
+func runChild(part string) string {
+	return string(must(exec.Command(must(os.Executable()), "-scripts", *scripts, "-shrink", fmt.Sprint(*shrink), "-child", part).Output()))
 }
 
 var filled herd
@@ -46,10 +50,14 @@ func fill(side string) {
 		}
 		took = time.Since(began)
 	}
-	peak := "unknown"
+	fmt.Println(int64(took), peakMemory())
+}
+
+// peakMemory is the most that this process has held, in KiB.
+func peakMemory() string {
 	status, _ := os.ReadFile("/proc/self/status") // only Linux has it
 	if found := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status); found != nil {
-		peak = string(found[1])
+		return string(found[1])
 	}
-	fmt.Println(int64(took), peak)
+	return "unknown"
 }
