@@ -3,6 +3,7 @@ package luabind
 import (
 	"github.com/ncsrun/ncs/internal/api"
 	"github.com/ncsrun/ncs/internal/exec"
+	"github.com/ncsrun/ncs/internal/jit"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/tooling"
 )
@@ -14,7 +15,11 @@ func newExecutor(m *api.Module, options Options) sim.Executor {
 	if options.NoCompile {
 		return sim.Interpret{}
 	}
-	return exec.New(m.State, m, exec.Options{Threads: options.Threads, NoSIMD: options.NoSIMD, ScalarMode: sim.Serial})
+	scalarMode := sim.Interpreted
+	if engine := jit.Attach(m.State, m); engine != nil {
+		m.Scalar, scalarMode = engine, sim.Serial
+	}
+	return exec.New(m.State, m, exec.Options{Threads: options.Threads, NoSIMD: options.NoSIMD, ScalarMode: scalarMode})
 }
 
 // explain describes a system's own loop, or else the passes that it has started so far.

@@ -56,7 +56,7 @@ func (m *Module) openArenas() {
 			return c.result(lua.LBool(a.Members.Contains(c.entityOrNone(w, c.Get(2)))))
 		}),
 		"count": method(func(c call, w *sim.World, a *sim.Arena) int { return c.result(w.Number(float64(a.Members.Count()))) }),
-		"iter":  method(iterateArena), "stats": method(arenaStats),
+		"iter":  method(m.iterateArena), "stats": method(arenaStats),
 	}), functions{"__call": refuseCall("an arena", "for e in arena:iter() do")})
 }
 
@@ -81,13 +81,12 @@ func (m *Module) changeBatch(c call, w *sim.World, a *sim.Arena, change sim.Aren
 	return c.result(lua.LNumber(max(before-a.Members.Count(), a.Members.Count()-before)))
 }
 
-func iterateArena(c call, w *sim.World, a *sim.Arena) int {
+func (m *Module) iterateArena(c call, _ *sim.World, a *sim.Arena) int {
 	iterator := a.Members.Iterator()
-	return c.iterator(func(l *lua.LState) int {
+	return m.iterator(c, &sim.Cursor{Next: func(*sim.Cursor) entity {
 		e, _ := iterator.Next()
-		l.Push(w.EntityValue(e))
-		return 1
-	})
+		return e
+	}})
 }
 
 func arenaStats(c call, _ *sim.World, a *sim.Arena) int {

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"slices"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/sim"
@@ -73,9 +71,7 @@ func (m *Module) viewArgument(f *frame, i int, parameter *sim.Parameter, e entit
 
 func (m *Module) recordArgument(f *frame, record *sim.Record, kept bool) lua.LValue {
 	if kept {
-		own := *record
-		own.Data = slices.Clone(own.Data)
-		return userdata(&own, m.metatables.record)
+		return m.Record(record)
 	}
 	f.record.Value, f.record.Metatable = record, m.metatables.record
 	return &f.record

@@ -71,7 +71,7 @@ func (m *Module) openQueries() {
 		"iter": func(c call) int {
 			q := self[*sim.Query](c)
 			iterator := q.Iterate(m.live(c))
-			return c.iterator(func(l *lua.LState) int { return m.pushMatch(l, iterator.Next(), q) })
+			return m.iterator(c, &sim.Cursor{Query: q, Next: func(*sim.Cursor) entity { return iterator.Next() }})
 		},
 		"first": func(c call) int {
 			q := self[*sim.Query](c)
@@ -85,8 +85,6 @@ func (m *Module) openQueries() {
 func refuseCall(what, loop string) func(call) int {
 	return func(call) int { return raise("%s is not a function; to loop over it, write %s", what, loop) }
 }
-
-func (c call) iterator(next lua.LGFunction) int { return c.result(c.NewFunction(next)) }
 
 // pushMatch returns an entity and its views, or nil for no entity.
 func (m *Module) pushMatch(l *lua.LState, e entity, q *sim.Query) int {

@@ -106,20 +106,17 @@ func (m *Module) near(c call) int {
 	found.Reset()
 	at.index.Near(found, at.x, at.y, at.radius)
 	space, next := at.space, 0
-	return c.iterator(func(l *lua.LState) int {
+	return m.iterator(c, &sim.Cursor{Query: space.Query, HasOffsets: true, Next: func(cursor *sim.Cursor) entity {
 		for found != nil && next < len(found.Entities) {
 			e := found.Entities[next]
 			if next++; w.InPass() || space.Member(w, e) {
-				l.Push(w.EntityValue(e))
-				l.Push(w.Number(found.DX[next-1]))
-				l.Push(w.Number(found.DY[next-1]))
-				return 3 + m.pushViews(l, e, space.Query.Views[1:])
+				cursor.DX, cursor.DY = found.DX[next-1], found.DY[next-1]
+				return e
 			}
 		}
 		if found != nil {
 			m.spareHits, found = append(m.spareHits, found), nil
 		}
-		l.Push(lua.LNil)
-		return 1
-	})
+		return 0
+	}})
 }

@@ -151,8 +151,8 @@ func (r *run) runScalar(count int) error {
 	for end := min(r.before+count, r.all); r.before < end; {
 		entities := r.left()
 		entities = entities[:min(len(entities), end-r.before)]
-		visited, err := visitRun(r.pass, entities, r.before+1)
-		if r.outcome.Visits += uint64(visited); err != nil {
+		outcome, err := r.pass.VisitRun(entities, r.before+1)
+		if r.outcome.Visits += outcome.Visits; err != nil {
 			return err
 		}
 		r.advance(len(entities))

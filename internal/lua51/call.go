@@ -44,7 +44,6 @@ func (s *State) CallAll(fn lua.LValue, arguments ...lua.LValue) ([]lua.LValue, e
 }
 
 func (s *State) timedCall(l *lua.LState, scale, results int, fn lua.LValue, arguments []lua.LValue) error {
-	defer s.clock.Switch(s.clock.Switch(true))
 	return s.Protect(scale, func(*lua.LState) {
 		l.Push(fn)
 		for _, argument := range arguments {

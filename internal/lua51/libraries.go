@@ -27,6 +27,7 @@ func (s *State) openLibraries() {
 		osFunctions["exit"] = s.exit
 	}
 	globals := s.L.G.Global
+	s.library = library
 	s.loaded = s.L.CreateTable(0, 16)
 
 	base := library.Base(s.L)

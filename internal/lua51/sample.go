@@ -24,6 +24,7 @@ type sampler struct {
 func (s *State) StartSampling() {
 	if s.sampler.timer == nil {
 		s.sampler.timer = profile.StartTimer(s.guard.Nudge)
+		s.loop.Sampling = true
 	}
 }
 

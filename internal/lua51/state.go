@@ -76,7 +76,7 @@ type State struct {
 	coroutines  coroutines
 	locals      *[]Local // during CollectLocals
 	sampler     sampler
-	clock       Clock
+	library     *stdlib.Library
 }
 
 // New returns a state with the standard library. Close it when done.

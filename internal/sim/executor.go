@@ -37,44 +37,38 @@ type Note struct {
 // Executor runs the passes of one script.
 type Executor interface {
 	// Run visits each match or item once, in order as far as a script can tell,
-	// and stops at the first error. It may be re-entered through Pass.Visit.
+	// and stops at the first error. It may be re-entered by a visit.
 	Run(*Pass) (Outcome, error)
 	// Explain describes a pass that has no segments or items, and runs nothing.
 	Explain(*Pass) Explanation
 }
 
-// Interpret is the Executor that compiles nothing.
+// Interpret is the Executor that uses no vector lanes. Without a Scalar it compiles nothing.
 type Interpret struct{}
 
 // Run implements Executor.
-func (Interpret) Run(p *Pass) (Outcome, error) {
-	if p.Kind == Events || p.Kind == Removals {
-		return interpretItems(p)
+func (Interpret) Run(p *Pass) (total Outcome, err error) {
+	scalar := p.World.script.Scalar
+	switch {
+	case p.Kind != Events && p.Kind != Removals:
+	case scalar != nil:
+		return scalar.VisitItems(p)
+	default:
+		return p.InterpretItems()
 	}
-	outcome := Outcome{Mode: Interpreted}
-	for _, segment := range p.Segments {
-		for _, e := range segment.Entities {
-			if p.Filter != nil && !p.Filter.Matches(e, 0) {
-				continue
-			}
-			outcome.Visits++
-			if err := p.Visit(e, int(outcome.Visits)); err != nil {
-				return outcome, err
-			}
-		}
+	total.Mode = Interpret{}.Explain(p).Mode
+	for i := 0; i < len(p.Segments) && err == nil; i++ {
+		var outcome Outcome
+		outcome, err = p.VisitRun(p.Segments[i].Entities, int(total.Visits)+1)
+		total.add(outcome)
 	}
-	return outcome, nil
-}
-
-func interpretItems(p *Pass) (outcome Outcome, err error) {
-	outcome.Mode = Interpreted
-	p.Items(func(item *Item) bool {
-		outcome.Visits++
-		err = p.VisitItem(item)
-		return err == nil
-	})
-	return outcome, err
+	return total, err
 }
 
 // Explain implements Executor.
-func (Interpret) Explain(*Pass) Explanation { return Explanation{Mode: Interpreted} }
+func (Interpret) Explain(p *Pass) Explanation {
+	if p.World.script.Scalar == nil {
+		return Explanation{Mode: Interpreted}
+	}
+	return Explanation{Mode: Serial}
+}

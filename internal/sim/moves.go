@@ -52,6 +52,9 @@ func (w *World) EndKnownChange() {
 	}
 }
 
+// Tracked reports whether a write to the field must be a known change.
+func (f *Field) Tracked() bool { return len(f.spaces) > 0 }
+
 // Coordinate reports whether some space indexes entities by this field.
 func (f *Field) Coordinate() bool {
 	return len(f.spaces) > 0 && (f == f.spaces[0].X || f == f.spaces[0].Y)

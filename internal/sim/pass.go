@@ -89,6 +89,7 @@ type Pass struct {
 	spans    slack.Buffer[ecs.Span]
 	entities slack.Buffer[ecs.Entity]
 	item     Item
+	kept     []ecs.Entity // the entities that Filter has let through
 }
 
 // Interpreter calls Lua functions for a world.
@@ -119,19 +120,6 @@ func Blame(e ecs.Entity, err error) error {
 		return err
 	}
 	return &EntityError{e, err}
-}
-
-// Visit runs one entity in the interpreter, with its random stream at the start.
-// Index is its place in the pass, from 1. Visit does not apply Filter.
-func (p *Pass) Visit(e ecs.Entity, index int) error {
-	w := p.World
-	w.call.stream = Stream{Key: p.Key.With(uint64(e))}
-	return Blame(e, w.script.Interpreter.Visit(p, e, index, nil))
-}
-
-// VisitItem runs one event or removal in the interpreter.
-func (p *Pass) VisitItem(item *Item) error {
-	return Blame(item.Entity, p.World.script.Interpreter.Visit(p, item.Entity, 0, item))
 }
 
 // Items yields the events or removals that were waiting when it was called.

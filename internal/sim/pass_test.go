@@ -44,6 +44,7 @@ func newFixture(t *testing.T) *fixture {
 		State:      new(lua51.State),
 		Components: []*Component{f.body, f.mark}, Arenas: []*Arena{f.active}, Events: []*Event{f.event},
 		Systems: []*System{f.reader}, Executor: &f.executor,
+		State: lua51.New(lua51.Options{}),
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -28,7 +28,9 @@ type Declarations struct {
 	State       *lua51.State
 	Interpreter Interpreter
 	Executor    Executor
-	Warn        func(message string)
+	// Scalar is nil where there is no scalar machine code.
+	Scalar Scalar
+	Warn   func(message string)
 	// MaxEntities and MemoryLimit are 0 for none.
 	MaxEntities int
 	MemoryLimit int64

@@ -98,7 +98,7 @@ func (w *World) measure(stats *Stats, start stopwatch, work func() (Outcome, err
 
 func (w *World) interpretsAll() bool {
 	_, off := w.script.Executor.(Interpret)
-	return off
+	return off && w.script.Scalar == nil
 }
 
 // RunStartup is Within for a startup, whose work it counts.

@@ -33,9 +33,11 @@ type Functions = map[string]lua.LGFunction
 
 // Library is the standard library of one state.
 type Library struct {
-	Limits Limits
-	Random Random
-	Stdout io.Writer
+	// Accelerator may be nil.
+	Accelerator vm.Accelerator
+	Limits      Limits
+	Random      Random
+	Stdout      io.Writer
 
 	// A call borrows these and gives them back, to spare allocations.
 	spareBytes  []byte

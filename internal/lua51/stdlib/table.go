@@ -108,8 +108,9 @@ func remove(l *lua.LState) int {
 func (b *Library) sort(l *lua.LState) int {
 	table := argument.Table(l, 1)
 	less := l.LessThan
+	var order *lua.LFunction
 	if l.Get(2) != lua.LNil {
-		order := argument.Function(l, 2)
+		order = argument.Function(l, 2)
 		less = func(x, y lua.LValue) bool { return lua.LVAsBool(argument.Apply(l, order, x, y)) }
 	}
 	length := vm.Length(table)
@@ -118,15 +119,21 @@ func (b *Library) sort(l *lua.LState) int {
 	for i := range items {
 		items[i] = vm.GetIndex(table, i+1)
 	}
-	mergeSort(items, make([]lua.LValue, len(items)/2), less, b.Limits)
+	if order == nil || b.Accelerator == nil || !b.Accelerator.Sort(l, items, order) {
+		MergeSort(items, less, b.Limits)
+	}
 	for i, value := range items {
 		vm.StoreIndex(table, i+1, value)
 	}
 	return 0
 }
 
-// mergeSort makes about half the comparisons of slices.SortStableFunc, and each
+// MergeSort makes about half the comparisons of slices.SortStableFunc, and each
 // is a call into Lua. O(n log n), with any order function.
+func MergeSort(items []lua.LValue, less func(x, y lua.LValue) bool, limits Limits) {
+	mergeSort(items, make([]lua.LValue, len(items)/2), less, limits)
+}
+
 func mergeSort(items, scratch []lua.LValue, less func(x, y lua.LValue) bool, limits Limits) {
 	if len(items) < 2 {
 		return

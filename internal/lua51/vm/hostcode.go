@@ -31,17 +31,21 @@ func (loop *Loop) AdmitHostCode(main *lua.LState, wrap func(lua.LGFunction) lua.
 	for _, opcode := range []int{lua.OP_CALL, lua.OP_TAILCALL} {
 		call := loop.handlers[opcode]
 		loop.handlers[opcode] = func(l *lua.LState, instruction uint32, base *Frame) int {
-			callee := threadOf(l).operand(FieldA.Get(instruction))
-			if callee.Type() != lua.LTFunction {
-				callee = l.GetMetaField(callee, "__call")
-			}
-			if function, ok := callee.(*lua.LFunction); ok {
-				loop.Admit(function)
-			}
+			loop.admitCallee(l, instruction)
 			return call(l, instruction, base)
 		}
 	}
 	threadOf(main).mainLoop = loop.runWithHostCode
+}
+
+func (loop *Loop) admitCallee(l *lua.LState, instruction uint32) {
+	callee := threadOf(l).operand(FieldA.Get(instruction))
+	if callee.Type() != lua.LTFunction {
+		callee = l.GetMetaField(callee, "__call")
+	}
+	if function, ok := callee.(*lua.LFunction); ok {
+		loop.Admit(function)
+	}
 }
 
 // Admit must come before any call of a function that does not go through the loop's handlers.

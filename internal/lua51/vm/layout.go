@@ -41,13 +41,18 @@ type thread struct {
 	Options      lua.Options
 	stop         int32
 	reg          *registers
-	stack        [2]unsafe.Pointer
+	stack        frameStack
 	alloc        unsafe.Pointer
 	currentFrame *Frame
 	wrapped      bool
 	uvcache      *upvalue
 	hasErrorFunc bool
 	mainLoop     func(*lua.LState, *Frame)
+}
+
+type global struct {
+	_          [4]unsafe.Pointer
+	builtinMts map[int]lua.LValue
 }
 
 type registers struct {
@@ -57,7 +62,7 @@ type registers struct {
 
 type upvalue struct {
 	next   *upvalue
-	_      *registers
+	reg    *registers
 	index  int
 	value  lua.LValue
 	closed bool
@@ -76,9 +81,6 @@ type table struct {
 func threadOf(l *lua.LState) *thread { return (*thread)(unsafe.Pointer(l)) }
 func tableOf(t *lua.LTable) *table   { return (*table)(unsafe.Pointer(t)) }
 
-// stackField is the type of the interface that holds a thread's frames.
-var stackField = fieldType(reflect.TypeFor[lua.LState](), "stack")
-
 // Check reports whether the gopher-lua in this program is one that the package
 // can work with. Nothing else here may be used if it is not.
 var Check = sync.OnceValue(func() error {
@@ -90,12 +92,16 @@ var Check = sync.OnceValue(func() error {
 		{"LState", reflect.TypeFor[thread](), state},
 		{"callFrame", reflect.TypeFor[Frame](), pointee(fieldType(state, "currentFrame"))},
 		{"registry", reflect.TypeFor[registers](), pointee(fieldType(state, "reg"))},
+		{"Global", reflect.TypeFor[global](), reflect.TypeFor[lua.Global]()},
 		{"Upvalue", reflect.TypeFor[upvalue](), reflect.TypeFor[lua.Upvalue]()},
 		{"LTable", reflect.TypeFor[table](), reflect.TypeFor[lua.LTable]()},
 	} {
 		if !mirrors(pair.mirror, pair.original) {
 			return unsupported(pair.name)
 		}
+	}
+	if !sameMethods(reflect.TypeFor[frameStack](), fieldType(state, "stack")) {
+		return unsupported("callFrameStack")
 	}
 	if !isJumpTable(handlers[:]) {
 		return unsupported("jumpTable")
@@ -145,4 +151,14 @@ func mirrors(mirror, original reflect.Type) bool {
 		}
 	}
 	return true
+}
+
+// sameMethods reports whether two interfaces have their methods in the same places.
+func sameMethods(mirror, original reflect.Type) bool {
+	same := original.Kind() == reflect.Interface && original.NumMethod() == mirror.NumMethod()
+	for i := 0; same && i < mirror.NumMethod(); i++ {
+		want, got := mirror.Method(i), original.Method(i)
+		same = want.Name == got.Name && want.Type.NumIn() == got.Type.NumIn() && want.Type.NumOut() == got.Type.NumOut()
+	}
+	return same
 }

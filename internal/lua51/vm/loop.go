@@ -28,10 +28,17 @@ type Limits interface {
 // Loop is gopher-lua's dispatch loop with a check added: one atomic load for each
 // instruction, where a context would cost a select. It also mends tables, # and ^.
 type Loop struct {
-	handlers [1 << 6]handler // one for each opcode, so indexing needs no check
-	alert    *atomic.Bool
-	limits   Limits
-	stock    func(*lua.LState, *Frame)
+	Clock Clock
+	// Epoch grows whenever code other than an accelerator's may have assigned to something.
+	Epoch uint64
+	// Sampling is set while a profiler wants to hear of every line.
+	Sampling bool
+
+	accelerator Accelerator
+	handlers    [1 << 6]handler // one for each opcode, so indexing needs no check
+	alert       *atomic.Bool
+	limits      Limits
+	stock       func(*lua.LState, *Frame)
 
 	fields  Fields
 	guarded *lua.LTable
@@ -68,11 +75,24 @@ func (loop *Loop) Prepare(l *lua.LState) {
 func throw(l *lua.LState) { panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: l.Get(-1)}) }
 
 func (loop *Loop) run(l *lua.LState, base *Frame) {
-	t, alert := threadOf(l), loop.alert
-	if t.currentFrame.Fn.IsG {
-		loop.stock(l, base)
-		return
+	frame := Current(l)
+	if !frame.Fn.IsG || frame.Parent == nil || frame.Parent.Operation() != lua.OP_TFORLOOP {
+		loop.Epoch++
 	}
+	if frame.Fn.IsG {
+		loop.stock(l, base)
+	} else {
+		loop.call(l, base)
+	}
+}
+
+// Interpret goes on from the current frame until base has returned.
+func (loop *Loop) Interpret(l *lua.LState, base *Frame) {
+	t, alert, was := threadOf(l), loop.alert, loop.Clock.Switch(true)
+	defer func() {
+		loop.Clock.Switch(was)
+		loop.Epoch++
+	}()
 	for {
 		frame := t.currentFrame
 		instruction := frame.Fn.Proto.Code[frame.Pc]

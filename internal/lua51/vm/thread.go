@@ -1,9 +1,6 @@
 package vm
 
 import (
-	"reflect"
-	"unsafe"
-
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -43,11 +40,9 @@ func Unwind(l *lua.LState, mark Mark) {
 	t := threadOf(l)
 	t.closeUpvalues(mark.top)
 	t.currentFrame = mark.frame
-	// The pointer is to a field of exactly this type.
-	frames := reflect.NewAt(stackField, unsafe.Pointer(&t.stack)).Elem().Interface().(frameStack)
 	// A growing stack miscounts if it is set to the depth it already has.
-	if depth := Depth(l); frames.Sp() > depth {
-		frames.SetSp(depth)
+	if depth := Depth(l); t.stack.Sp() > depth {
+		t.stack.SetSp(depth)
 	}
 	if t.reg.top > mark.top {
 		clear(t.reg.array[mark.top:t.reg.top])
@@ -65,11 +60,6 @@ func (t *thread) closeUpvalues(first int) {
 		open.value, open.closed = t.reg.array[open.index], true
 	}
 	*link = nil
-}
-
-type frameStack interface {
-	Sp() int
-	SetSp(int)
 }
 
 // Continue runs a suspended coroutine until it yields or returns.

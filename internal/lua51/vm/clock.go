@@ -1,8 +1,9 @@
-package lua51
+package vm
 
 import "time"
 
-// Clock adds up the time spent interpreting.
+// Clock adds up the time spent interpreting. It reads the time only when that
+// starts or stops, which a hot loop never does.
 type Clock struct {
 	// MachineRuns counts the entries to scalar machine code.
 	MachineRuns uint64
@@ -12,9 +13,6 @@ type Clock struct {
 }
 
 var clockOrigin = time.Now()
-
-// Clock returns the state's clock.
-func (s *State) Clock() *Clock { return &s.clock }
 
 // Switch says whether the interpreter runs from now on, and returns what to switch back to.
 func (c *Clock) Switch(interpreting bool) (was bool) {
@@ -26,6 +24,9 @@ func (c *Clock) Switch(interpreting bool) (was bool) {
 	c.interpreting = interpreting
 	return was
 }
+
+// IsInterpreting returns what the last Switch said.
+func (c *Clock) IsInterpreting() bool { return c.interpreting }
 
 // Interpreted returns the total so far.
 func (c *Clock) Interpreted() time.Duration {

@@ -1,0 +1,160 @@
+package jit
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/backend"
+)
+
+// Bounds on inlining. Beyond them a call is a step, and the function has a unit of its own.
+const (
+	maxInlining  = 12
+	maxRecursion = 3 // calls of one function at once
+	maxTailCalls = 3
+	maxRegisters = 200
+	maxArguments = 32
+)
+
+func (c *compiler) call(in *instruction) {
+	now := c.current()
+	callee, args, wanted := c.get(in.a), c.several(in.a+1, in.b-1), in.c-1
+	if in.op == lua.OP_TAILCALL {
+		wanted = lua.MultRet // a RETURN follows, for when the call turns out not to be one
+	}
+	if c.kindOf(callee) != function {
+		callee, args = c.metamethod(callee, "__call"), append([]*value{callee}, args...)
+	}
+	if c.kindOf(callee) != function {
+		panic(declined)
+	}
+	switch {
+	case c.prototypeOf(callee) == nil:
+		c.callIntrinsic(callee, args, wanted)
+	case in.op == lua.OP_CALL:
+		code := c.inlinable(callee, now.locals+in.a, len(args))
+		c.forget(now.liveAt(in.next))
+		c.enter(callee, code, now.locals+in.a, args, wanted)
+	case now.tailCalls == maxTailCalls || len(c.calls) == 1 && c.driver == nil:
+		panic(abandoned)
+	default:
+		code, old := c.inlinable(callee, now.base, len(args)), *now
+		c.calls = c.calls[:len(c.calls)-1]
+		c.enter(callee, code, old.base, args, old.wanted)
+		c.current().tailCalls = old.tailCalls + 1
+	}
+}
+
+// inlinable returns the code of a Lua function, or declines the instruction.
+func (c *compiler) inlinable(callee *value, base, arguments int) *listing {
+	if c.kindOf(callee) != function {
+		panic(declined)
+	}
+	proto := c.prototypeOf(callee)
+	if proto == nil || len(c.calls) >= maxInlining || base > maxRegisters || arguments > maxArguments {
+		panic(declined)
+	}
+	code, recursion := c.profileOf(proto).analysed(), 0
+	for _, call := range c.calls {
+		if call.listing == code {
+			recursion++
+		}
+	}
+	if recursion >= maxRecursion || needsArgTable(code) {
+		panic(declined)
+	}
+	return code
+}
+
+// needsArgTable reports whether a function reads its ... from the table that gopher-lua names arg.
+func needsArgTable(code *listing) bool {
+	return code.proto.IsVarArg&lua.VarArgNeedsArg != 0 && code.code[0].live.has(int(code.proto.NumParameters))
+}
+
+// enter starts an inlined call.
+func (c *compiler) enter(callee *value, code *listing, base int, args []*value, wanted int) {
+	parameters := int(code.proto.NumParameters)
+	made := call{listing: code, base: base, locals: base + 1, arguments: parameters, wanted: wanted}
+	c.putResults(base, 1, []*value{callee})
+	if code.proto.IsVarArg&lua.VarArgIsVarArg != 0 {
+		// The further arguments stay where they are, and the registers start above them.
+		made.arguments, made.locals = len(args), made.locals+max(len(args), parameters)
+		for i := parameters; i < len(args); i++ {
+			c.put(base+1+i, args[i])
+		}
+	}
+	c.putResults(made.locals, parameters, args)
+	c.calls = append(c.calls, made)
+	c.joins = made.instruction().predecessors > 1
+}
+
+// callMetamethod inlines a call for the instruction at hand, which resume then completes.
+func (c *compiler) callMetamethod(handler *value, args ...*value) {
+	base := c.end()
+	code := c.inlinable(handler, base, len(args))
+	if in := c.current().instruction(); in.op == lua.OP_SELF {
+		c.set(in.a+1, c.get(in.b))
+	}
+	c.enter(handler, code, base, args, 1)
+}
+
+func (c *compiler) returnValues(results []*value) {
+	switch {
+	case len(c.calls) == 1 && c.driver == nil:
+		c.leave()
+	case len(c.calls) == 1:
+		c.driver.end(c, results)
+	default:
+		c.resume(results)
+	}
+}
+
+// resume completes the instruction that made the innermost call.
+func (c *compiler) resume(results []*value) {
+	in, first := c.calls[len(c.calls)-2].instruction(), nth(results, 0)
+	// A guard must come while the RETURN can still be compiled again.
+	var holds bool
+	switch in.op {
+	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
+		holds = c.isTrue(first)
+	case lua.OP_TFORLOOP:
+		holds = !c.isNil(first)
+	}
+	ended := *c.current()
+	if ended.base+len(results) > lastRegister {
+		panic(abandoned)
+	}
+	c.calls = c.calls[:len(c.calls)-1]
+	c.putResults(ended.base, 0, nil)
+	switch in.op {
+	case lua.OP_CALL:
+		c.putResults(ended.base, ended.wanted, results)
+		c.advance()
+	case lua.OP_SETTABLE, lua.OP_SETGLOBAL:
+		c.advance()
+	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
+		c.goTo(in.after(holds))
+	case lua.OP_TFORLOOP:
+		if !holds {
+			results = nil
+		}
+		c.iterate(results...)
+	default:
+		c.set(in.a, first)
+		c.advance()
+	}
+	// Several ways may lead out of the function.
+	c.joins = c.joins || slices.ContainsFunc(ended.code, func(in instruction) bool { return in.target >= 0 })
+}
+
+// pollAtNewLine lets a profiler see each line, and not only the starts of loops.
+func (c *compiler) pollAtNewLine() {
+	now := c.current()
+	lines := now.proto.DbgSourcePositions
+	in := now.instruction()
+	if jumps := in.next != now.pc+1 || in.target >= 0; c.loop.Sampling && now.pc > 0 && (jumps || in.op == lua.OP_CALL || lines[now.pc-1] != lines[now.pc]) {
+		c.asm.Load(backend.Bits32, backend.Scratch0, absolute(c.addressOf(c.loop.AlertFlag())))
+		c.pollIf(c.asm.BranchConstant(backend.NotEqual, backend.Scratch0, 0))
+	}
+}

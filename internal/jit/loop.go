@@ -1,0 +1,133 @@
+package jit
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/ncsrun/ncs/internal/backend"
+	"github.com/ncsrun/ncs/internal/lua51/vm"
+)
+
+// longestUnrolled bounds the virtual lists for whose items a loop's body is compiled one by one.
+const longestUnrolled = 9
+
+// numbers declines the instruction unless all the values are numbers.
+func (c *compiler) numbers(values ...*value) {
+	for _, v := range values {
+		if c.kindOf(v) != number {
+			panic(declined)
+		}
+	}
+}
+
+func (c *compiler) forPrepare(in *instruction) {
+	first, step := c.get(in.a), c.get(in.a+2)
+	c.numbers(first, c.get(in.a+1), step)
+	c.yield(c.calculate(lua.OP_SUB, first, step))
+}
+
+func (c *compiler) forLoop(in *instruction) {
+	counter, limit, step := c.get(in.a), c.get(in.a+1), c.get(in.a+2)
+	c.numbers(counter, limit, step)
+	rising := sampleOf[lua.LNumber](step) > 0
+	if step.constant == nil {
+		c.guard(c.asm.BranchFloat(backend.Less.Unless(rising), c.float(numberConstant(0)), c.float(step)))
+	}
+	counter = c.calculate(lua.OP_ADD, counter, step)
+	c.set(in.a, counter)
+	c.set(in.a+3, counter)
+	low, high := c.float(counter), c.float(limit)
+	if !rising {
+		low, high = high, low
+	}
+	c.fork((*state).advance, c.asm.BranchFloat(backend.NotLessOrEqual, low, high))
+	c.goTo(in.target)
+	// If the loop is about to end, its body is better compiled when it next runs.
+	x, first := counter.likely().(lua.LNumber)
+	if y, second := limit.likely().(lua.LNumber); !first || !second || x != y && x < y != rising {
+		c.pause()
+	}
+}
+
+// iterate ends a round of a generic for with its values, or the loop with none.
+func (s *state) iterate(values ...*value) {
+	now := s.current()
+	in := now.instruction()
+	if len(values) == 0 {
+		s.advance()
+		return
+	}
+	s.putResults(now.locals+in.a+3, in.c, values)
+	if s.put(now.locals+in.a+2, values[0]); values[0].isPinned {
+		s.put(now.locals+in.a+3, constant(values[0].constant))
+	}
+	s.goTo(in.target)
+}
+
+func (c *compiler) genericFor(in *instruction) {
+	iterator, subject, control := c.get(in.a), c.get(in.a+1), c.get(in.a+2)
+	if c.kindOf(iterator) != function {
+		panic(declined)
+	}
+	if c.iterateCursor(iterator) {
+		return
+	}
+	if c.prototypeOf(iterator) != nil {
+		base := c.current().locals + in.a + 3
+		c.enter(iterator, c.inlinable(iterator, base, 2), base, []*value{subject, control}, in.c)
+		return
+	}
+	switch known, _ := iterator.constant.(*lua.LFunction); c.nameOf(known) {
+	case ipairsIterator:
+		c.iterate(c.nextItem(subject, control)...)
+	case pairsIterator, "next":
+		c.nextEntry(subject, control)
+	default:
+		panic(declined)
+	}
+}
+
+// nextItem is a round of ipairs.
+func (c *compiler) nextItem(list, control *value) []*value {
+	c.numbers(control)
+	c.tableArgument([]*value{list})
+	if before, ok := control.constant.(lua.LNumber); ok && list.kind == newTable && list.contents.isUnrolled && isWhole(before) {
+		index := numberConstant(float64(before + 1))
+		index.isPinned = true
+		if item := c.getVirtual(list, index); !c.isNil(item) {
+			return []*value{index, item}
+		}
+		return nil
+	}
+	c.escape(list)
+	index := c.calculate(lua.OP_ADD, control, numberConstant(1))
+	if _, isWhole := c.whole(index); !isWhole {
+		panic(declined)
+	}
+	item, _ := c.rawGet(list, index)
+	if c.isNil(item) {
+		return nil
+	}
+	return []*value{index, item}
+}
+
+// findNext is next, but that it gives two nils after the last entry.
+func (c *compiler) findNext(t, control *value) (key, found *value) {
+	c.escape(t)
+	c.escape(control)
+	key, found = c.newResult(dynamic, nil), c.newResult(dynamic, nil)
+	c.tryGo(func(f *frame, args []*value) bool {
+		key, found, ok := vm.Next(f.table(args[2]), f.read(args[3]))
+		f.setDynamic(args[0], key)
+		f.setDynamic(args[1], found)
+		return ok
+	}, key, found, t, control)
+	return key, found
+}
+
+// nextEntry is a round of pairs.
+func (c *compiler) nextEntry(t, control *value) {
+	key, found := c.findNext(c.tableArgument([]*value{t}), control)
+	c.fork((*state).advance, c.asm.BranchConstant(backend.Equal, c.load(key, extraWord), int64(tags[null])))
+	c.iterate(key, found)
+	c.pause()
+}
