@@ -41,7 +41,6 @@ func newFixture(t *testing.T) *fixture {
 	f.event.Add(ecs.Field{Name: "strength"})
 	f.reader = &System{Event: f.event, Every: 1}
 	plan, err := f.Prepare(&Declarations{
-		State:      new(lua51.State),
 		Components: []*Component{f.body, f.mark}, Arenas: []*Arena{f.active}, Events: []*Event{f.event},
 		Systems: []*System{f.reader}, Executor: &f.executor,
 		State: lua51.New(lua51.Options{}),
