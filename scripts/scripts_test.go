@@ -15,6 +15,9 @@ const ticks = 320
 var small = map[string][]string{
 	"boids.lua":         {"birds=100"},
 	"brawl.lua":         {"brawlers=100"},
+	"colony.lua":        nil,
+	"schelling.lua":     {"size=16"},
+	"wolf_sheep.lua":    {"size=30"},
 	"combat.lua":        {"fighters=100"},
 	"predator_prey.lua": {"rabbits=100"},
 	"profiles.lua":      nil,

@@ -16,11 +16,12 @@ import (
 )
 
 var (
-	scripts = flag.String("scripts", "scripts", "the folder of scripts")
-	rounds  = flag.Int("rounds", 21, "how many times each contender is timed")
-	shrink  = flag.Int("shrink", 1, "divide every size by this, for a quick look")
-	profile = flag.String("cpuprofile", "", "write a CPU profile to this file")
-	child   = flag.String("child", "", "used by workloads that need a fresh process: lua, go or rts")
+	scripts   = flag.String("scripts", "scripts", "the folder of scripts")
+	rounds    = flag.Int("rounds", 21, "how many times each contender is timed")
+	shrink    = flag.Int("shrink", 1, "divide every size by this, for a quick look")
+	profile   = flag.String("cpuprofile", "", "write a CPU profile to this file")
+	mapFolder = flag.String("maps", "", "a folder of Moving AI .map files for the costs workload, in place of the scripts' own")
+	child     = flag.String("child", "", "used by workloads that need a fresh process: lua, go or rts")
 )
 
 const (
@@ -48,6 +49,11 @@ var workloads = []struct {
 	{"start", start},
 	{"everyday", everyday},
 	{"plain", plain},
+	{"cells-schelling", schellingOnCells},
+	{"cells-fire", func() { fireOnCells(false) }},
+	{"cells-fire-front", func() { fireOnCells(true) }},
+	{"cells-heat", heatOnCells},
+	{"costs", costs},
 	{"arenas", arenas},
 }
 
