@@ -11,7 +11,7 @@ local SPECIES = {
 }
 
 local Position = ncs.component("Position", { x = 0, y = 0 })
-local Animal = ncs.component("Animal", { species = ncs.enum("sheep", "wolf"), energy = 0 })
+local Animal = ncs.component("Animal", { species = ncs.enum("sheep", "wolf"), energy = 0, heading = 0 })
 local Sheep, Wolf = ncs.component("Sheep"), ncs.component("Wolf")
 local TAGS = { sheep = Sheep, wolf = Wolf }
 
@@ -20,7 +20,8 @@ local flock = ncs.space("flock", { Position, Animal, with = Sheep, cell = 2, wra
 local sheep, wolves = ncs.query{ Sheep }, ncs.query{ Wolf }
 
 local function animal(species, x, y, energy)
-  return ncs.spawn(Position{ x = x, y = y }, Animal{ species = species, energy = energy }, TAGS[species])
+  local heading = math.random() * 2 * math.pi
+  return ncs.spawn(Position{ x = x, y = y }, Animal{ species = species, energy = energy, heading = heading }, TAGS[species])
 end
 
 ncs.startup("populate", function()
@@ -35,8 +36,8 @@ ncs.startup("populate", function()
 end)
 
 ncs.system("wander", { Position, Animal }, function(e, pos, beast)
-  local heading = math.random() * 2 * math.pi
-  pos.x, pos.y = (pos.x + math.cos(heading)) % SIZE, (pos.y + math.sin(heading)) % SIZE
+  beast.heading = beast.heading + math.random() - 0.5
+  pos.x, pos.y = (pos.x + math.cos(beast.heading)) % SIZE, (pos.y + math.sin(beast.heading)) % SIZE
   beast.energy = beast.energy - 1
 end)
 
