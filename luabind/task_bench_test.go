@@ -13,8 +13,8 @@ func taskWorld(b *testing.B, seconds string) (g *game, bytesPerRun float64) {
 	g.options.NoCompile = true
 	script := `local C = ncs.component("C", { n = 0 }) local R = ncs.resource("R", { n = 0 })
 		ncs.startup("entities", function() ncs.spawn_many(` + fmt.Sprint(taskRuns) + `, { C }) end)
-		ncs.system("idle", function() end) `
-	g.reload(script)
+`
+	g.reload(script + `ncs.task("t", function() end)`)
 	if seconds == "" {
 		return g, 0
 	}

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -43,8 +44,8 @@ func isBoolean(cell string) bool {
 func isValue(cell string) bool { return isNumber(cell) || isBoolean(cell) }
 
 // columnReaders gives each column the type that all of its filled cells have.
-func columnReaders(width int, rows []row, separator rune) ([]func(string) lua.LValue, error) {
-	readers := make([]func(string) lua.LValue, width)
+func columnReaders(header row, rows []row, separator rune, warn warner) ([]func(string) lua.LValue, error) {
+	readers := make([]func(string) lua.LValue, len(header.cells))
 	var numeric []int
 	for column := range readers {
 		all := func(is func(string) bool) bool {
@@ -57,6 +58,7 @@ func columnReaders(width int, rows []row, separator rune) ([]func(string) lua.LV
 			numeric = append(numeric, column)
 		default:
 			readers[column] = func(cell string) lua.LValue { return lua.LString(cell) }
+			warnOfStrayText(header.cells[column], column, rows, warn)
 		}
 	}
 	used, err := findNotation(rows, numeric, separator)
@@ -64,6 +66,22 @@ func columnReaders(width int, rows []row, separator rune) ([]func(string) lua.LV
 		readers[column] = used.read
 	}
 	return readers, err
+}
+
+// warnOfStrayText points to the few cells, such as #DIV/0! or a unit, that keep a column from being numbers.
+func warnOfStrayText(name string, column int, rows []row, warn warner) {
+	var text []row
+	numbers := 0
+	for _, r := range rows {
+		if cell := r.cell(column); isNumber(cell) {
+			numbers++
+		} else if cell != "" {
+			text = append(text, r)
+		}
+	}
+	if numbers >= 2*len(text) {
+		warn(text[0].line, fmt.Sprintf("%q is not a number, so all of the column %q is read as text", text[0].cell(column), name))
+	}
 }
 
 // findNotation goes by the numbers that only one notation can read, and failing

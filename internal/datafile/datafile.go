@@ -20,8 +20,8 @@ import (
 )
 
 // Parse returns the plain data in a file, whose name gives its format. The error
-// starts with that name, and with a line if it is about one.
-func Parse(name string, data []byte) (lua.LValue, error) {
+// starts with that name, and with a line if it is about one. So does a warning.
+func Parse(name string, data []byte, warn func(string)) (lua.LValue, error) {
 	parse := parsers[strings.ToLower(path.Ext(name))]
 	if parse == nil {
 		return nil, fmt.Errorf("%s: a data file's name must end in .json, .yaml, .csv or .tsv; from a spreadsheet, save as CSV", name)
@@ -36,7 +36,7 @@ func Parse(name string, data []byte) (lua.LValue, error) {
 			return nil, fmt.Errorf(`%s:%d: this is not UTF-8; save the file as UTF-8, which Excel calls "CSV UTF-8"`, name, number)
 		}
 	}
-	value, err := parse(text)
+	value, err := parse(text, func(line int, message string) { warn(fmt.Sprintf("%s:%d: %s", name, line, message)) })
 	if at, ok := errors.AsType[*lineError](err); ok {
 		return nil, fmt.Errorf("%s:%d: %s", name, at.line, at.message)
 	} else if err != nil {
@@ -45,10 +45,12 @@ func Parse(name string, data []byte) (lua.LValue, error) {
 	return value, nil
 }
 
-var parsers = map[string]func([]byte) (lua.LValue, error){
+type warner func(line int, message string)
+
+var parsers = map[string]func([]byte, warner) (lua.LValue, error){
 	".json": parseJSON, ".yaml": parseYAML, ".yml": parseYAML,
-	".csv": func(text []byte) (lua.LValue, error) { return parseSheet(text, ",;\t") },
-	".tsv": func(text []byte) (lua.LValue, error) { return parseSheet(text, "\t") },
+	".csv": func(text []byte, warn warner) (lua.LValue, error) { return parseSheet(text, ",;\t", warn) },
+	".tsv": func(text []byte, warn warner) (lua.LValue, error) { return parseSheet(text, "\t", warn) },
 }
 
 type lineError struct {
@@ -62,7 +64,7 @@ func errorAt(line int, format string, arguments ...any) error {
 	return &lineError{line, fmt.Sprintf(format, arguments...)}
 }
 
-func parseJSON(text []byte) (lua.LValue, error) {
+func parseJSON(text []byte, _ warner) (lua.LValue, error) {
 	var value any
 	err := json.Unmarshal(text, &value)
 	if mistake, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -73,7 +75,7 @@ func parseJSON(text []byte) (lua.LValue, error) {
 	return plain.FromGo(value)
 }
 
-func parseYAML(text []byte) (lua.LValue, error) {
+func parseYAML(text []byte, _ warner) (lua.LValue, error) {
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {

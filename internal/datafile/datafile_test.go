@@ -9,11 +9,12 @@ import (
 
 func parsed(t *testing.T, name, text string) string {
 	t.Helper()
-	value, err := Parse(name, []byte(text))
+	warnings := ""
+	value, err := Parse(name, []byte(text), func(warning string) { warnings += warning })
 	if err != nil {
 		return err.Error()
 	}
-	return string(plain.AppendJSON(nil, value))
+	return warnings + string(plain.AppendJSON(nil, value))
 }
 
 func TestEveryWayOfSavingGivesTheSameData(t *testing.T) {
@@ -65,6 +66,7 @@ func TestWhatIsAmbiguousOrWrongNamesItsLine(t *testing.T) {
 		{"a.csv", "a,b\ncaf\xe9,1\n", "a.csv:2: this is not UTF-8"},
 		{"a.json", "{\n\"a\": 1,\n}", "a.json:3: invalid character '}'"},
 		{"a.yaml", "a: 1\na: 2\n", "line 2"}, {"a.yaml", "a: 1\n---\nb: 2\n", "a.yaml:2: a second document"},
+		{"a.csv", "a,b\nx,1\ny,#DIV/0!\nz,3\n", `a.csv:3: "#DIV/0!" is not a number, so all of the column "b" is read as text`},
 		{"a.xlsx", "", "save as CSV"},
 	} {
 		if got := parsed(t, c[0], c[1]); !strings.Contains(got, c[2]) {

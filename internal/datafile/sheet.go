@@ -41,7 +41,7 @@ func (r row) filled() (count int) {
 var separatorLine = regexp.MustCompile(`^"?sep=([,;\t|])"?\n`)
 
 // parseSheet returns a list of rows, keyed by the header. One of separators is the file's.
-func parseSheet(text []byte, separators string) (lua.LValue, error) {
+func parseSheet(text []byte, separators string, warn warner) (lua.LValue, error) {
 	if match := separatorLine.FindSubmatch(text); match != nil {
 		text, separators = text[len(match[0])-1:], string(match[1])
 	}
@@ -53,7 +53,7 @@ func parseSheet(text []byte, separators string) (lua.LValue, error) {
 	if err != nil {
 		return nil, err
 	}
-	readers, err := columnReaders(len(header.cells), rows, separator)
+	readers, err := columnReaders(header, rows, separator, warn)
 	if err != nil {
 		return nil, err
 	}

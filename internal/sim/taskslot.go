@@ -80,23 +80,26 @@ func (v *View) Path() string { return fmt.Sprintf(viewPath, v.Component.Name, v.
 
 const viewPath = "view(%q, %d)"
 
-// suspend makes a frame of what a step function has left above base. It checks
+// suspend makes a frame of what a step function has returned. It checks
 // everything before it writes to slots, whose memory it reuses.
-func (t *TaskRunner) suspend(l *lua.LState, point *resumePoint, base int, slots []slot) frame {
+func (t *TaskRunner) suspend(point *resumePoint, returned []lua.LValue, slots []slot) frame {
 	if !point.Await {
-		t.turns = t.turnsOf(l.Get(base+2), point)
+		t.turns = t.turnsOf(returned[1], point)
 	}
-	for i, variable := range point.Variables {
-		if value := l.Get(base + 3 + i); !isScalar(value) {
-			l.Replace(base+3+i, t.keep(value, variable, point))
+	values := returned[2:]
+	for i, value := range values {
+		if _, isNumber := value.(lua.LNumber); !isNumber && !isScalar(value) {
+			values[i] = t.keep(value, point.Variables[i], point)
 		}
 	}
-	if slots = slots[:min(cap(slots), len(point.Variables))]; len(slots) < len(point.Variables) {
-		slots = make([]slot, len(point.Variables))
+	if len(values) > cap(slots) {
+		slots = make([]slot, len(values))
+	} else if len(values) != len(slots) {
+		clear(slots[len(values):cap(slots)])
+		slots = slots[:len(values)]
 	}
-	clear(slots[len(slots):cap(slots)])
 	for i := range slots {
-		slots[i].set(l.Get(base + 3 + i))
+		slots[i].set(values[i])
 	}
 	return frame{point: point, slots: slots}
 }

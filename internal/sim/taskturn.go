@@ -121,15 +121,16 @@ func (t *TaskRunner) wake(l *lua.LState) {
 			}
 			l.Call(1+len(at.slots), lua.MultRet)
 		}
-		point := t.outcome(l, task, base)
+		returned := vm.Above(l, base)
+		point := t.outcome(task, returned)
 		switch {
 		case point != nil && r.ended: // it has stopped itself, or despawned its owner
 			t.innermost = nil
 		case point != nil && t.innermost == nil:
-			r.frame = t.suspend(l, point, base, r.slots)
+			r.frame = t.suspend(point, returned, r.slots)
 			r.caller = at.caller
 		case point != nil:
-			t.outermost.caller = new(t.suspend(l, point, base, nil))
+			t.outermost.caller = new(t.suspend(point, returned, nil))
 			t.outermost.caller.caller = at.caller
 			r.frame, t.innermost = *t.innermost, nil
 		case at.caller != nil:
@@ -164,15 +165,12 @@ func (t *TaskRunner) begin(l *lua.LState, task *Task, arguments []lua.LValue) {
 	l.Call(1+len(arguments), lua.MultRet)
 }
 
-// outcome reads what a step function has left above base: a point, or else results.
-func (t *TaskRunner) outcome(l *lua.LState, task *Task, base int) *resumePoint {
-	if number, stopped := l.Get(base + 1).(lua.LNumber); stopped {
-		return &task.points[int(number)-1]
+// outcome reads what a step function has returned: a point, or else results.
+func (t *TaskRunner) outcome(task *Task, returned []lua.LValue) *resumePoint {
+	if len(returned) > 0 && returned[0] != lua.LFalse {
+		return &task.points[int(returned[0].(lua.LNumber))-1]
 	}
-	t.results = t.results[:0]
-	for i := base + 2; i <= l.GetTop(); i++ {
-		t.results = append(t.results, l.Get(i))
-	}
+	t.results = append(t.results[:0], returned[min(1, len(returned)):]...)
 	return nil
 }
 
@@ -194,11 +192,12 @@ func (t *TaskRunner) await(l *lua.LState) int {
 	}
 	t.arguments = append(t.arguments[:0], vm.Arguments(l)[1:]...)
 	t.begin(l, task, t.arguments)
-	point := t.outcome(l, task, base)
+	returned := vm.Above(l, base)
+	point := t.outcome(task, returned)
 	if point == nil {
 		return 0
 	}
-	stopped := new(t.suspend(l, point, base, nil))
+	stopped := new(t.suspend(point, returned, nil))
 	if t.innermost == nil {
 		t.innermost = stopped
 	} else {

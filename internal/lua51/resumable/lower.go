@@ -18,7 +18,9 @@ const resumeAt = "(resume at)"
 // goto may not jump into the scope of one.
 type lowerer struct {
 	*resolved
-	file    string
+	file string
+	// flat is set if one block can stand for all, so that one jump reaches any point.
+	flat    bool
 	current *block
 	visible []*variable // the hoisted variables that are in scope
 	exit    string      // where break goes
@@ -32,6 +34,7 @@ type block struct {
 	locals     []string
 	statements []ast.Stmt
 	entries    []entry
+	nested     bool // it is not the holder of the whole body
 }
 
 // entry is the label that leads to the points up to last, after those of earlier entries.
@@ -42,6 +45,8 @@ type entry struct {
 
 func lower(r *resolved, file string) (*ast.FunctionExpr, []*Point) {
 	l, line := &lowerer{resolved: r, file: file, current: &block{}}, r.tree.Line()
+	const fewLocals = 40 // leaves registers for the temporaries, and for passing them all in and out
+	l.flat = !r.needsBlocks && r.locals <= fewLocals
 	l.block(line, func() {
 		for i, parameter := range r.parameters {
 			l.enter(l.hoist(parameter))
@@ -70,7 +75,12 @@ func (l *lowerer) newLabel() string {
 // block emits what fill emits as a block, which a resumed call can enter.
 func (l *lowerer) block(line int, fill func()) {
 	outer, visible, first := l.current, len(l.visible), len(l.sites)
-	inner := &block{}
+	if l.flat && outer.nested {
+		fill()
+		l.visible = l.visible[:visible]
+		return
+	}
+	inner := &block{nested: true}
 	l.current = inner
 	fill()
 	l.current, l.visible = outer, l.visible[:visible]

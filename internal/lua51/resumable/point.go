@@ -76,7 +76,9 @@ func (l *lowerer) finishSites() (points []*Point) {
 				l.keep(s, v, live)
 			}
 		}
-		s.restore.Stmts = append(s.restore.Stmts, assignment(syntax.At(s.Line, &ast.IdentExpr{Value: resumeAt}), syntax.At(s.Line, &ast.FalseExpr{})))
+		if !l.flat {
+			s.restore.Stmts = append(s.restore.Stmts, assignment(syntax.At(s.Line, &ast.IdentExpr{Value: resumeAt}), syntax.At(s.Line, &ast.FalseExpr{})))
+		}
 		counts[s.Await]++
 		s.Position, points = counts[s.Await], append(points, s.Point)
 	}

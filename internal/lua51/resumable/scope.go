@@ -42,6 +42,10 @@ type resolved struct {
 	points     map[ast.Expr]bool
 	waits      map[any]bool // the statements and expressions that hold a point
 
+	// needsBlocks is set if a closure captures one of its locals, or it has labels of its own.
+	needsBlocks bool
+	locals      int // with what its loops and expressions may need
+
 	scope []*variable
 	level int
 }
@@ -68,7 +72,7 @@ func (r *resolved) declare(names ...string) (declared []*variable) {
 	for _, name := range names {
 		declared = append(declared, &variable{name: name, spelling: name, level: r.level, value: lua.LNil})
 	}
-	r.scope = append(r.scope, declared...)
+	r.scope, r.locals = append(r.scope, declared...), r.locals+len(names)
 	return declared
 }
 
@@ -86,6 +90,7 @@ func (r *resolved) bind(name *ast.IdentExpr) *variable {
 	for _, v := range slices.Backward(r.scope) {
 		if v.name == name.Value {
 			r.variables[name], v.mentions, v.captured = v, append(v.mentions, name), v.captured || v.level < r.level
+			r.needsBlocks = r.needsBlocks || v.captured && v.level == 0
 			return v
 		}
 	}
@@ -128,10 +133,12 @@ func (r *resolved) statement(statement ast.Stmt) {
 		if r.level == 0 {
 			s.Exprs = slices.Insert(s.Exprs, 0, ast.Expr(syntax.At(s.Line(), &ast.FalseExpr{})))
 		}
+	case *ast.LabelStmt:
+		r.needsBlocks = true
 	case *ast.NumberForStmt:
-		r.declared[s] = r.declare(s.Name)
+		r.declared[s], r.locals = r.declare(s.Name), r.locals+4
 	case *ast.GenericForStmt:
-		r.declared[s] = r.declare(s.Names...)
+		r.declared[s], r.locals = r.declare(s.Names...), r.locals+4+len(s.Names)
 	}
 	for _, block := range blocks {
 		outer := len(r.scope)
@@ -172,7 +179,9 @@ func (r *resolved) expressions(parts []*ast.Expr) {
 				r.points[e] = true
 			}
 		}
-		r.waits[*part] = len(r.points) > before
+		if r.waits[*part] = len(r.points) > before; r.waits[*part] && !r.points[*part] {
+			r.locals += len(operands(*part))
+		}
 	}
 }
 

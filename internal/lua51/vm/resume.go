@@ -17,3 +17,10 @@ func Reopen(l *lua.LState, closed, open *lua.Upvalue) {
 	}
 	*closed, *link = *open, successor
 }
+
+// Above returns the values on the stack of l above its first few. The slice is valid
+// until the next push or call.
+func Above(l *lua.LState, few int) []lua.LValue {
+	registers := threadOf(l).reg
+	return registers.array[registers.top-l.GetTop()+few : registers.top]
+}
