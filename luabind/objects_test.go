@@ -120,3 +120,13 @@ func TestDormantFieldsFollowTheirClass(t *testing.T) {
 		edit(edit(play(t, "POWER = 1 "+class+field), "POWER = 2 "+class), "POWER = 3 "+class+field).step(1).printed("3")
 	})
 }
+
+func TestPrivateFieldsInAWeakTableFollowTheirInstance(t *testing.T) {
+	const script = `local private, Purse = setmetatable({}, { __mode = "k" }), {} Purse.__index = Purse
+		local function purse(coins) local p = setmetatable({}, Purse) private[p] = { coins = coins } return p end
+		function Purse:coins() return private[self].coins end
+		local R = ncs.resource("R")
+		ncs.startup("s", function() R.purse = purse(5) purse(6) end)
+		ncs.system("show", function() local n = 0 for _ in pairs(private) do n = n + 1 end print(R.purse:coins(), n) end)`
+	bothWays(t, func(t *testing.T, edit editor) { edit(edit(play(t, script), script), script).step(1).printed("5 1") })
+}

@@ -129,3 +129,9 @@ func TestAVersionOneRecordingStillPlays(t *testing.T) {
 		t.Errorf("printed %q, want %q", &printed, want)
 	}
 }
+
+// The release stripped a metatable, and copied a table, at the reload in this recording.
+func TestAFormat1RecordingLosesItsObjectsAgain(t *testing.T) {
+	_, err := replayed(t, fixture(t, "reloaded_objects.rec"), runtime.Options{})
+	must(t, err)
+}

@@ -18,6 +18,8 @@ func TestIdiomsCompileWithoutExits(t *testing.T) {
 	t.Parallel()
 	const teams = `local teams = { a = { score = 0 }, b = { score = 0 }, c = { score = 0 } } ncs.shutdown("teams", function() print(teams.a.score, teams.b[1], teams.c.a) end)`
 	for name, c := range map[string]struct{ mode, top, body string }{
+		"starting and stopping tasks": {"vector", `local T = ncs.task("T", function(...) for i = 1, select("#", ...) do res.seen.last = tostring(select(i, ...) == STATS.a) ncs.wait() end end)`,
+			`if a.n == 1 then T:start_for(e, a, a.y, a.on, a.kind, a.to, STATS[a.kind]) elseif a.n == 2 then T:stop(a.to) elseif a.n == 3 then T:start(T:count()) end`},
 		"a keyed sum of a lookup":   {"vector", "", `res.by[a.kind] = res.by[a.kind] + STATS[a.kind].speed`},
 		"a sum in a keyed table":    {"vector", teams, `teams[a.kind].score = teams[a.kind].score + a.y`},
 		"a sum through a local":     {"vector", teams, `local team = teams[a.kind] team.score = team.score + math.abs(a.y)`},

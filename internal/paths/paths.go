@@ -56,6 +56,8 @@ type Index struct {
 	roots map[string]lua.LValue
 	nodes map[lua.LValue]*node
 	seed  maphash.Seed
+	// Registries are the tables with weak keys, in which libraries keep notes on their instances.
+	Registries []*lua.LTable
 }
 
 // New finds all that can be reached from the roots. A group is explored, breadth
@@ -114,6 +116,9 @@ func (x *Index) explore(roots []Root) {
 			}
 			if metatable := Metatable(value); metatable != nil {
 				add(metatable, node{parent: at, step: metatableStep, kind: Intact})
+				if mode, _ := metatable.RawGetString("__mode").(lua.LString); at.kind != Data && strings.Contains(string(mode), "k") {
+					x.Registries = append(x.Registries, value)
+				}
 			}
 		}
 	}

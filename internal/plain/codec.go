@@ -44,6 +44,12 @@ type Encoder struct {
 	work    []unwritten
 }
 
+// Wrote reports whether a table is among those written so far.
+func (e *Encoder) Wrote(table *lua.LTable) bool {
+	_, known := e.tables[table]
+	return known
+}
+
 // unwritten is a table whose entries are still to come.
 type unwritten struct {
 	located

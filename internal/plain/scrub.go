@@ -49,6 +49,9 @@ func (s *Scrubber) Scrub(value lua.LValue, name string) lua.LValue {
 	return value
 }
 
+// Kept reports whether a table, or its successor, has passed as data so far.
+func (s *Scrubber) Kept(table *lua.LTable) bool { return s.seen[table] || s.seen[s.Moved[table]] }
+
 func (s *Scrubber) clean(at located) {
 	if metatable := paths.Metatable(at.table); metatable != nil {
 		at.table.Metatable = s.metatable(metatable, at.path)

@@ -132,6 +132,7 @@ func (p *Plan) commitData() {
 	w.scrubEvents(&scrubber)
 	scrubber.Handles = true
 	p.commitTasks(&scrubber)
+	w.carryRegistrations(&scrubber)
 
 	for _, override := range h.overrides {
 		override()

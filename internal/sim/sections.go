@@ -19,6 +19,7 @@ type section struct {
 var sections = []section{
 	{"cells", (*World).writeCells, (*World).readCells},
 	{"tasks", (*World).writeTasks, (*World).readTasks},
+	{"registrations", (*World).writeRegistrations, (*World).readRegistrations},
 }
 
 func (w *World) writeSections(out *wire.Writer) {

@@ -54,7 +54,9 @@ type World struct {
 	script   *Declarations
 	tables   *tableHandler
 	bookmark *bookmark // nil but in a test
-	epoch    uint64    // the store's, when this tick began
+	// loadedRegistrations wait for a script.
+	loadedRegistrations []registration
+	epoch               uint64 // the store's, when this tick began
 	// arenaChanges grows whenever an arena's members or their order may have changed.
 	arenaChanges uint64
 	// arenaVisits counts the times that Go code may have used an arena directly.

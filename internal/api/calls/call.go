@@ -20,6 +20,8 @@ type Call struct {
 	// Declares marks a call that belongs at the top level and takes a name first.
 	Declares bool
 	Surplus  Surplus
+	// CountsNil marks a call to which a last argument of nil is not the same as none.
+	CountsNil bool
 	// Advice replaces the usual message about surplus arguments.
 	Advice string
 
@@ -78,7 +80,7 @@ func (c *Call) Accepts(arguments int) bool {
 }
 
 // MissingIsNil reports whether leaving out a last argument is the same as passing nil.
-func (c *Call) MissingIsNil() bool { return !c.Variadic }
+func (c *Call) MissingIsNil() bool { return !c.Variadic && !c.CountsNil }
 
 var byName, byOwner = map[string]*Call{}, map[string][]*Call{}
 

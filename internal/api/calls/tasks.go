@@ -6,7 +6,7 @@ var _ = define([]Call{
 	{Signature: "ncs.wait(seconds, label)"},
 	{Signature: "task:start(...)"},
 	{Signature: "task:start_for(e, ...)"},
-	{Signature: "task:stop(e)", Surplus: NoSecondEntity},
+	{Signature: "task:stop(e)", Surplus: NoSecondEntity, CountsNil: true},
 	{Signature: "task:count()"},
 	{Signature: "task:await(...)"},
 })
