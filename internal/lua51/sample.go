@@ -44,6 +44,7 @@ func (s *State) Charge(lines []profile.Weighted) {
 }
 
 func (s *State) sample(lines []profile.Weighted) {
+	defer s.Clock().Switch(s.Clock().Switch(false))
 	s.guard.Settle()
 	spent := s.sampler.timer.Take()
 	if s.sampler.tree == nil {

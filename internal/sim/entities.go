@@ -77,6 +77,7 @@ func (w *World) SpawnMany(count int, values []Value) error {
 }
 
 func (w *World) spawnMany(count int, values []Value) (ecs.Span, error) {
+	defer w.endColumnWork(w.beginColumnWork())
 	w.BeginKnownChange()
 	defer w.EndKnownChange()
 	return w.Store.SpawnMany(count, w.storedValues(values)...)

@@ -26,7 +26,7 @@ type Stats struct {
 // Times says where some runs spent their time. A library call counts with its caller.
 type Times struct {
 	Total, Interpreted time.Duration
-	vector             time.Duration // in passes of that mode, less their side exits
+	vector             time.Duration // in passes of that mode, less their side exits, and in spawn_many
 }
 
 func (t *Times) add(more Times) {
@@ -94,6 +94,18 @@ func (w *World) measure(stats *Stats, start stopwatch, work func() (Outcome, err
 		stats.Mode = outcome.Mode
 	}
 	return err
+}
+
+// beginColumnWork starts Go work on whole columns, which counts as vector time
+// rather than as its caller's.
+func (w *World) beginColumnWork() (began time.Time, interpreting bool) {
+	return time.Now(), w.script.State.Clock().Switch(false)
+}
+
+func (w *World) endColumnWork(began time.Time, interpreting bool) {
+	if w.script.State.Clock().Switch(interpreting); w.depth == 0 {
+		w.call.vector += time.Since(began)
+	}
 }
 
 func (w *World) interpretsAll() bool {
