@@ -146,6 +146,7 @@ type Scalar interface {
 	BranchConstant(when Condition, a Register, b int64) Jump
 	BranchFloat(when Condition, a, b Float) Jump
 	Jump() Jump
+	JumpTo(address Register)
 	// Link sets or changes where a jump of this Code leads.
 	Link(jump Jump, target int)
 	// Return makes Enter return the result.
@@ -158,7 +159,7 @@ type ScalarTarget struct {
 	Registers Register
 	Floats    Float
 	Assemble  func(*Code) Scalar
-	// Enter loads the registers, calls code, and saves them again. The code
-	// cannot be preempted, so it must return soon.
-	Enter func(code uintptr, saved *Saved) int32
+	// Enter loads the registers, calls code, and saves them again where Frame then
+	// points. The code cannot be preempted, so it must return soon.
+	Enter func(code uintptr, saved *Saved) (result int32, frame *Saved)
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/ncsrun/ncs/internal/backend"
 )
 
-// Bounds on inlining. Beyond them a call is a step, and the function has a unit of its own.
+// Bounds on inlining. Beyond them a function is called as a subroutine.
 const (
 	maxInlining  = 12
-	maxRecursion = 3 // calls of one function at once
+	maxRecursion = 2 // calls of one function at once
 	maxTailCalls = 3
 	maxRegisters = 200
 	maxArguments = 32
@@ -36,7 +36,7 @@ func (c *compiler) call(in *instruction) {
 		code := c.inlinable(callee, now.locals+in.a, len(args))
 		c.forget(now.liveAt(in.next))
 		c.enter(callee, code, now.locals+in.a, args, wanted)
-	case now.tailCalls == maxTailCalls || len(c.calls) == 1 && c.driver == nil:
+	case now.tailCalls == maxTailCalls || len(c.calls) == 1 && !c.isDriven:
 		panic(abandoned)
 	default:
 		code, old := c.inlinable(callee, now.base, len(args)), *now
@@ -73,20 +73,20 @@ func needsArgTable(code *listing) bool {
 }
 
 // enter starts an inlined call.
-func (c *compiler) enter(callee *value, code *listing, base int, args []*value, wanted int) {
+func (s *state) enter(callee *value, code *listing, base int, args []*value, wanted int) {
 	parameters := int(code.proto.NumParameters)
 	made := call{listing: code, base: base, locals: base + 1, arguments: parameters, wanted: wanted}
-	c.putResults(base, 1, []*value{callee})
+	s.putResults(base, 1, []*value{callee})
 	if code.proto.IsVarArg&lua.VarArgIsVarArg != 0 {
 		// The further arguments stay where they are, and the registers start above them.
 		made.arguments, made.locals = len(args), made.locals+max(len(args), parameters)
 		for i := parameters; i < len(args); i++ {
-			c.put(base+1+i, args[i])
+			s.put(base+1+i, args[i])
 		}
 	}
-	c.putResults(made.locals, parameters, args)
-	c.calls = append(c.calls, made)
-	c.joins = made.instruction().predecessors > 1
+	s.putResults(made.locals, parameters, args)
+	s.calls = append(s.calls, made)
+	s.joins = made.instruction().predecessors > 1
 }
 
 // callMetamethod inlines a call for the instruction at hand, which resume then completes.
@@ -101,8 +101,10 @@ func (c *compiler) callMetamethod(handler *value, args ...*value) {
 
 func (c *compiler) returnValues(results []*value) {
 	switch {
-	case len(c.calls) == 1 && c.driver == nil:
+	case len(c.calls) == 1 && !c.isDriven:
 		c.leave()
+	case len(c.calls) == 1 && c.isSubroutine:
+		c.returnFromSubroutine(results)
 	case len(c.calls) == 1:
 		c.driver.end(c, results)
 	default:

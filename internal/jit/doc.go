@@ -12,7 +12,8 @@
 // compiled. Where paths meet, a few versions of the code are kept, one for each
 // useful state (join.go).
 //
-// Calls and metamethods are inlined (call.go). Tables, views and component values
+// Calls and metamethods are inlined (call.go), or
+// else are subroutines (subroutine.go). Tables, views and component values
 // exist only in the state until they escape (virtual.go). Globals and upvalues
 // that no code is seen to assign become constants, and the code is thrown away
 // if one changes after all (assumption.go). Library and ncs functions with a

@@ -101,7 +101,7 @@ func (e *Engine) unitOf(p *profile, en *entry) *unit {
 	if en.restarts >= maxRestarts {
 		return nil
 	}
-	start, fits := &state{}, true
+	start, fits := &state{isDriven: true}, true
 	if en.driver == nil {
 		start, fits = en.startingState(p.analysed())
 	}

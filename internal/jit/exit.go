@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"slices"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
@@ -121,11 +122,11 @@ func (c *compiler) poll() {
 }
 
 func (c *compiler) pollIf(jump backend.Jump) {
-	calls, driven := append([]call(nil), c.calls...), c.driver != nil
+	u, s := c.unit, &state{calls: slices.Clone(c.calls), isDriven: c.isDriven}
 	c.rarely(jump, func(f *frame, functions []*value) bool {
 		f.rounds = roundsPerPoll
 		if f.beginVisit(); f.loop.Alerted() {
-			f.pushFrames(calls, functions, driven)
+			u.pushFrames(f, s, functions)
 			f.lua.Poll()
 			f.popFrames()
 		}

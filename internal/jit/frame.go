@@ -30,6 +30,7 @@ type frame struct {
 	pointers [slotCount]unsafe.Pointer
 	rounds   int64
 	visits
+	linkage
 
 	*Engine
 	thread *lua.LState

@@ -34,7 +34,10 @@ func (s *state) key() string {
 	}
 	for _, call := range s.calls {
 		// The versions under this key keep the listing alive, so its address names it.
-		add(int(uintptr(unsafe.Pointer(call.listing))), call.pc, call.locals, call.arguments, call.tailCalls)
+		add(int(uintptr(unsafe.Pointer(call.listing))), call.pc, call.locals, call.arguments, call.wanted, call.tailCalls)
+	}
+	if s.isSubroutine {
+		add(-2)
 	}
 	if in := s.current().instruction(); in.reads.has(lastRegister) {
 		add(s.top)
@@ -56,7 +59,7 @@ func (c *compiler) join() {
 	if in.startsLoop {
 		c.escapeGrowing()
 	}
-	c.joins, c.polls = false, in.startsLoop
+	c.joins, c.polls = false, in.startsLoop || c.isSubroutine && len(c.calls) == 1 && c.current().pc == 0
 	suits := func(lossy bool) bool {
 		for _, v := range versions {
 			if (&matcher{lossy: lossy, inLoop: in.startsLoop, pairs: map[*value]*value{}}).states(v.state, c.state) {

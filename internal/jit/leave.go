@@ -8,9 +8,12 @@ import (
 
 // pushFrames gives each call a frame of the interpreter, in the midst of its
 // instruction. It returns the innermost.
-func (f *frame) pushFrames(calls []call, functions []*value, driven bool) *vm.Frame {
-	top := f.base
-	if !driven {
+func (u *unit) pushFrames(f *frame, s *state, functions []*value) *vm.Frame {
+	if f.shallower != 0 {
+		u.pushCallers(f)
+	}
+	top, calls := f.base, s.calls
+	if !s.isDriven {
 		top.Pc = calls[0].pc + 1
 		calls, functions = calls[1:], functions[1:]
 	}
@@ -33,23 +36,22 @@ func (s *state) end() int {
 }
 
 // resign hands the state of an exit to the interpreter, before its instruction.
-func (u *unit) resign(f *frame, x *exit) *exit {
+func (u *unit) resign(f *frame, x *exit) {
 	s := x.state
 	if len(s.calls) == 0 {
-		return x
+		return
 	}
 	if x.args == nil {
 		x = &exit{state: s, args: s.functions()}
 	}
 	f.beginVisit()
-	f.pushFrames(s.calls, x.args, u.driver != nil).Pc--
+	u.pushFrames(f, s, x.args).Pc--
 	vm.SetTop(f.thread, f.origin+s.end())
 	f.putRegisters(s, registerSet{})
 	if s.current().instruction().reads.has(lastRegister) {
 		vm.SetTop(f.thread, f.origin+s.top)
 	}
 	u.finishCalls(f, s)
-	return x
 }
 
 // putRegisters writes a state into the interpreter's registers, but for some of the innermost call's.
@@ -104,7 +106,7 @@ func (u *unit) finishCalls(f *frame, s *state) {
 			vm.SetTop(l, caller.LocalBase+int(caller.Fn.Proto.NumUsedRegisters))
 		}
 	}
-	if u.driver != nil {
+	if s.isDriven {
 		u.loop.Interpret(l, frames[len(frames)-1])
 		f.result = vm.Registers(l)[f.origin]
 	}

@@ -87,13 +87,7 @@ func (c *compiler) random(args []*value) *value {
 // draw is sim.Stream.Draw.
 func (c *compiler) draw() *value {
 	const bits, stream, other = backend.Scratch0, backend.Scratch1, backend.Scratch2
-	if d, ok := c.driver.(passDriver); ok && d.isPass {
-		begun := c.fetch(bits, inVisits(unsafe.Offsetof(visits{}.begun)))
-		c.rarely(c.asm.Branch(backend.NotEqual, begun, c.fetch(other, inVisits(unsafe.Offsetof(visits{}.position)))), func(f *frame, _ []*value) bool {
-			f.beginVisit()
-			return true
-		}).resume = c.hot.Here()
-	}
+	c.beginVisit()
 	c.asm.Constant(stream, uint64(c.addressOf(unsafe.Pointer(c.world.Stream()))))
 	draws := field(stream, int64(unsafe.Offsetof(sim.Stream{}.Draws)))
 	c.asm.OpConstant(backend.Add, bits, c.fetch(bits, draws), 1)

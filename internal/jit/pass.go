@@ -49,6 +49,19 @@ func (f *frame) beginVisit() {
 	}
 }
 
+// beginVisit emits a call of frame.beginVisit, where that may have something to do.
+func (c *compiler) beginVisit() {
+	if _, isPass := c.driver.(passDriver); !isPass || c.isSubroutine {
+		return
+	}
+	begun := c.fetch(backend.Scratch0, inVisits(unsafe.Offsetof(visits{}.begun)))
+	position := c.fetch(backend.Scratch1, inVisits(unsafe.Offsetof(visits{}.position)))
+	c.rarely(c.asm.Branch(backend.NotEqual, begun, position), func(f *frame, _ []*value) bool {
+		f.beginVisit()
+		return true
+	}).resume = c.hot.Here()
+}
+
 // A passDriver loops over entities. It is also the key of its entry.
 type passDriver struct {
 	parameters [maxParameters]sim.Parameter

@@ -34,7 +34,7 @@ func selfTest(target *backend.ScalarTarget) string {
 		}
 		var saved backend.Saved
 		saved.Integers[n] = 100
-		if target.Enter(memory.Address(), &saved) != 1 || math.Float64frombits(saved.Floats[x]) != 100/divisor {
+		if result, _ := target.Enter(memory.Address(), &saved); result != 1 || math.Float64frombits(saved.Floats[x]) != 100/divisor {
 			return "generated code failed its self-test"
 		}
 	}

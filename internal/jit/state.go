@@ -29,6 +29,10 @@ type state struct {
 	// top ends the values of the latest call or ..., for an instruction that takes all there are.
 	top int
 
+	// isDriven is set if the outermost call has no frame of the interpreter's, since a
+	// driver made it or it is a subroutine.
+	isDriven, isSubroutine bool
+
 	// joins and polls are set on a way into an instruction that has yet to do these.
 	joins, polls bool
 	// work counts the instructions since the code was entered, along one way here.

@@ -27,6 +27,8 @@ type step struct {
 	outcome *value
 	// takesAll is set for a call that keeps all its results.
 	takesAll bool
+	// retry is where to go back to, if the step stands in for a subroutine that lacked a frame.
+	retry int
 	// mayAssign is set if it may break an assumption, and mayRunLua if it may yield or recurse.
 	mayAssign, mayRunLua bool
 }
@@ -69,6 +71,10 @@ func (c *compiler) step() {
 			s.inputs, inputs = append(s.inputs, operand{index: now.locals + r}), append(inputs, v)
 		}
 	}
+	callee := c.subroutineFor(in, inputs)
+	if callee != nil {
+		c.spillAll(inputs)
+	}
 	for i, v := range cloneValues(inputs, false, map[*value]*value{}) {
 		s.inputs[i].value = v
 	}
@@ -79,7 +85,13 @@ func (c *compiler) step() {
 		s.outputs = append(s.outputs, operand{first + i, new(*results[i])})
 	}
 	before := c.clone(false)
-	c.emitExit(c.asm, &exit{state: before, args: before.functions(), step: s}).resume = c.hot.Here()
+	x := &exit{state: before, args: before.functions(), step: s}
+	if callee != nil {
+		c.callSubroutine(x, callee, inputs)
+	} else {
+		c.emitExit(c.asm, x)
+	}
+	x.resume = c.hot.Here()
 	c.forgetRows()
 	c.work++
 	c.useOutputs(s, outcome, results)
@@ -165,7 +177,7 @@ func (u *unit) runStep(f *frame, x *exit) bool {
 		return false
 	}
 	f.beginVisit()
-	frame := f.pushFrames(x.state.calls, x.args, u.driver != nil)
+	u.pushFrames(f, x.state, x.args)
 	vm.SetTop(l, f.origin+s.top)
 	registers := vm.Registers(l)[f.origin:]
 	for _, input := range s.inputs {
@@ -177,7 +189,13 @@ func (u *unit) runStep(f *frame, x *exit) bool {
 	if u.loop.Alerted() {
 		u.lua.Poll()
 	}
-	outputs, outcome := s.outputs, frame.Pc
+	return u.finishStep(f, x)
+}
+
+// finishStep takes the results of an instruction from the interpreter.
+func (u *unit) finishStep(f *frame, x *exit) bool {
+	s, l := x.step, f.thread
+	outputs, outcome := s.outputs, vm.Current(l).Pc
 	if s.takesAll {
 		outcome = vm.Top(l) - f.origin - outputs[0].index
 		outputs = outputs[:min(outcome, maxResults)]
@@ -187,7 +205,7 @@ func (u *unit) runStep(f *frame, x *exit) bool {
 		u.finishCalls(f, x.state)
 		return false
 	}
-	registers = vm.Registers(l)[f.origin:]
+	registers := vm.Registers(l)[f.origin:]
 	for _, output := range outputs {
 		f.setDynamic(output.value, registers[output.index])
 	}

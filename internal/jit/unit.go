@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"runtime"
 	"unsafe"
 
 	"github.com/ncsrun/ncs/internal/backend"
@@ -67,10 +68,15 @@ func (u *unit) isFull() bool {
 // run executes the unit from its start, and returns the exit at which it ended.
 // If that has a state, the interpreter's frames and registers now hold it.
 func (u *unit) run(f *frame) *exit {
-	// A frame starts with the saved registers.
-	saved, enter, address := (*backend.Saved)(unsafe.Pointer(f)), u.target.Enter, u.memory.Address()
-	x := u.exits[0]
+	ended := u.runFrom(f, u.exits[0])
+	runtime.KeepAlive(f) // while a subroutine runs, nothing else points at it
+	return ended
+}
+
+func (u *unit) runFrom(f *frame, x *exit) *exit {
+	enter, address := u.target.Enter, u.memory.Address()
 	for {
+		resume, goesOn := x.resume, true
 		switch {
 		case x.helper != nil:
 			if !x.helper(f, x.args) {
@@ -79,22 +85,35 @@ func (u *unit) run(f *frame) *exit {
 			}
 		case x.ends:
 			return x
+		case x.step != nil && x.step.retry != 0 && u.canDeepen(f):
+			return u.deepen(f, &exit{resume: x.step.retry})
 		case x.step != nil:
-			if !u.runStep(f, x) {
-				return x
-			}
+			goesOn = u.runStep(f, x)
 		case x.isStub && !u.isFull():
-			reached := exit{state: x.state.clone(false)}
+			reached := &exit{state: x.state.clone(false)}
 			if u.extend(x, f) != nil {
 				u.discard()
 			}
-			if u.discarded {
-				return u.resign(f, &reached)
+			if resume, goesOn = x.resume, !u.discarded; !goesOn {
+				x = reached
+				u.resign(f, x)
 			}
 		case x.state != nil:
-			return u.resign(f, x)
+			u.resign(f, x)
+			goesOn = false
 		}
-		x = u.exits[enter(address+uintptr(x.resume), saved)]
+		// If the interpreter has finished a subroutine, its caller may yet go on.
+		for !goesOn {
+			if !x.state.isSubroutine {
+				return x
+			}
+			f = f.neighbour(f.shallower)
+			x, f.isPushed = u.exits[f.site], false
+			resume, goesOn = x.resume, u.finishStep(f, x)
+		}
+		// A frame starts with the saved registers.
+		index, saved := enter(address+uintptr(resume), (*backend.Saved)(unsafe.Pointer(f)))
+		x, f = u.exits[index], (*frame)(unsafe.Pointer(saved))
 	}
 }
 

@@ -17,4 +17,4 @@ func Scalar() *backend.ScalarTarget {
 }
 
 //go:noescape
-func enterScalar(code uintptr, saved *backend.Saved) int32
+func enterScalar(code uintptr, saved *backend.Saved) (result int32, frame *backend.Saved)

@@ -17,8 +17,8 @@
 
 // Go restores R14 and X15 after a call of an assembly function.
 //
-// func enterScalar(code uintptr, saved *backend.Saved) int32
-TEXT ·enterScalar(SB), NOSPLIT, $8-20
+// func enterScalar(code uintptr, saved *backend.Saved) (result int32, frame *backend.Saved)
+TEXT ·enterScalar(SB), NOSPLIT, $8-32
 	MOVQ code+0(FP), AX
 	MOVQ saved+8(FP), DI
 	INTEGERS(LOAD)
@@ -26,5 +26,6 @@ TEXT ·enterScalar(SB), NOSPLIT, $8-20
 	CALL AX
 	INTEGERS(SAVE)
 	FLOATS(SAVEFLOAT)
-	MOVL AX, ret+16(FP)
+	MOVL AX, result+16(FP)
+	MOVQ DI, frame+24(FP)
 	RET

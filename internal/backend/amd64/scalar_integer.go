@@ -140,6 +140,10 @@ func (s scalar) Jump() backend.Jump {
 	return backend.Jump{Start: start, End: s.Here()}
 }
 
+func (s scalar) JumpTo(address backend.Register) {
+	s.instruction(narrow, 4, direct(scalarRegisters[address]), 0xff)
+}
+
 func (s scalar) Link(jump backend.Jump, target int) {
 	for end := jump.End; end > jump.Start; end -= conditionalJumpSize {
 		binary.LittleEndian.PutUint32(s.Bytes[end-4-s.Origin:], uint32(target-end))
