@@ -96,7 +96,7 @@ func (a *vecAssembler) Broadcast(to vector.Register, offset int) {
 	a.vex(vecBroadcastSD, vecYMM, byte(to), 0, vecMemory(vecFrame, offset))
 }
 
-func (a *vecAssembler) Load(to vector.Register, column int, element ir.Element) {
+func (a *vecAssembler) Load(to vector.Register, column vector.Place, element ir.Element) {
 	a.widen(byte(to), a.cells(column, element), element)
 }
 
@@ -115,7 +115,7 @@ func (a *vecAssembler) widen(to byte, cells vecOperand, element ir.Element) {
 	}
 }
 
-func (a *vecAssembler) Store(from vector.Register, column int, element ir.Element) {
+func (a *vecAssembler) Store(from vector.Register, column vector.Place, element ir.Element) {
 	source, scratch, cells := vecRegister(byte(from)), vecRegister(vecScratch), a.cells(column, element)
 	switch element {
 	case ir.Float64:
@@ -134,27 +134,35 @@ func (a *vecAssembler) Store(from vector.Register, column int, element ir.Elemen
 	}
 }
 
-// Fetch loads lane by lane. The gather instructions have no form for bytes, and
-// are slower than this on AMD's processors and under Intel's Downfall microcode.
+// Fetch loads lane by lane, two to each half of the register. The gather instructions
+// have no form for bytes, and are slow on AMD's processors and under Intel's Downfall microcode.
 func (a *vecAssembler) Fetch(to, addresses vector.Register, element ir.Element) {
-	out, cell := byte(to), vecMemory(vecRAX, 0)
-	a.vex(vecStore, vecYMM, byte(addresses), 0, vecMemory(vecFrame, vector.ScratchOffset))
-	for lane := range byte(4) {
-		a.loadAddress(vecRAX, vecFrame, vector.ScratchOffset+int(lane)*8)
-		switch half := [2]byte{out, vecScratch}[lane/2]; {
-		case element == ir.Float64 && lane%2 == 0:
-			a.vex(vecLoadSD, vecXMM, half, 0, cell)
-		case element == ir.Float64:
-			a.vex(vecLoadHPD, vecXMM, half, half, cell)
-		case element == ir.Uint8:
-			a.vex(vecInsertB, vecXMM, out, out, cell, lane)
-		default:
-			a.vex(vecInsertD, vecXMM, out, out, cell, lane)
+	out, first, second := byte(to), vecMemory(vecRAX, 0), vecMemory(vecSpare, 0)
+	a.vex(vecExtractF128, vecYMM, byte(addresses), 0, vecRegister(vecScratch), 1)
+	for half, pair := range []byte{byte(addresses), vecScratch} {
+		a.vex(vecStoreQ, vecXMM, pair, 0, vecRegister(vecRAX))
+		a.vex(vecExtractQ, vecXMM, pair, 0, vecRegister(vecSpare), 1)
+		if element == ir.Float64 {
+			cells := []byte{out, vecScratch}[half]
+			a.vex(vecLoadSD, vecXMM, cells, 0, first)
+			a.vex(vecLoadHPD, vecXMM, cells, cells, second)
+			continue
 		}
+		insert := vecInsertD
+		if element == ir.Uint8 {
+			insert = vecInsertB
+		}
+		a.vex(insert, vecXMM, out, out, first, byte(2*half))
+		a.vex(insert, vecXMM, out, out, second, byte(2*half+1))
 	}
 	if element == ir.Float64 {
 		a.vex(vecInsertF128, vecYMM, out, out, vecRegister(vecScratch), 1)
 	} else {
 		a.widen(out, vecRegister(out), element)
 	}
+}
+
+func (a *vecAssembler) FetchOnce(to, address vector.Register) {
+	a.vex(vecStoreQ, vecXMM, byte(address), 0, vecRegister(vecRAX))
+	a.vex(vecBroadcastSD, vecYMM, byte(to), 0, vecMemory(vecRAX, 0))
 }

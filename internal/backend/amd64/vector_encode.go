@@ -15,12 +15,13 @@ const (
 	vecEnd     = 2 // rdx
 	vecBudget  = 3 // rbx
 	vecNoIndex = 4
-	vecColumns = 6 // rsi
-	vecFrame   = 7 // rdi
+	vecColumns = 6  // rsi
+	vecFrame   = 7  // rdi
+	vecSpare   = 15 // scratch
 )
 
 // vecColumnRegisters hold the addresses of columns. Go keeps its goroutine in r14.
-var vecColumnRegisters = []byte{8, 9, 10, 11, 12, 13, 15}
+var vecColumnRegisters = []byte{8, 9, 10, 11, 12, 13}
 
 // A vecOpcode is the VEX prefix (pp), opcode map and opcode byte of an instruction.
 type vecOpcode struct{ prefix, table, code byte }
@@ -34,10 +35,13 @@ var (
 	vecLoadSD      = vecOpcode{3, 1, 0x10}
 	vecLoadHPD     = vecOpcode{1, 1, 0x16}
 	vecStoreD      = vecOpcode{1, 1, 0x7e}
+	vecStoreQ      = vecOpcode{1 | vecWide, 1, 0x7e}
 	vecBroadcastSD = vecOpcode{1, 2, 0x19}
 	vecInsertB     = vecOpcode{1, 3, 0x20}
 	vecInsertD     = vecOpcode{1, 3, 0x22}
 	vecInsertF128  = vecOpcode{1, 3, 0x18}
+	vecExtractF128 = vecOpcode{1, 3, 0x19}
+	vecExtractQ    = vecOpcode{1 | vecWide, 3, 0x16}
 	vecTestPD      = vecOpcode{1, 2, 0x0f}
 	vecCvtPD2PS    = vecOpcode{1, 1, 0x5a}
 	vecCvtPS2PD    = vecOpcode{0, 1, 0x5a}
@@ -74,6 +78,7 @@ type vecAssembler struct {
 	code []byte
 	// columns has those whose addresses are in vecColumnRegisters.
 	columns []int
+	groups  int
 	labels  map[vector.Label]int
 	// jumps has the label of each jump, by the offset at which that ends.
 	jumps map[int]vector.Label
@@ -107,13 +112,13 @@ func (a *vecAssembler) loadAddress(to, base byte, offset int) {
 	a.modRM(to, vecMemory(base, offset))
 }
 
-// cells returns the current group's cells of a column. It may overwrite rax.
-func (a *vecAssembler) cells(column int, element ir.Element) vecOperand {
-	cells := vecOperand{inMemory: true, base: vecRAX, index: vecLane, scale: byte(element.Shift())}
-	if i := slices.Index(a.columns, column); i >= 0 {
+// cells returns a group's cells of a column. It may overwrite rax.
+func (a *vecAssembler) cells(column vector.Place, element ir.Element) vecOperand {
+	cells := vecOperand{inMemory: true, base: vecRAX, index: vecLane, scale: byte(element.Shift()), offset: column.Group * 4 << element.Shift()}
+	if i := slices.Index(a.columns, column.Index); i >= 0 {
 		cells.base = vecColumnRegisters[i]
 	} else {
-		a.loadAddress(vecRAX, vecColumns, column*8)
+		a.loadAddress(vecRAX, vecColumns, column.Index*8)
 	}
 	return cells
 }
@@ -125,12 +130,12 @@ func (a *vecAssembler) operand(p vector.Place) vecOperand {
 	case vector.InSlot:
 		return vecOperand{inMemory: true, base: vecFrame, index: vecLane, scale: 3, offset: p.Index}
 	case vector.InColumn:
-		return a.cells(p.Index, ir.Float64)
+		return a.cells(p, ir.Float64)
 	}
 	return vecRegister(byte(p.Index))
 }
 
-func (a *vecAssembler) Entry(columns []int, budget int) int {
+func (a *vecAssembler) Entry(columns []int, budget, groups int) int {
 	if a.labels == nil {
 		a.labels, a.jumps = map[vector.Label]int{}, map[int]vector.Label{}
 	}
@@ -138,6 +143,7 @@ func (a *vecAssembler) Entry(columns []int, budget int) int {
 		a.emit(0xcc) // int3
 	}
 	entry := len(a.code)
+	a.groups = groups
 	a.columns = columns[:min(len(columns), len(vecColumnRegisters))]
 	for i, column := range a.columns {
 		a.loadAddress(vecColumnRegisters[i], vecColumns, column*8)
@@ -148,9 +154,9 @@ func (a *vecAssembler) Entry(columns []int, budget int) int {
 }
 
 func (a *vecAssembler) Next(top vector.Label) {
-	a.emit(0x48, 0x83, 0xc0|vecLane, 4)        // add rcx, 4
-	a.emit(0x48, 0x39, 0xc0|vecEnd<<3|vecLane) // cmp rcx, rdx
-	a.jump(top, 0x0f, 0x82)                    // jb
+	a.emit(0x48, 0x83, 0xc0|vecLane, byte(4*a.groups)) // add rcx, lanes
+	a.emit(0x48, 0x39, 0xc0|vecEnd<<3|vecLane)         // cmp rcx, rdx
+	a.jump(top, 0x0f, 0x82)                            // jb
 }
 
 func (a *vecAssembler) Return(status int) {

@@ -112,9 +112,9 @@ var vecNarrow = map[ir.Element]struct{ one, two, second uint32 }{
 	ir.Uint8:   {vecSTRB, vecSTRH, 0x0d400400},
 }
 
-func (a *vecAssembler) Load(to vector.Register, column int, element ir.Element) {
+func (a *vecAssembler) Load(to vector.Register, column vector.Place, element ir.Element) {
 	if element == ir.Float64 {
-		a.Move(to, vector.Place{Where: vector.InColumn, Index: column})
+		a.Move(to, column)
 		return
 	}
 	a.memory(vecNarrow[element].two|vecLoadBit, to, a.narrowCells(column, element))
@@ -132,10 +132,10 @@ func (a *vecAssembler) widen(r vector.Register, element ir.Element) {
 	}
 }
 
-func (a *vecAssembler) Store(from vector.Register, column int, element ir.Element) {
+func (a *vecAssembler) Store(from vector.Register, column vector.Place, element ir.Element) {
 	switch element {
 	case ir.Float64:
-		a.Spill(from, vector.Place{Where: vector.InColumn, Index: column})
+		a.Spill(from, column)
 		return
 	case ir.Float32:
 		a.simd(vecFCVTN, vecScratch, from, 0)
@@ -155,4 +155,9 @@ func (a *vecAssembler) Fetch(to, addresses vector.Register, element ir.Element) 
 	a.memory(vecNarrow[element].one|vecLoadBit, to, vecAddress)
 	a.memory(vecNarrow[element].second, to, vecSpare)
 	a.widen(to, element)
+}
+
+func (a *vecAssembler) FetchOnce(to, address vector.Register) {
+	a.emit(vecFirstWord | uint32(address)<<5 | vecAddress)
+	a.memory(vecLD1R, to, vecAddress)
 }

@@ -22,7 +22,10 @@ const (
 
 // vecColumnRegisters hold the addresses of columns. They leave out the linker's
 // x16 and x17, the system's x18, and Go's x26 to x30.
-var vecColumnRegisters = []uint32{8, 9, 10, 11, 12, 13, 14, 15, 19, 20, 21, 22, 23, 24, 25}
+var vecColumnRegisters = []uint32{8, 9, 10, 11, 12, 13, 14, 15, 19, 20, 21, 22}
+
+// vecOffsets hold the first lane of each group, times 8.
+var vecOffsets = [vector.MaxGroups]uint32{vecOffset, 23, 24, 25}
 
 // Instructions, with 0 for every register.
 const (
@@ -48,6 +51,7 @@ type vecAssembler struct {
 	code []uint32
 	// columns has those whose addresses are in vecColumnRegisters.
 	columns []int
+	groups  int
 	labels  map[vector.Label]int
 	// jumps has the label of each jump, by its position.
 	jumps map[int]vector.Label
@@ -70,9 +74,9 @@ func (a *vecAssembler) addConstant(to, from uint32, n int, high uint32) {
 	a.emit(0x91000000 | high<<22 | uint32(n)<<10 | from<<5 | to)
 }
 
-// addOffset emits "add vecAddress, base, vecOffset, lsr #shift".
-func (a *vecAssembler) addOffset(base uint32, shift int) {
-	a.emit(0x8b400000 | vecOffset<<16 | uint32(shift)<<10 | base<<5 | vecAddress)
+// addOffset emits "add vecAddress, base, offset, lsr #shift".
+func (a *vecAssembler) addOffset(base, offset uint32, shift int) {
+	a.emit(0x8b400000 | offset<<16 | uint32(shift)<<10 | base<<5 | vecAddress)
 }
 
 // loadColumn emits the load of a column's address.
@@ -94,21 +98,21 @@ func (a *vecAssembler) column(column int) uint32 {
 	return vecAddress
 }
 
-// narrowCells returns a register that holds the address of the current group's cells.
-func (a *vecAssembler) narrowCells(column int, element ir.Element) uint32 {
-	a.addOffset(a.column(column), 3-element.Shift())
+// narrowCells returns a register that holds the address of a group's cells.
+func (a *vecAssembler) narrowCells(column vector.Place, element ir.Element) uint32 {
+	a.addOffset(a.column(column.Index), vecOffsets[column.Group], 3-element.Shift())
 	return vecAddress
 }
 
 // access stores a whole register, or loads it if load is vecLoadBit.
 func (a *vecAssembler) access(load uint32, r vector.Register, p vector.Place) {
 	if p.Where == vector.InColumn {
-		a.memory(vecSTRQIndexed|load|vecOffset<<16, r, a.column(p.Index))
+		a.memory(vecSTRQIndexed|load|vecOffsets[p.Group]<<16, r, a.column(p.Index))
 		return
 	}
 	base, offset := uint32(vecFrame), p.Index
 	if p.Where == vector.InSlot {
-		a.addOffset(base, 0)
+		a.addOffset(base, vecOffset, 0)
 		base = vecAddress
 	}
 	for offset >= 16<<12 {
@@ -122,7 +126,7 @@ func (a *vecAssembler) access(load uint32, r vector.Register, p vector.Place) {
 // constant emits "movz to, #n", for n below 2^16.
 func (a *vecAssembler) constant(to uint32, n int) { a.emit(0xd2800000 | uint32(n)<<5 | to) }
 
-func (a *vecAssembler) Entry(columns []int, budget int) int {
+func (a *vecAssembler) Entry(columns []int, budget, groups int) int {
 	if a.labels == nil {
 		a.labels, a.jumps = map[vector.Label]int{}, map[int]vector.Label{}
 	}
@@ -132,11 +136,20 @@ func (a *vecAssembler) Entry(columns []int, budget int) int {
 		a.loadColumn(vecColumnRegisters[i], column)
 	}
 	a.constant(vecBudget, min(budget, 1<<16-1))
+	a.groups = groups
+	a.setOffsets()
 	return entry
 }
 
+func (a *vecAssembler) setOffsets() {
+	for group := 1; group < a.groups; group++ {
+		a.addConstant(vecOffsets[group], vecOffset, 16*group, 0)
+	}
+}
+
 func (a *vecAssembler) Next(top vector.Label) {
-	a.addConstant(vecOffset, vecOffset, 16, 0)
+	a.addConstant(vecOffset, vecOffset, 16*a.groups, 0)
+	a.setOffsets()
 	a.emit(0xeb00001f | vecEnd<<16 | vecOffset<<5) // cmp
 	a.jump(vecBCond|3, top)                        // b.lo
 }

@@ -13,9 +13,15 @@ import (
 // it runs out, it evicts the value whose next use is furthest away (Belady's rule).
 type allocator struct {
 	Assembler
+	*schedule
 	plan   *Plan
 	loop   *fusedLoop
+	groups int
 	labels *Label
+	// cells has the first word of the cell to which each value has been spilt.
+	cells map[ir.Value]int
+	// owners has the latest value in each of those cells.
+	owners []ir.Value
 
 	// at is the current instruction, and uses has those that read each value.
 	at   int
@@ -44,9 +50,9 @@ func operands(in *ir.Instruction) []ir.Value {
 }
 
 func (a *allocator) findUses() {
-	a.uses = map[ir.Value][]int{}
-	for v := a.loop.start; v < a.loop.end; v++ {
-		for _, arg := range operands(&a.plan.Code[v]) {
+	a.uses, a.cells = map[ir.Value][]int{}, map[ir.Value]int{}
+	for v := a.start; v < a.end(); v++ {
+		for _, arg := range operands(&a.schedule.Code[v]) {
 			a.uses[arg] = append(a.uses[arg], v)
 		}
 	}
@@ -63,15 +69,15 @@ func (a *allocator) nextUse(v ir.Value, from int) int {
 
 // pinUniforms gives the registers that nothing else needs to the uniforms that are used most.
 func (a *allocator) pinUniforms() {
-	changes := make([]int, a.loop.end+1)
+	changes := make([]int, a.end()+1)
 	var uniforms []ir.Value
 	for _, v := range slices.Sorted(maps.Keys(a.uses)) {
 		uses := a.uses[v]
 		switch {
-		case a.plan.Code[v].Uniform:
+		case a.schedule.Code[v].Uniform:
 			uniforms = append(uniforms, v)
 			continue
-		case int(v) < a.loop.start || a.plan.inPlace(v):
+		case int(v) < a.start || a.inPlace(v):
 			changes[uses[0]]++
 		default:
 			changes[v]++
@@ -90,25 +96,54 @@ func (a *allocator) pinUniforms() {
 	copy(a.held[a.free:], uniforms)
 }
 
-// home returns where a value is kept in memory. Only one that Go code or another
-// loop uses needs a word for every lane.
+func (a *allocator) end() int { return len(a.schedule.Code) }
+
+func (a *allocator) inPlace(v ir.Value) bool { return a.plan.inPlace(a.sources[v].value) }
+
+// column returns the cells that a load or store is for.
+func (a *allocator) column(v ir.Value) Place {
+	return Place{InColumn, int(a.schedule.Code[v].Immediate), a.sources[v].group}
+}
+
+// shared reports whether Go code or another loop uses a value too.
+func (a *allocator) shared(v ir.Value) bool {
+	return int(v) < a.start || a.plan.lastUse[a.sources[v].value] >= a.loop.end
+}
+
+// home returns where a value is kept in memory. Only a shared one needs a word for every lane.
 func (a *allocator) home(v ir.Value) Place {
-	p := a.plan
-	switch in := &p.Code[v]; {
-	case p.inPlace(v):
-		return Place{InColumn, int(in.Immediate)}
-	case !in.Uniform && (int(v) < a.loop.start || p.lastUse[v] >= a.loop.end):
-		return Place{InSlot, p.slot[v] * 8}
-	case p.cell[v] == 0:
-		p.cell[v] = p.reserveCell()
+	switch p, from := a.plan, a.sources[v]; {
+	case a.inPlace(v):
+		return a.column(v)
+	case a.schedule.Code[v].Uniform:
+		if p.cell[from.value] == 0 {
+			p.cell[from.value] = p.reserveCell()
+		}
+		return Place{Where: InCell, Index: p.cell[from.value] * 8}
+	case a.shared(v):
+		return Place{Where: InSlot, Index: (p.slot[from.value] + from.group*p.target.Width) * 8}
+	case a.cells[v] == 0:
+		a.cells[v] = a.spillCell(v)
 	}
-	return Place{InCell, p.cell[v] * 8}
+	return Place{Where: InCell, Index: a.cells[v] * 8}
+}
+
+// spillCell prefers the cell of a value that is dead, so that spills stay in the cache.
+func (a *allocator) spillCell(v ir.Value) int {
+	for i, owner := range a.owners {
+		if a.lastUse[owner] < int(v) {
+			a.owners[i] = v
+			return a.cells[owner]
+		}
+	}
+	a.owners = append(a.owners, v)
+	return a.plan.reserveCell()
 }
 
 // operand returns a value where it is, unless loading it now saves a load later.
 func (a *allocator) operand(v ir.Value) Place {
-	if slices.Contains(a.held, v) || !a.plan.Code[v].Uniform && a.nextUse(v, a.at+1) < a.loop.end {
-		return Place{InRegister, int(a.inRegister(v))}
+	if slices.Contains(a.held, v) || !a.schedule.Code[v].Uniform && a.nextUse(v, a.at+1) < a.end() {
+		return Place{Index: int(a.inRegister(v))}
 	}
 	return a.home(v)
 }
@@ -127,7 +162,7 @@ func (a *allocator) inRegister(v ir.Value) Register {
 // destination returns the register for the current instruction's result. It
 // prefers that of an operand which dies here, since some instructions overwrite one.
 func (a *allocator) destination() Register {
-	for _, v := range slices.Backward(operands(&a.plan.Code[a.at])) {
+	for _, v := range slices.Backward(operands(&a.schedule.Code[a.at])) {
 		if r := slices.Index(a.held[:a.free], v); r >= 0 && a.nextUse(v, a.at+1) == math.MaxInt {
 			a.held[r], a.dirty[r] = 0, false
 			return Register(r)

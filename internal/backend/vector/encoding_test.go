@@ -27,6 +27,10 @@ func registers(numbers ...int) (places []vector.Place) {
 	return places
 }
 
+func column(index, group int) vector.Place {
+	return vector.Place{Where: vector.InColumn, Index: index, Group: group}
+}
+
 func op(op ir.Op, to register, args ...int) func(assembler) {
 	return func(a assembler) { a.Op(op, to, registers(args...)) }
 }
@@ -71,57 +75,58 @@ var encodings = []struct {
 		"vmovupd [rdi+rcx*8+0x21040],ymm11", "add x6,x1,x3,lsr #0; add x6,x6,#0x21,lsl #12; str q11,[x6,#64]",
 	},
 	{func(a assembler) { a.Broadcast(3, 16) }, "vbroadcastsd ymm3,[rdi+0x10]", "add x6,x1,#0x10; ld1r {v3.2d},[x6]"},
-	{func(a assembler) { a.Load(3, 1, ir.Float64) }, "vmovupd ymm3,[r8+rcx*8+0x0]", "ldr q3,[x8,x3]"},
+	{func(a assembler) { a.Load(3, column(1, 0), ir.Float64) }, "vmovupd ymm3,[r8+rcx*8+0x0]", "ldr q3,[x8,x3]"},
 	{
-		func(a assembler) { a.Load(3, 2, ir.Float32) },
+		func(a assembler) { a.Load(3, column(2, 0), ir.Float32) },
 		"mov rax,[rsi+0x10]; vcvtps2pd ymm3,[rax+rcx*4+0x0]", "ldr x6,[x2,#16]; add x6,x6,x3,lsr #1; ldr d3,[x6]; fcvtl v3.2d,v3.2s",
 	},
 	{
-		func(a assembler) { a.Load(3, 1, ir.Int32) },
+		func(a assembler) { a.Load(3, column(1, 0), ir.Int32) },
 		"vcvtdq2pd ymm3,[r8+rcx*4+0x0]", "add x6,x8,x3,lsr #1; ldr d3,[x6]; sxtl v3.2d,v3.2s; scvtf v3.2d,v3.2d",
 	},
 	{
-		func(a assembler) { a.Load(3, 1, ir.Uint8) }, "vpmovzxbd xmm3,[r8+rcx*1+0x0]; vcvtdq2pd ymm3,xmm3",
+		func(a assembler) { a.Load(3, column(1, 0), ir.Uint8) }, "vpmovzxbd xmm3,[r8+rcx*1+0x0]; vcvtdq2pd ymm3,xmm3",
 		"add x6,x8,x3,lsr #3; ldr h3,[x6]; uxtl v3.8h,v3.8b; uxtl v3.4s,v3.4h; sxtl v3.2d,v3.2s; scvtf v3.2d,v3.2d",
 	},
-	{func(a assembler) { a.Store(3, 1, ir.Float64) }, "vmovupd [r8+rcx*8+0x0],ymm3", "str q3,[x8,x3]"},
+	{func(a assembler) { a.Store(3, column(1, 1), ir.Float64) }, "vmovupd [r8+rcx*8+0x20],ymm3", "str q3,[x8,x23]"},
 	{
-		func(a assembler) { a.Store(3, 1, ir.Float32) },
+		func(a assembler) { a.Store(3, column(1, 0), ir.Float32) },
 		"vcvtpd2ps xmm15,ymm3; vmovupd [r8+rcx*4+0x0],xmm15", "fcvtn v30.2s,v3.2d; add x6,x8,x3,lsr #1; str d30,[x6]",
 	},
 	{
-		func(a assembler) { a.Store(3, 1, ir.Int32) },
+		func(a assembler) { a.Store(3, column(1, 0), ir.Int32) },
 		"vcvttpd2dq xmm15,ymm3; vmovupd [r8+rcx*4+0x0],xmm15", "fcvtzs v30.2d,v3.2d; xtn v30.2s,v30.2d; add x6,x8,x3,lsr #1; str d30,[x6]",
 	},
 	{
-		func(a assembler) { a.Store(3, 1, ir.Uint8) },
+		func(a assembler) { a.Store(3, column(1, 0), ir.Uint8) },
 		"vcvttpd2dq xmm15,ymm3; vpackusdw xmm15,xmm15,xmm15; vpackuswb xmm15,xmm15,xmm15; vmovd [r8+rcx*1+0x0],xmm15",
 		"fcvtzs v30.2d,v3.2d; mov v30.b[1],v30.b[8]; add x6,x8,x3,lsr #3; str h30,[x6]",
 	},
 	{
 		func(a assembler) { a.Fetch(3, 4, ir.Float64) },
-		"vmovupd [rdi+0x40],ymm4; mov rax,[rdi+0x40]; vmovsd xmm3,[rax+0x0]; mov rax,[rdi+0x48]; vmovhpd xmm3,xmm3,[rax+0x0]; " +
-			"mov rax,[rdi+0x50]; vmovsd xmm15,[rax+0x0]; mov rax,[rdi+0x58]; vmovhpd xmm15,xmm15,[rax+0x0]; vinsertf128 ymm3,ymm3,xmm15,0x1",
+		"vextractf128 xmm15,ymm4,0x1; vmovq rax,xmm4; vpextrq r15,xmm4,0x1; vmovsd xmm3,[rax+0x0]; vmovhpd xmm3,xmm3,[r15+0x0]; " +
+			"vmovq rax,xmm15; vpextrq r15,xmm15,0x1; vmovsd xmm15,[rax+0x0]; vmovhpd xmm15,xmm15,[r15+0x0]; vinsertf128 ymm3,ymm3,xmm15,0x1",
 		"fmov x6,d4; mov x7,v4.d[1]; ldr d3,[x6]; ld1 {v3.d}[1],[x7]",
 	},
 	{
 		func(a assembler) { a.Fetch(3, 4, ir.Float32) },
-		"vmovupd [rdi+0x40],ymm4; mov rax,[rdi+0x40]; vpinsrd xmm3,xmm3,[rax+0x0],0x0; mov rax,[rdi+0x48]; vpinsrd xmm3,xmm3,[rax+0x0],0x1; " +
-			"mov rax,[rdi+0x50]; vpinsrd xmm3,xmm3,[rax+0x0],0x2; mov rax,[rdi+0x58]; vpinsrd xmm3,xmm3,[rax+0x0],0x3; vcvtps2pd ymm3,xmm3",
+		"vextractf128 xmm15,ymm4,0x1; vmovq rax,xmm4; vpextrq r15,xmm4,0x1; vpinsrd xmm3,xmm3,[rax+0x0],0x0; vpinsrd xmm3,xmm3,[r15+0x0],0x1; " +
+			"vmovq rax,xmm15; vpextrq r15,xmm15,0x1; vpinsrd xmm3,xmm3,[rax+0x0],0x2; vpinsrd xmm3,xmm3,[r15+0x0],0x3; vcvtps2pd ymm3,xmm3",
 		"fmov x6,d4; mov x7,v4.d[1]; ldr s3,[x6]; ld1 {v3.s}[1],[x7]; fcvtl v3.2d,v3.2s",
 	},
 	{
 		func(a assembler) { a.Fetch(3, 4, ir.Uint8) },
-		"vmovupd [rdi+0x40],ymm4; mov rax,[rdi+0x40]; vpinsrb xmm3,xmm3,[rax+0x0],0x0; mov rax,[rdi+0x48]; vpinsrb xmm3,xmm3,[rax+0x0],0x1; " +
-			"mov rax,[rdi+0x50]; vpinsrb xmm3,xmm3,[rax+0x0],0x2; mov rax,[rdi+0x58]; vpinsrb xmm3,xmm3,[rax+0x0],0x3; vpmovzxbd xmm3,xmm3; vcvtdq2pd ymm3,xmm3",
+		"vextractf128 xmm15,ymm4,0x1; vmovq rax,xmm4; vpextrq r15,xmm4,0x1; vpinsrb xmm3,xmm3,[rax+0x0],0x0; vpinsrb xmm3,xmm3,[r15+0x0],0x1; " +
+			"vmovq rax,xmm15; vpextrq r15,xmm15,0x1; vpinsrb xmm3,xmm3,[rax+0x0],0x2; vpinsrb xmm3,xmm3,[r15+0x0],0x3; vpmovzxbd xmm3,xmm3; vcvtdq2pd ymm3,xmm3",
 		"fmov x6,d4; mov x7,v4.d[1]; ldr b3,[x6]; ld1 {v3.b}[1],[x7]; uxtl v3.8h,v3.8b; uxtl v3.4s,v3.4h; sxtl v3.2d,v3.2s; scvtf v3.2d,v3.2d",
 	},
+	{func(a assembler) { a.FetchOnce(3, 12) }, "vmovq rax,xmm12; vbroadcastsd ymm3,[rax+0x0]", "fmov x6,d12; ld1r {v3.2d},[x6]"},
 	// Label 0 is at offset 0.
 	{func(a assembler) { a.JumpIfAny(9, 0) }, "vtestpd ymm9,ymm9; jne 0x0", "umaxp v30.4s,v9.4s,v9.4s; fmov x6,d30; cbnz x6,0x0"},
 	{func(a assembler) { a.JumpIfNone(9, 0) }, "vtestpd ymm9,ymm9; je 0x0", "umaxp v30.4s,v9.4s,v9.4s; fmov x6,d30; cbz x6,0x0"},
 	{func(a assembler) { a.JumpIfBudget(0) }, "dec ebx; jne 0x0", "sub x5,x5,#0x1; cbnz x5,0x0"},
 	{func(a assembler) { a.Jump(0) }, "jmp 0x0", "b 0x0"},
-	{func(a assembler) { a.Next(0) }, "add rcx,0x4; cmp rcx,rdx; jb 0x0", "add x3,x3,#0x10; cmp x3,x4; b.cc 0x0"},
+	{func(a assembler) { a.Next(0) }, "add rcx,0x8; cmp rcx,rdx; jb 0x0", "add x3,x3,#0x20; add x23,x3,#0x10; cmp x3,x4; b.cc 0x0"},
 	{func(a assembler) { a.Return(3) }, "mov eax,0x3; ret", "mov x0,#0x3; ret"},
 }
 
@@ -153,11 +158,11 @@ func TestEncodingsAgreeWithBinutils(t *testing.T) {
 		entry   string
 	}{
 		{amd64.Vector, []string{"x86_64-linux-gnu-objdump", "-m", "i386:x86-64", "-M", "intel"}, "mov r8,[rsi+0x8]; mov ebx,0x7"},
-		{arm64.Vector, []string{"aarch64-linux-gnu-objdump", "-m", "aarch64"}, "ldr x8,[x2,#8]; mov x5,#0x7"},
+		{arm64.Vector, []string{"aarch64-linux-gnu-objdump", "-m", "aarch64"}, "ldr x8,[x2,#8]; mov x5,#0x7; add x23,x3,#0x10"},
 	} {
 		t.Run(cpu.target.Name, func(t *testing.T) {
 			a, want := cpu.target.NewAssembler(), strings.Split(cpu.entry, "; ")
-			a.Entry([]int{1}, 7) // which leaves label 0 unbound, and so at the start
+			a.Entry([]int{1}, 7, 2) // which leaves label 0 unbound, and so at the start
 			for _, c := range encodings {
 				c.emit(a)
 				want = append(want, strings.Split(map[string]string{"avx2": c.avx2, "neon": c.neon}[cpu.target.Name], "; ")...)

@@ -125,32 +125,40 @@ func (f *Frame) Run(n int) (done, exit int) {
 // runFused runs a fused loop, and in Go the lanes that it leaves.
 func (f *Frame) runFused(loop *fusedLoop) {
 	width := f.plan.target.Width
-	// If it keeps abandoning groups, Go takes more lanes each time, which suits it.
-	for lane, stride := 0, width; lane < f.limit; lane, stride = lane+stride, min(2*stride, ir.Lanes) {
-		if whole := f.limit &^ (width - 1); lane < whole {
-			from := lane
-			if lane = f.enter(loop, lane, whole); lane-from > 8*width {
-				stride = width
-			}
+	for lane, stride := 0, width; lane < f.limit; {
+		from, end := lane, f.limit
+		if loop.unrolled.lanes > 0 {
+			// Where it stops, the single version finds the group that is at fault.
+			lane = f.enter(&loop.unrolled, lane, end)
+			end = min(end, lane+loop.unrolled.lanes)
+		}
+		if lane = f.enter(&loop.single, lane, end); lane == end {
+			continue
+		}
+		// If groups keep being abandoned, Go takes more lanes each time, which suits it.
+		if lane-from > 8*width {
+			stride = width
 		}
 		if f.first, f.end = lane, min(lane+stride, f.limit); f.size > ir.Lanes {
 			f.origin = lane
 		}
 		f.interpret(loop.start, loop.end, false)
+		lane, stride = lane+stride, min(2*stride, ir.Lanes)
 	}
 	f.first, f.end, f.origin = 0, f.limit, 0
 }
 
-// enter runs machine code from lane on, and returns the first lane that it has not done.
-func (f *Frame) enter(loop *fusedLoop, lane, end int) int {
+// enter runs machine code for the whole rounds from lane to end, and returns the first lane that it has not done.
+func (f *Frame) enter(code *version, lane, end int) int {
 	p := f.plan
-	for entry := 0; ; {
+	for entry, end := 0, end-(end-lane)&(code.lanes-1); lane < end; {
 		var status int
-		lane, status = p.target.Enter(p.mapping.Address()+uintptr(loop.entries[entry]), &f.memory[0], &f.Columns[0], lane, end)
+		lane, status = p.target.Enter(p.mapping.Address()+uintptr(code.entries[entry]), &f.memory[0], &f.Columns[0], lane, end)
 		runtime.KeepAlive(p.mapping)
 		if status < paused || f.Stopped() {
-			return lane
+			break
 		}
 		entry = 1 + status - paused
 	}
+	return lane
 }

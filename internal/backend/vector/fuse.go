@@ -32,47 +32,47 @@ func (a *allocator) newLabel() Label {
 	return *a.labels - 1
 }
 
-func (a *allocator) emitLoop() {
+func (a *allocator) emitLoop() version {
 	a.findUses()
 	a.pinUniforms()
 	top := a.newLabel()
 	a.abandon = a.newLabel()
-	a.emitEntry()
+	entries := []int{a.emitEntry()}
 	a.Bind(top)
-	for a.at = a.loop.start; a.at < a.loop.end; a.at++ {
-		a.emit(ir.Value(a.at), &a.plan.Code[a.at])
+	for a.at = a.start; a.at < a.end(); a.at++ {
+		a.emit(ir.Value(a.at), &a.schedule.Code[a.at])
 	}
 	a.Next(top)
 	a.Return(finished)
 	a.Bind(a.abandon)
 	a.Return(abandoned)
 	for _, head := range a.resumes {
-		a.emitEntry()
+		entries = append(entries, a.emitEntry())
 		a.Jump(head)
 	}
+	return version{a.groups * a.plan.target.Width, entries}
 }
 
-func (a *allocator) emitEntry() {
+func (a *allocator) emitEntry() (offset int) {
 	var columns []int
-	for v, in := range a.plan.Code[:a.loop.end] {
-		used := v >= a.loop.start || len(a.uses[ir.Value(v)]) > 0 && a.plan.inPlace(ir.Value(v))
-		if column := int(in.Immediate); used && (in.Op == ir.Load || in.Op == ir.Store) && !slices.Contains(columns, column) {
+	for v, in := range a.schedule.Code {
+		if column := int(in.Immediate); (in.Op == ir.Load || in.Op == ir.Store || a.inPlace(ir.Value(v))) && !slices.Contains(columns, column) {
 			columns = append(columns, column)
 		}
 	}
-	budget := 16 + budgetWork/(a.loop.end-a.loop.start)
-	a.loop.entries = append(a.loop.entries, a.Entry(columns, budget))
+	offset = a.Entry(columns, 16+budgetWork/(a.end()-a.start), a.groups)
 	for r, v := range a.held {
 		if r >= a.free && v != 0 {
 			a.Move(Register(r), a.home(v))
 		}
 	}
+	return offset
 }
 
 func (a *allocator) emit(v ir.Value, in *ir.Instruction) {
 	switch in.Op {
 	case ir.Store:
-		a.Store(a.inRegister(in.Args[0]), int(in.Immediate), a.plan.Columns[in.Immediate].Element)
+		a.Store(a.inRegister(in.Args[0]), a.column(v), a.plan.Columns[in.Immediate].Element)
 	case ir.Trap:
 		a.JumpIfAny(a.inRegister(in.Args[0]), a.abandon)
 	case ir.Phi:
@@ -85,7 +85,7 @@ func (a *allocator) emit(v ir.Value, in *ir.Instruction) {
 	case ir.End, ir.Repeat:
 		a.close(in)
 	default:
-		if !a.plan.inPlace(v) {
+		if !a.inPlace(v) {
 			a.define(v, a.compute(in))
 		}
 	}
@@ -94,11 +94,11 @@ func (a *allocator) emit(v ir.Value, in *ir.Instruction) {
 // define notes a result. It goes to memory at once if it outlives its region.
 func (a *allocator) define(v ir.Value, r Register) {
 	a.held[r], a.dirty[r] = v, true
-	end := a.loop.end - 1
+	end := a.end() - 1
 	if len(a.regions) > 0 {
 		end = a.regions[len(a.regions)-1].end
 	}
-	if a.plan.lastUse[v] > end {
+	if a.lastUse[v] > end || a.shared(v) {
 		a.save(r)
 	}
 }
@@ -114,7 +114,7 @@ func (a *allocator) compute(in *ir.Instruction) Register {
 		if i == inMemory {
 			args = append(args, a.operand(v))
 		} else {
-			args = append(args, Place{InRegister, int(a.inRegister(v))})
+			args = append(args, Place{Index: int(a.inRegister(v))})
 		}
 	}
 	to := a.destination()
@@ -125,13 +125,17 @@ func (a *allocator) compute(in *ir.Instruction) Register {
 	case ir.Copy:
 		a.Move(to, args[0])
 	case ir.Load:
-		a.Load(to, int(in.Immediate), a.plan.Columns[in.Immediate].Element)
+		a.Load(to, a.column(ir.Value(a.at)), a.plan.Columns[in.Immediate].Element)
 	case ir.Local:
 		a.Broadcast(to, int(in.Immediate)*8)
 	case ir.Fetch:
-		a.Fetch(to, args[0].Register(), ir.Element(in.Immediate))
+		if element := ir.Element(in.Immediate); element == ir.Float64 && a.sources[a.at].invariant {
+			a.FetchOnce(to, args[0].Register())
+		} else {
+			a.Fetch(to, args[0].Register(), element)
+		}
 	case ir.ShiftLeft, ir.ShiftRight:
-		a.Shift(in.Op, to, args[0].Register(), int(a.plan.Code[in.Args[1]].Immediate))
+		a.Shift(in.Op, to, args[0].Register(), int(a.schedule.Code[in.Args[1]].Immediate))
 	default:
 		a.Op(in.Op, to, args)
 	}
@@ -142,7 +146,7 @@ func (a *allocator) compute(in *ir.Instruction) Register {
 // hold. So what an If's successors read goes to memory first, and a loop starts
 // each round with nothing in registers, which also lets it pause there.
 func (a *allocator) open(in *ir.Instruction) {
-	r := region{label: a.newLabel(), end: a.plan.partner[a.at]}
+	r := region{label: a.newLabel(), end: a.partner[a.at]}
 	if in.Op == ir.If {
 		mask := a.inRegister(in.Args[0])
 		a.saveAll(r.end)

@@ -8,19 +8,19 @@ import (
 )
 
 // The least work that is worth skipping. The portable back end tests once for a
-// batch. Machine code tests once for a group, and risks a mispredicted branch.
+// batch. Machine code tests in every round, and risks a mispredicted branch.
 const (
 	portableBranchCost = 4
-	machineBranchCost  = 90
+	machineBranchCost  = 120
 )
 
 // LongBatch is how many lanes a plan of one fused loop takes at once.
 const LongBatch = 32 * ir.Lanes
 
-// A frame's memory is the locals and a scratch cell, then the cells, then the
+// A frame's memory is the locals, then the cells, then the
 // slots. So cells have short offsets, all but those past nearCells.
 const (
-	headerWords = 16
+	headerWords = ir.MaxLocals
 	cellWords   = 4
 	nearCells   = 512
 	// slotWords leaves a cache line between slots, so that the same lane of each
@@ -37,7 +37,7 @@ type Plan struct {
 	partner []int
 	// lastUse is the last instruction that needs each value.
 	lastUse []int
-	// slot and cell are the first word of each value's memory in a frame, or 0.
+	// slot and cell are the first word of each value's memory in a frame, or 0. Only a uniform's cell is listed.
 	slot, cell []int
 	// words is the size of a frame, and nextCell the first near cell that is free.
 	words, nextCell int
@@ -50,6 +50,13 @@ type Plan struct {
 // A fusedLoop is the instructions from start up to end, as machine code.
 type fusedLoop struct {
 	start, end int
+	// single takes one group a round. Unrolled takes several, if it has any entries.
+	single, unrolled version
+}
+
+type version struct {
+	// lanes is how many it takes in a round.
+	lanes int
 	// entries has the offset at which it starts, and then those at which it goes
 	// on with an inner loop.
 	entries []int
@@ -75,9 +82,16 @@ func Assemble(program *ir.Program, target *Target, inlines func(*ir.Helper) bool
 	p := newPlan(ir.Optimize(program, ir.Options{Inlines: inlines, BranchCost: machineBranchCost}), target)
 	assembler, labels := target.NewAssembler(), Label(0)
 	for _, loop := range p.loops {
-		if loop != nil {
-			(&allocator{Assembler: assembler, plan: p, loop: loop, labels: &labels}).emitLoop()
+		if loop == nil {
+			continue
 		}
+		emit := func(groups int) version {
+			return (&allocator{Assembler: assembler, schedule: p.schedule(loop, groups), plan: p, loop: loop, groups: groups, labels: &labels}).emitLoop()
+		}
+		if length := loop.end - loop.start; length >= shortLoop && length <= hugeLoop {
+			loop.unrolled = emit(MaxGroups)
+		}
+		loop.single = emit(1)
 	}
 	p.code = assembler.Code()
 	return p
@@ -92,7 +106,7 @@ func newPlan(program *ir.Program, target *Target) *Plan {
 	if target != nil {
 		p.findLoops()
 	}
-	p.findLastUses()
+	p.lastUse = lastUses(p.Code, p.partner)
 	p.assignSlots()
 	return p
 }
@@ -134,26 +148,27 @@ func (p *Plan) inPlace(v ir.Value) bool {
 	return p.Code[v].Op == ir.Load && p.Columns[p.Code[v].Immediate].Element == ir.Float64
 }
 
-// findLastUses keeps a value made before a loop alive until that loop is over.
-func (p *Plan) findLastUses() {
-	p.lastUse = make([]int, len(p.Code))
+// lastUses keeps a value made before a loop alive until that loop is over.
+func lastUses(code []ir.Instruction, partner []int) []int {
+	lastUse := make([]int, len(code))
 	var loops []int
-	for v, in := range p.Code {
-		p.lastUse[v] = v
+	for v, in := range code {
+		lastUse[v] = v
 		if in.Op == ir.Loop {
 			loops = append(loops, v)
 		}
 		for _, arg := range in.Args {
 			use := v
 			if i := slices.IndexFunc(loops, func(start int) bool { return start > int(arg) }); i >= 0 {
-				use = p.partner[loops[i]]
+				use = partner[loops[i]]
 			}
-			p.lastUse[arg] = max(p.lastUse[arg], use)
+			lastUse[arg] = max(lastUse[arg], use)
 		}
 		if in.Op == ir.Repeat {
 			loops = loops[:len(loops)-1]
 		}
 	}
+	return lastUse
 }
 
 // assignSlots lets values share a slot when they are not alive at once. What a

@@ -33,7 +33,7 @@ func SelfTest(target *Target) error {
 			cells[lane], cells[lanes+lane] = ir.Word(awkward[lane%len(awkward)]), ir.Word(awkward[lane/len(awkward)])
 		}
 		frame.Bind()
-		frame.Run(lanes)
+		frame.Run(lanes - 4) // so that both versions of the loop run
 		results[i] = cells
 	}
 	for i, want := range results[0] {
@@ -76,10 +76,11 @@ func selfTestProgram() *ir.Program {
 		store("load "+element.String(), ir.Float64, number(b.Load(b.NewColumn(ir.Column{Element: element}))))
 		store("store "+element.String(), element, small)
 	}
-	running, left := b.Phi(b.True), b.Phi(b.Op(ir.Min, small, b.Number(3)))
+	running, round, left := b.Phi(b.True), b.Phi(b.False), b.Phi(b.Op(ir.Min, small, b.Number(3)))
 	b.Loop()
-	next := b.Op(ir.Select, running, b.Op(ir.Sub, left, b.Number(1.25)), left)
-	b.Repeat(running, 0, []ir.Value{running, left}, []ir.Value{b.Op(ir.Less, b.False, next), next})
+	shared := b.Fetch(ir.Float64, b.Bits(ir.Address(awkward[:])), round)
+	next := b.Op(ir.Select, running, b.Op(ir.Sub, left, b.Op(ir.Add, shared, b.Number(1.25))), left)
+	b.Repeat(running, 0, []ir.Value{running, round, left}, []ir.Value{b.Op(ir.Less, b.False, next), b.Op(ir.Xor, round, b.Bits(2)), next})
 	store("a loop", ir.Float64, left)
 	return b.Finish(columns, values)
 }

@@ -28,8 +28,8 @@ type Target struct {
 	// MemoryOperand returns which of an operation's arguments may be in memory, or -1.
 	MemoryOperand func(ir.Op) int
 	NewAssembler  func() Assembler
-	// Enter runs the code at an entry over the lanes from lane to end, which are
-	// multiples of Width. It returns the first lane of the group that it has come
+	// Enter runs the code at an entry over the lanes from lane to end, a whole
+	// number of rounds. It returns the first lane of the round that it has come
 	// to, and the status of the Return that it met. It is nil if this processor
 	// cannot run the target's code.
 	Enter func(entry uintptr, frame *uint64, columns *unsafe.Pointer, lane, end int) (reached, status int)
@@ -49,28 +49,27 @@ const (
 	InRegister Where = iota
 	InCell           // at Index bytes into the frame, with room for one group
 	InSlot           // at Index bytes into the frame, with a word for every lane
-	InColumn         // in the column of words numbered Index
+	InColumn         // in the column numbered Index
 )
 
-// A Place holds the current group's lanes of a value.
+// A Place holds one group's lanes of a value.
 type Place struct {
 	Where Where
 	Index int
+	// Group counts from the round's first. It matters only for a column.
+	Group int
 }
 
 // Register returns the register of a place that is one.
 func (p Place) Register() Register { return Register(p.Index) }
 
-// ScratchOffset is where a frame has one cell for the assembler's own use.
-const ScratchOffset = ir.MaxLocals * 8
-
 // An Assembler encodes fused loops. A destination register may be one of the sources.
 type Assembler interface {
 	// Entry starts code that Target.Enter can call, and returns its offset. It
 	// should keep the addresses of the first of these columns in registers, and
-	// must let JumpIfBudget jump so many times.
-	Entry(columns []int, budget int) int
-	// Next moves on to the next group, and jumps if there is one.
+	// must let JumpIfBudget jump so many times. The loop takes so many groups a round.
+	Entry(columns []int, budget, groups int) int
+	// Next moves on to the next round, and jumps if there is one.
 	Next(Label)
 	Return(status int)
 
@@ -84,9 +83,11 @@ type Assembler interface {
 	Spill(from Register, to Place)
 	// Broadcast fills a register with the word at an offset in the frame.
 	Broadcast(to Register, offset int)
-	Load(to Register, column int, element ir.Element)
-	Store(from Register, column int, element ir.Element)
+	Load(to Register, column Place, element ir.Element)
+	Store(from Register, column Place, element ir.Element)
 	Fetch(to, addresses Register, element ir.Element)
+	// FetchOnce is Fetch of a word, from an address that all lanes share.
+	FetchOnce(to, address Register)
 	Shift(op ir.Op, to, from Register, bits int)
 	// Op emits any other lane-wise operation but Copy.
 	Op(op ir.Op, to Register, args []Place)

@@ -113,7 +113,7 @@ func (c *Compiler) objectType(v Value) Value {
 func (c *Compiler) ipairs(args []Value) Iteration {
 	var item Value
 	return Iteration{
-		start: c.Literal(lua.LNumber(0)),
+		start: c.Literal(lua.LNumber(0)), counts: true,
 		advance: func(i Value) (Value, ir.Value) {
 			i = c.arithmetic("+", i, c.Literal(lua.LNumber(1)))
 			item = c.rawGet(c.At(args, 0), i)
@@ -132,7 +132,7 @@ func (c *Compiler) pairs(args []Value) Iteration {
 	c.noteRead(table, Value{Kinds: anyStored})
 	var key Value
 	return Iteration{
-		start: c.Zero(),
+		start: c.Zero(), counts: true,
 		advance: func(position Value) (Value, ir.Value) {
 			position.Bits = c.Op(ir.AddInt, position.Bits, c.Bits(1))
 			key = c.lookUp(table, kernel.Lookup{Selector: kernel.Keys, Raw: true}, "keys(%s)", position.Bits)

@@ -32,7 +32,7 @@ func (c *Compiler) Has(e Value, component *sim.Component) ir.Value {
 	if c.isVisited(e) {
 		return c.presence(component)
 	}
-	has := c.Helper(component, func(k *kernel.Kernel) *ir.Helper { return helper.Has(k, component) })
+	has := c.Helper(component, func(*kernel.Kernel) *ir.Helper { return helper.Has(c.stored(component)) })
 	return c.Invoke(has, c.EntityOrNil(e).target())
 }
 
@@ -50,4 +50,12 @@ func (c *Compiler) Get(e Value, component *sim.Component) Value {
 // View is a view of an entity that is known to have the component.
 func (c *Compiler) View(e Value, component *sim.Component) Value {
 	return Value{Kinds: IsView, Bits: e.target(), view: c.viewOf(component)}
+}
+
+// stored says where other entities' rows of a component are. Mostly one table has
+// them all, and a kernel that assumes so needs fewer loads to find them.
+func (c *Compiler) stored(component *sim.Component) helper.Stored {
+	stored := helper.Stored{Kernel: c.Kernel, Component: component}
+	stored.OneTable = c.assuming(func() bool { return stored.OnlyStore() != nil })
+	return stored
 }

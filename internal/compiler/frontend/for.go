@@ -10,6 +10,8 @@ import (
 // An Iteration is a for loop taken apart.
 type Iteration struct {
 	start Value
+	// counts is set if the control value is a number that only goes up or down by a step.
+	counts bool
 	// advance gives the next control value, and the lanes that go on.
 	advance func(control Value) (next Value, more ir.Value)
 	// values gives the loop's variables.
@@ -21,7 +23,9 @@ func (c *Compiler) iterate(it Iteration, names []string, body []ast.Stmt) {
 	c.now.set(control, it.start)
 	c.repeatedly(func() {
 		next, more := it.advance(c.now.get(control))
-		c.now.set(control, next)
+		if c.now.set(control, next); it.counts {
+			c.active.loop.counter, c.active.loop.nextCount = control, next.Bits
+		}
 		c.branch(more, func() {
 			values := it.values(next)
 			for i, name := range names {
@@ -42,6 +46,7 @@ func (c *Compiler) numericFor(s *ast.NumberForStmt) {
 	}
 	limit, step := bounds[1], bounds[2]
 	c.iterate(Iteration{
+		counts: true,
 		// Lua steps back first, which can change the last bit.
 		start: c.arithmetic("-", bounds[0], step),
 		advance: func(i Value) (Value, ir.Value) {
@@ -87,7 +92,8 @@ func (c *Compiler) iterateCalls(s *ast.GenericForStmt, parts []Value) {
 // They are integers, not floats, and fit to index an array.
 func (c *Compiler) Counting(first, end ir.Value, values func(position ir.Value) []Value) Iteration {
 	return Iteration{
-		start: Number(c.Op(ir.SubInt, first, c.Bits(1)), PlainZero),
+		counts: true,
+		start:  Number(c.Op(ir.SubInt, first, c.Bits(1)), PlainZero),
 		advance: func(i Value) (Value, ir.Value) {
 			next := c.Op(ir.AddInt, i.Bits, c.Bits(1))
 			return Number(next, PlainZero), c.Op(ir.LessInt, next, end)

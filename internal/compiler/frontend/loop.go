@@ -16,6 +16,10 @@ type loop struct {
 	shapes   map[*variable]Value
 	carriers map[carrierFor]*local
 	hints    *loopHints
+	// counter is a for loop's hidden variable. Nothing reads it once a lane has left,
+	// so it goes on to nextCount in all lanes, and stays the same in all if it began so.
+	counter   *variable
+	nextCount ir.Value
 	// targets are where lanes go when they leave: the loop itself for a break.
 	targets []any
 }
@@ -136,7 +140,9 @@ func (c *Compiler) compileLoop(l *loop, body func()) bool {
 
 	var next []ir.Value
 	for _, v := range l.carried {
-		next = append(next, c.fit(end.get(v), l.shapes[v]))
+		if next = append(next, c.fit(end.get(v), l.shapes[v])); v == l.counter {
+			next[len(next)-1] = l.nextCount
+		}
 	}
 	for i, target := range l.targets {
 		mask := left[i]

@@ -129,7 +129,7 @@ func (c *Compiler) readView(view, key Value) Value {
 		if own := c.ownField(view, use); own != nil {
 			stored = c.now.get(own).Bits
 		} else {
-			stored = c.Invoke(c.Helper(field, func(k *kernel.Kernel) *ir.Helper { return helper.Field(k, component, field) }), view.Bits)
+			stored = c.Invoke(c.Helper(field, func(*kernel.Kernel) *ir.Helper { return helper.Field(c.stored(component), field) }), view.Bits)
 		}
 		if field.Kind != ecs.Ref {
 			return c.decode(field, stored)

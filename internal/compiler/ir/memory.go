@@ -97,6 +97,12 @@ const wholeOffset = 3 << 51
 
 // ToInt converts a float that is whole and within ±2^51. Any other gives garbage.
 func (b *Builder) ToInt(x Value) Value {
+	offset := b.Number(wholeOffset)
+	if in := b.Code[x]; in.Op == Sub && in.Args[1] == offset && !b.closed[x] {
+		if sum := b.Code[in.Args[0]]; sum.Op == AddInt && sum.Args[1] == offset {
+			return sum.Args[0] // x is from ToFloat
+		}
+	}
 	return b.Op(SubInt, b.Op(Add, x, b.Number(wholeOffset)), b.Number(wholeOffset))
 }
 

@@ -50,7 +50,7 @@ const (
 	Set      // gives a phi its value for the next round
 	Fallback // b, except that a helper computes the lanes of mask a
 	Call     // runs a helper on the lanes of a mask
-	If
+	If       // from here on they open or close a region
 	End
 	Loop
 	Repeat
@@ -76,6 +76,9 @@ var ops = [...]struct {
 }
 
 func (op Op) String() string { return ops[op].name }
+
+// Cost is the rough work of one lane, in additions.
+func (op Op) Cost() int { return ops[op].cost }
 
 // Arity is the number of arguments.
 func (op Op) Arity() int { return ops[op].arity }
