@@ -75,7 +75,7 @@ func (c *compiler) encode(f *sim.Field, v *value) *value {
 	switch c.kindOf(v); {
 	case isFloat(f.Kind) && v.kind == number:
 		return v
-	case (f.Kind == ecs.Int32 || f.Kind == ecs.Uint8) && v.kind == number:
+	case f.Kind.Numeric() && int(f.Kind) < len(formats) && v.kind == number:
 		format, sample := formats[f.Kind], sampleOf[lua.LNumber](v)
 		if register, isWhole := c.whole(v); isWhole {
 			c.asm.OpConstant(backend.Subtract, backend.Scratch0, register, format.least)

@@ -80,7 +80,7 @@ func (c *Cells) Set(w *World, x, y float64, value lua.LValue) error {
 func (c *Cells) Add(x, y, amount float64) error {
 	i, kind := c.Index(x, y), c.Field.Kind
 	switch {
-	case kind > ecs.Uint8:
+	case !kind.Numeric():
 		return fmt.Errorf("only numbers can be added to, and the cells %s have the type %s", c.Name, kind)
 	case i < 0:
 		return c.outside(x, y)

@@ -30,7 +30,7 @@ type cellValues interface {
 	run(start, end int) any
 }
 
-type cellArray[T uint8 | uint32 | uint64] struct{ *spatial.Cells[T] }
+type cellArray[T uint8 | uint16 | uint32 | uint64] struct{ *spatial.Cells[T] }
 
 func (a cellArray[T]) at(index int) uint64        { return uint64(a.Values[index]) }
 func (a cellArray[T]) put(index int, bits uint64) { a.Values[index] = T(bits) }
@@ -42,17 +42,17 @@ func (a cellArray[T]) bind(wrap bool) unsafe.Pointer {
 	return unsafe.Pointer(&a.Values[0]) // there is at least one cell
 }
 
-func newCellArray[T uint8 | uint32 | uint64](width, height int) (cellValues, error) {
+func newCellArray[T uint8 | uint16 | uint32 | uint64](width, height int) (cellValues, error) {
 	cells, err := spatial.NewCells[T](width, height, false)
 	return cellArray[T]{cells}, err
 }
 
 func cellBytes(kind ecs.Kind) int {
-	switch kind {
-	case ecs.Float64, ecs.Ref:
+	if numbers := FieldKinds[kind].numbers; numbers != nil {
+		return numbers.size()
+	}
+	if kind == ecs.Ref {
 		return 8
-	case ecs.Float32, ecs.Int32:
-		return 4
 	}
 	return 1
 }
@@ -71,6 +71,8 @@ func (s *cellState) allocate() (err error) {
 		s.values, err = newCellArray[uint64](s.width, s.height)
 	case 4:
 		s.values, err = newCellArray[uint32](s.width, s.height)
+	case 2:
+		s.values, err = newCellArray[uint16](s.width, s.height)
 	default:
 		s.values, err = newCellArray[uint8](s.width, s.height)
 	}
@@ -173,9 +175,9 @@ func (w *World) writeCells(out *wire.Writer) {
 func (w *World) readCells(in *wire.Reader) {
 	readByName(in, w.cells, func(name string) *cellState {
 		s := &cellState{declared: in.Bool(), width: in.Count(), height: in.Count()}
-		s.field = cellField(name, ecs.Field{Kind: ecs.Kind(in.CountUpTo(int(ecs.Ref))), Names: in.Texts()})
+		s.field = cellField(name, ecs.Field{Kind: ecs.Kind(in.CountUpTo(len(FieldKinds) - 1)), Names: in.Texts()})
 		data, kind := in.Bytes(), s.field.Kind
-		if !in.Require(kind != ecs.String && len(data)%cellBytes(kind) == 0 && len(data)/cellBytes(kind) == s.width*s.height && s.allocate() == nil,
+		if !in.Require(kind != ecs.String && kind != ecs.Any && len(data)%cellBytes(kind) == 0 && len(data)/cellBytes(kind) == s.width*s.height && s.allocate() == nil,
 			"a cell layer has a bad size or type") {
 			return s
 		}

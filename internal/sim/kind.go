@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math"
+	"reflect"
 
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/keyed"
@@ -33,6 +34,8 @@ var FieldKinds = [...]FieldKind{
 
 // A numberColumn does the work that depends on the Go type of a numeric column.
 type numberColumn interface {
+	// size is that of an element, in bytes.
+	size() int
 	// fold hashes the rows from start on into their keys, each as a float64.
 	fold(store *ecs.Store, field, start int, keys []keyed.Key)
 	// swap stores number without marking a change, and returns what was there.
@@ -40,6 +43,8 @@ type numberColumn interface {
 }
 
 type columnOf[T float64 | float32 | int32 | uint32 | int16 | uint16 | int8 | uint8] struct{}
+
+func (columnOf[T]) size() int { return int(reflect.TypeFor[T]().Size()) }
 
 func (columnOf[T]) fold(store *ecs.Store, field, start int, keys []keyed.Key) {
 	for i, value := range ecs.Column[T](store, field)[start:][:len(keys)] {

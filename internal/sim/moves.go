@@ -208,19 +208,5 @@ type undoEntry struct {
 
 // swap exchanges the entry's number with the column's, and marks nothing.
 func (u *undoEntry) swap() {
-	switch u.field.Kind {
-	case ecs.Float64:
-		swapNumber[float64](u)
-	case ecs.Float32:
-		swapNumber[float32](u)
-	case ecs.Int32:
-		swapNumber[int32](u)
-	default:
-		swapNumber[uint8](u)
-	}
-}
-
-func swapNumber[T float64 | float32 | int32 | uint8](u *undoEntry) {
-	element := &ecs.Column[T](u.store, u.field.Number)[u.row]
-	*element, u.number = T(u.number), float64(*element)
+	u.number = FieldKinds[u.field.Kind].numbers.swap(u.store, u.field.Number, u.row, u.number)
 }

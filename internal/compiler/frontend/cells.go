@@ -75,9 +75,12 @@ const (
 
 // AddToCell takes an index that is valid in every lane.
 func (c *Compiler) AddToCell(cells *sim.Cells, index ir.Value, amount Value) {
+	_, inLanes := kernel.ElementOf(cells.Field)
 	switch kind := cells.Field.Kind; {
-	case kind > ecs.Uint8:
+	case !kind.Numeric():
 		c.Exit("only numbers can be added to", "")
+	case !inLanes:
+		c.refuseField(cells.Field)
 	case kind == ecs.Int32 && c.loopDepth == 0:
 		amount = Number(c.Whole(amount, -safeAmount, safeAmount, "a large or fractional amount is added to a whole number"), PlainZero)
 		c.ExitIf(c.Op(ir.Less, c.Number(safeTotal), c.Abs(c.fetchCell(cells, index))), "a cell is near the limit of an i32")
