@@ -1,10 +1,6 @@
 package arena
 
-import (
-	"slices"
-
-	"github.com/ncsrun/ncs/ecs"
-)
+import "github.com/ncsrun/ncs/ecs"
 
 // A clustered arena leaves its tiers empty, and keeps its members in an
 // ecs.Cluster. The capacities still decide refusals and telemetry.
@@ -36,17 +32,7 @@ func (a *Arena) registerInCluster(e ecs.Entity) bool {
 	return true
 }
 
-// admitsAll reports whether the entities can go to addToCluster without further checks.
-func (a *Arena) admitsAll(entities []ecs.Entity) bool {
-	if !a.config.holds(a.cluster.Len() + len(entities)) {
-		return false
-	}
-	if a.link.requires == nil && a.link.number < alwaysAsked {
-		return true // the cluster itself passes over the dead
-	}
-	return !slices.ContainsFunc(entities, func(e ecs.Entity) bool { return !a.directory.Alive(e) || !a.link.admits(e) })
-}
-
+// addToCluster takes entities that are alive and admitted, and for which there is room.
 func (a *Arena) addToCluster(entities ...ecs.Entity) {
 	joined := a.cluster.Add(entities...)
 	count := a.cluster.Len()

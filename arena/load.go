@@ -29,6 +29,7 @@ func (a *Arena) Load(r io.Reader) error {
 	} else {
 		a.hot, a.warm, a.fallback, a.fallbackUsed = loaded.hot, loaded.warm, loaded.fallback, true
 	}
+	a.issueTickets()
 	for _, e := range loaded.members {
 		a.link.noteMember(e)
 	}
@@ -112,7 +113,7 @@ func (a *loader) decodeChunk(in *wire.Reader, saved header) error {
 	}
 	for i, e := range a.members[start:] {
 		if i%prefetch.Batch == 0 {
-			a.prefetch(a.members[start+i:])
+			a.prefetch(a.members[start+i : min(start+i+prefetch.Batch, len(a.members))])
 		}
 		switch {
 		case !a.directory.Alive(e):

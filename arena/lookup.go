@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/prefetch"
 )
 
 // ticketTable is the reverse lookup of a tier kept in order of arrival.
@@ -36,14 +37,37 @@ func (t *ticketTable) home(key uint32) int {
 	return int(position)
 }
 
-// add records that index took the last slot.
-func (t *ticketTable) add(index uint32, slot int) {
-	if 2*t.used >= len(t.entries) {
+// makeRoom comes before an arrival that will be one more than this many members.
+func (t *ticketTable) makeRoom(members int) {
+	if 2*members >= len(t.entries) {
 		t.resize(max(16, 2*len(t.entries)))
 	}
+}
+
+// add records that index has the next slot.
+func (t *ticketTable) add(index uint32, slot int) {
 	t.insert(ticketEntry{key: index + 1, ticket: uint32(t.issued)})
 	t.used++
 	t.issue(slot)
+}
+
+// addLeaver records a slot that is already a hole.
+func (t *ticketTable) addLeaver(slot int) {
+	ticket := t.issued
+	t.issue(slot)
+	t.groups[ticket>>6].leaving |= 1 << (ticket & 63)
+}
+
+// prefetch asks for the entries of up to prefetch.Batch entities.
+func (t *ticketTable) prefetch(entities []ecs.Entity) {
+	if len(t.entries) == 0 {
+		return
+	}
+	var homes [prefetch.Batch]uint32
+	for i, e := range entities {
+		homes[i] = uint32(t.home(e.Index() + 1))
+	}
+	prefetch.Slice(t.entries, homes[:len(entities)])
 }
 
 func (t *ticketTable) resize(size int) {
@@ -56,9 +80,9 @@ func (t *ticketTable) resize(size int) {
 	}
 }
 
-// shrink leaves room for twice the entries in use. Spent tickets can go too if the tier has no holes.
-func (t *ticketTable) shrink(compact bool) {
-	if size := 1 << bits.Len(uint(4*t.used)); size < len(t.entries) {
+// shrink leaves room for twice the members. Spent tickets can go too if the tier has no holes.
+func (t *ticketTable) shrink(members int, compact bool) {
+	if size := 1 << bits.Len(uint(4*members)); size < len(t.entries) {
 		t.resize(max(16, size))
 	}
 	if compact {

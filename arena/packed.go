@@ -35,7 +35,10 @@ type packed struct {
 	arrivals []ecs.Entity // scratch for merging the others in
 
 	tickets ticketTable
-	ranges  rangeTable
+	// ticketed is the first slot that tickets does not know yet. It learns of arrivals
+	// in batches, and never of those that have left from the front by then.
+	ticketed int
+	ranges   rangeTable
 }
 
 func newPacked(capacity int, config Config) packed {
@@ -58,7 +61,9 @@ func (p *packed) push(e ecs.Entity) {
 	case p.sorted && p.ordered == slot && (slot == 0 || p.slots[slot-1] < e):
 		p.ordered++
 	case !p.sorted && p.indexed:
-		p.tickets.add(e.Index(), slot)
+		if p.tickets.makeRoom(p.members.Len()); slot-p.ticketed >= mostWithoutTickets {
+			p.issueTickets()
+		}
 	}
 	p.slots = append(p.slots, e)
 	p.slotUse.Use(len(p.slots))
@@ -95,10 +100,13 @@ func (p *packed) remove(e ecs.Entity) {
 // takeSlot finds a member's slot where that needs no scan.
 func (p *packed) takeSlot(e ecs.Entity) (slot int, found bool) {
 	if !p.sorted {
-		if !p.indexed {
-			// Taking the members from the front needs no lookup.
-			return p.front, p.unplaced == 0 && p.slots[p.front] == e && !p.isHole(p.front)
+		if p.startsWith([]ecs.Entity{e}) {
+			return p.front, true
 		}
+		if !p.indexed {
+			return 0, false
+		}
+		p.issueTickets()
 		return p.tickets.take(e.Index()), true
 	}
 	from, to := 0, p.ordered
@@ -141,9 +149,7 @@ func (p *packed) settle() {
 	if p.sorted && p.ordered < len(p.slots) {
 		p.compact()
 	}
-	for p.front < len(p.slots) && p.isHole(p.front) {
-		p.front++
-	}
+	p.skipHoles()
 }
 
 // compact closes the holes and, in a sorted tier, merges the arrivals in.
@@ -151,6 +157,7 @@ func (p *packed) compact() {
 	p.placeHoles()
 	if p.members.Len() < len(p.slots) {
 		p.ordered -= countBits(p.holes, p.ordered)
+		p.ticketed -= countBits(p.holes, p.ticketed)
 		used := p.holes[:(len(p.slots)+63)/64]
 		p.slots = p.slots[:closeHoles(p.slots, used)]
 		clear(used)
@@ -192,7 +199,7 @@ func (p *packed) popFront() ecs.Entity {
 	e := p.slots[p.front]
 	p.members.Remove(e.Index())
 	p.makeHole(p.front)
-	if !p.sorted && p.indexed {
+	if p.front < p.ticketed {
 		p.tickets.take(e.Index())
 	}
 	return e
@@ -218,7 +225,7 @@ func (p *packed) clear() {
 	p.ranges.invalidate()
 	clear(p.holes[:(len(p.slots)+63)/64])
 	p.slots = p.slots[:0]
-	p.tombstones, p.front, p.unplaced, p.ordered = 0, 0, 0, 0
+	p.tombstones, p.front, p.unplaced, p.ordered, p.ticketed = 0, 0, 0, 0, 0
 }
 
 func (p *packed) bytes() int {

@@ -70,6 +70,8 @@ func (r *trial) change() {
 	position := r.draw(len(r.entities))
 	e := r.entities[position]
 	switch action := r.draw(100); {
+	case action < 2:
+		r.changeMany()
 	case action < 48:
 		eligible := r.world.Alive(e) && (r.requires == nil || r.tag.Has(e))
 		r.expect("Register", r.arena.Register(e), eligible && r.model.register(e))
@@ -99,6 +101,31 @@ func (r *trial) change() {
 	r.expect("InPlace is within Count", stats.InPlace <= stats.Count && (stats.InPlace > 0) == (stats.Count > 0 && r.model.config.clusters()), true)
 	stats.Bytes, stats.InPlace = 0, 0
 	r.expect("Stats", stats, r.model.stats())
+}
+
+// changeMany makes a batch: of any entities, or of the first members.
+func (r *trial) changeMany() {
+	batch := r.order()
+	if batch = batch[:r.draw(len(batch)+1)]; r.draw(3) > 0 {
+		batch = make([]ecs.Entity, r.draw(30))
+		for i := range batch {
+			batch[i] = r.entities[r.draw(len(r.entities))]
+		}
+	}
+	before := r.model.count()
+	if r.draw(2) == 0 {
+		for _, e := range batch {
+			r.model.mark(e)
+		}
+		r.expect("MarkInactiveBatch", r.arena.MarkInactiveBatch(batch), before-r.model.count())
+		return
+	}
+	for _, e := range batch {
+		if r.world.Alive(e) && (r.requires == nil || r.tag.Has(e)) {
+			r.model.register(e)
+		}
+	}
+	r.expect("RegisterBatch", r.arena.RegisterBatch(batch), r.model.count()-before)
 }
 
 func (r *trial) seldom() {

@@ -54,4 +54,5 @@ func (c Change) Commit() {
 	for _, e := range members {
 		a.place(e)
 	}
+	a.issueTickets()
 }

@@ -18,6 +18,12 @@ func (a *Arena) EndTick() {
 	if a.config.Sweep != SweepManual && (used == 0 || SweepPolicy(a.tombstones())/SweepPolicy(used) >= a.config.Sweep) {
 		a.Sweep()
 	}
+	a.issueTickets()
+}
+
+func (a *Arena) issueTickets() {
+	a.hot.issueTickets()
+	a.warm.issueTickets()
 }
 
 // Sweep reclaims the slots of members that left and returns how many there

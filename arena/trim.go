@@ -22,7 +22,7 @@ func (p *packed) trim() {
 		words := cap(slots)/64 + 1
 		p.slots, p.holes = slots, append(make([]uint64, 0, words), p.holes[:words]...)
 		p.arrivals, p.ranges = nil, rangeTable{}
-		p.tickets.shrink(p.members.Len() == len(p.slots))
+		p.tickets.shrink(p.members.Len(), p.members.Len() == len(p.slots))
 		if p.members.Len() == 0 {
 			p.members = indexset.Set{}
 		}

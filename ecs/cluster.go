@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/internal/indexset"
-	"github.com/ncsrun/ncs/internal/prefetch"
 )
 
 // Cluster is a set of entities whose rows Arrange gathers at the front of each
@@ -79,53 +78,6 @@ func (c *Cluster) holds(e Entity, t *Table, row int) bool {
 }
 
 func (t *Table) follows(c *Cluster) bool { return t.clustering != nil && t.clustering.owner == c }
-
-// Add makes members of the entities that are alive, and returns how many were
-// not members before. It moves no row. Amortized O(1) for each.
-func (c *Cluster) Add(entities ...Entity) (joined int) {
-	for i, e := range entities {
-		if i%prefetch.Batch == 0 && len(entities) > 1 {
-			c.prefetch(entities[i:])
-		}
-		if t, row := c.world.locate(e); t != nil && !c.holds(e, t, row) {
-			if joined++; joined == 1 {
-				c.willChange()
-			}
-			c.enter(e, t, row, true)
-		}
-	}
-	return joined
-}
-
-// Remove takes out the entities, and returns how many were members. It moves no
-// row. O(1) for each.
-func (c *Cluster) Remove(entities ...Entity) (left int) {
-	for i, e := range entities {
-		if i%prefetch.Batch == 0 && len(entities) > 1 {
-			c.prefetch(entities[i:])
-		}
-		if t, row := c.world.locate(e); t != nil && c.holds(e, t, row) {
-			if left++; left == 1 {
-				c.willChange()
-			}
-			c.leave(e, t, row)
-		}
-	}
-	return left
-}
-
-// prefetch asks for the slots of the first entities, and for their bits if they share a table.
-func (c *Cluster) prefetch(entities []Entity) {
-	if !c.world.outgrowsCache() {
-		return
-	}
-	var tables [prefetch.Batch]TableID
-	var rows [prefetch.Batch]uint32
-	entities = entities[:min(len(entities), prefetch.Batch)]
-	if t := c.world.tables[c.world.LocateAll(entities, tables[:], rows[:])]; t != nil && t.follows(c) {
-		prefetch.Bits(t.clustering.rows.Words(), rows[:len(entities)])
-	}
-}
 
 // Reset replaces the members with the live entities of a list. Only the first
 // inPlace of them make their tables follow. So the results of Read and Stats

@@ -47,14 +47,19 @@ func (m *machine) attachClusters() {
 func (m *machine) JoinOrLeave(t *rapid.T) {
 	c, joins := &m.clusters[rapid.IntRange(0, len(m.clusters)-1).Draw(t, "cluster")], rapid.IntRange(0, 2).Draw(t, "way") > 0
 	step := rapid.IntRange(1, 5).Draw(t, "step")
+	var batch []Entity
+	changes := 0
 	for i := rapid.IntRange(0, len(m.issued)).Draw(t, "from"); i < len(m.issued); i += step {
 		e := m.issued[i]
-		if alive := m.model.entities[e] != nil; joins {
-			equal(t, c.cluster.Add(e) == 1, alive && !c.members[e])
-		} else {
-			equal(t, c.cluster.Remove(e) == 1, alive && c.members[e])
+		if m.model.entities[e] != nil && c.members[e] != joins {
+			changes++
 		}
-		c.members[e] = joins
+		batch, c.members[e] = append(batch, e), joins
+	}
+	if joins {
+		equal(t, c.cluster.Add(batch...), changes)
+	} else {
+		equal(t, c.cluster.Remove(batch...), changes)
 	}
 }
 

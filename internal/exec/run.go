@@ -109,6 +109,7 @@ func (r *run) start(p *sim.Pass, f *function) (sim.Outcome, error) {
 	if r.all > 0 {
 		r.advance(0)
 		err = r.runAll()
+		r.releaseColumns()
 	} else if len(f.variants) == 0 {
 		r.variantFor(p, f) // so that the mode is known
 	}
@@ -117,6 +118,17 @@ func (r *run) start(p *sim.Pass, f *function) (sim.Outcome, error) {
 	}
 	r.outcome.Mode = r.modeOf(f, r.kernel)
 	return r.outcome, err
+}
+
+// releaseColumns keeps workers from holding on to tables that may shrink or go.
+func (r *run) releaseColumns() {
+	if r.kernel == nil || r.kernel.current == nil {
+		return
+	}
+	for _, w := range r.kernel.current.workers {
+		clear(w.frame.Columns)
+		w.entities = nil
+	}
 }
 
 func (r *run) runAll() (err error) {

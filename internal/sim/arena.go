@@ -37,8 +37,9 @@ const (
 
 type arenaState struct {
 	members  *arena.Arena
-	queued   queuedEntities
+	queued   queuedChanges
 	declared bool
+	rank     int // its place among the declared arenas
 	// requires names the component that members must have, which may be dormant.
 	requires string
 	// reorders grows with each change but a departure, which leaves the others in order.
@@ -51,7 +52,7 @@ type arenaState struct {
 // member (Register) or has left (MarkInactive).
 func (a *Arena) Change(w *World, change ArenaChange, e ecs.Entity) bool {
 	if w.InPass() {
-		w.queueArenaChange(a.state, change, e)
+		a.Queue(w, change, 1)[0] = e
 		return false
 	}
 	w.arenaChanges++

@@ -160,6 +160,9 @@ func (p *Plan) Commit() []string {
 	for _, step := range p.steps {
 		step()
 	}
+	for rank, a := range script.Arenas {
+		a.state.rank = rank
+	}
 	for _, name := range sortedKeys(w.arenas) {
 		w.arenas[name].enforce(w.Store)
 		w.arenas[name].releaseTables()

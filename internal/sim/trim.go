@@ -13,10 +13,11 @@ func (w *World) trim() {
 	if w.ticksRun++; w.ticksRun%slack.Period != 0 {
 		return
 	}
-	w.arenaQueue.runs.Trim()
+	w.arenaQueue.parts.Trim()
 	w.arenaQueue.groups.Trim()
 	for _, state := range w.arenas {
-		state.queued.Trim()
+		state.queued.entities.Trim()
+		state.queued.runs.Trim()
 	}
 	w.sampler.trim()
 	w.shuffler.trim()

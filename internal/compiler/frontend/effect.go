@@ -59,6 +59,7 @@ func (c *Compiler) storeOutputs(stores *storeList) {
 			e.Operands = append(e.Operands, c.storeOperand(stores, fmt.Sprintf("%s#%d", e.Name, i+1), v))
 		}
 	}
+	c.Kernel.FreeArenaEffects()
 }
 
 func (c *Compiler) storeOperand(stores *storeList, name string, v ir.Value) kernel.Operand {

@@ -32,11 +32,12 @@ func changeArena(name string, change sim.ArenaChange) frontend.Intrinsic {
 			e = c.EntityArgument(c.At(args, 0))
 		}
 		c.Record(a.Name+":"+name, func(records []uint64) error {
-			for _, e := range records {
-				a.Change(k.World, change, kernel.EntityIn(e))
+			queued := a.Queue(k.World, change, len(records))
+			for i, e := range records {
+				queued[i] = kernel.EntityIn(e)
 			}
 			return nil
-		}, e.Bits)
+		}, e.Bits).Arena = a
 		return nil
 	})
 }

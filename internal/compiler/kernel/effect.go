@@ -27,6 +27,23 @@ type Effect struct {
 
 	// Independent is set while its order among other effects cannot matter.
 	Independent bool
+	// Arena is set if it changes that arena and nothing else.
+	Arena *sim.Arena
+}
+
+// FreeArenaEffects marks as independent each change to an arena that no other
+// effect can reach, so that many lanes' changes are applied together. A sum cannot
+// fail or touch an arena, and the queue keeps no order between two arenas.
+func (k *Kernel) FreeArenaEffects() {
+	for _, e := range k.Effects {
+		conflicts := func(other *Effect) bool {
+			isSum := slices.ContainsFunc(k.HeapWrites, func(write *Access) bool { return write.Sum == other })
+			return other != e && !isSum && (other.Arena == nil || other.Arena == e.Arena)
+		}
+		if e.Arena != nil && !e.InLoop && !slices.ContainsFunc(k.Effects, conflicts) {
+			e.Independent = true
+		}
+	}
 }
 
 // An Operand is in a column of words, or is the same for all lanes if it has a
