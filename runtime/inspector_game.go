@@ -103,7 +103,7 @@ func (g inspectorGame) Extras() inspector.Extras {
 		suspended[system.name] = system.failure
 	}
 	maps.DeleteFunc(suspended, func(_, failure string) bool { return failure == "" })
-	return inspector.Extras{Controls: g.Controls(), LastInput: g.inspection.stage.Input, Suspended: suspended}
+	return inspector.Extras{Controls: g.Controls(), LastInput: g.inspection.stage.Input, Suspended: suspended, Queries: g.Lens().QueryPositions()}
 }
 
 func (g inspectorGame) Apply(command inspector.Command) (results []string, err error) {
@@ -112,6 +112,7 @@ func (g inspectorGame) Apply(command inspector.Command) (results []string, err e
 	controls := command.Controls
 	if extras := command.Extras; extras != nil {
 		controls, g.inspection.stage.Input, g.live.startupFailure = &extras.Controls, extras.LastInput, extras.Suspended[""]
+		g.Lens().SetQueryPositions(extras.Queries)
 		for _, system := range g.live.schedule {
 			system.failure = extras.Suspended[system.name]
 		}

@@ -50,6 +50,7 @@ type Module struct {
 	Params                     []Param
 	Profiles, Tunings          []Tuning // Tunings is parallel to Arenas
 	Handles                    []Handle
+	Watching                   []*sim.Query // the top level's queries with change filters
 
 	options Options
 	world   *sim.World // nil until Bind

@@ -59,6 +59,9 @@ func (c call) readSpec(spec lua.LValue, known options, q *sim.Query) {
 func (m *Module) query(c call) int {
 	q := &sim.Query{}
 	c.readSpec(c.Get(1), c.queryOptions(q), q)
+	if m.loading && q.Watches() {
+		m.Watching = append(m.Watching, q)
+	}
 	return c.result(userdata(q, m.metatables.query))
 }
 

@@ -45,6 +45,10 @@ type Lens interface {
 	Shadows(name string) string
 	// ChangedVariables names the script's Lua variables that its top level left otherwise.
 	ChangedVariables() []string
+	// QueryPositions tells how far each top-level ncs.query with a change filter has
+	// read, which no snapshot holds. SetQueryPositions is for the same script.
+	QueryPositions() []ecs.Tick
+	SetQueryPositions([]ecs.Tick)
 	// SourceLine returns the text of a line of the script, or "".
 	SourceLine(file string, line int) string
 }

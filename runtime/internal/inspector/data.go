@@ -101,6 +101,15 @@ func (i *Inspector) entities(query url.Values) (any, error) {
 	return object{"total": found.total, "offset": offset, "entities": rows}, nil
 }
 
+func (i *Inspector) tasks(query url.Values) (any, error) {
+	offset, badOffset := count(query, "offset", 0, math.MaxInt32)
+	limit, badLimit := count(query, "limit", 25, 200)
+	if err := errors.Join(badOffset, badLimit); err != nil {
+		return nil, err
+	}
+	return object{"tasks": i.game.Lens().Tasks(int(offset), int(limit))}, nil
+}
+
 // largestEntity is the largest id that a Lua number can hold.
 const largestEntity = 1 << 53
 

@@ -90,6 +90,8 @@ type Extras struct {
 	LastInput scene.Input `json:"last_input"`
 	// Suspended has the error of each suspended system, and under "" that of a failed startup.
 	Suspended map[string]string `json:"suspended,omitempty"`
+	// Queries has the positions of the top level's queries.
+	Queries []ecs.Tick `json:"queries,omitempty"`
 }
 
 // Options configures an Inspector.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -26,11 +28,20 @@ func (s *session) rewind(tick int, pieces ...string) {
 	s.post("rewind", fmt.Sprintf(`{"tick": %d}`, tick), pieces...)
 }
 
-// A system that fails has done half of its work, so resuming it too early shows in the hash.
+// A system that fails has done half of its work, so resuming it too early shows in the
+// hash. So does a query that has lost its position, or a task its place.
 const fragile = `ncs.system("fragile", function()
   tally.presses = tally.presses + SPEED
   if tally.presses % 7 == 0 then error("seven") end
 end)
+local moved = ncs.query{ Position, changed = Position }
+local count = ncs.task("count", function()
+  for round = 1, 1000 do
+    moved:each(function(_, pos) tally.moved = (tally.moved or 0) + round end)
+    ncs.wait()
+  end
+end)
+ncs.startup("counting", function() count:start() end)
 `
 
 // Whatever is done, each tick within reach keeps the hash that it was left with, and the recording replays.
@@ -138,6 +149,16 @@ func TestAHostsRestartBeginsARun(t *testing.T) {
 	s.eventually("the host has restarted", func() bool { return strings.Contains(s.get("state"), `[{"run":1,"tick":3}]`) })
 	s.post("rewind", `{"run": 1}`)
 	s.get("hash", hash.Load().(string))
+}
+
+func TestARewindWritesNoSlot(t *testing.T) {
+	s := startPaused(t, runtime.Options{})
+	s.reload(script + "ncs.system('autosave', function() if ncs.tick == 2 then ncs.save('auto') end end)")
+	s.post("step", `{"ticks": 4}`)
+	s.must(os.Remove(filepath.Join(filepath.Dir(s.path), "saves", "auto.ncs")))
+	s.rewind(3)
+	s.post("step", ``)
+	s.evaluates("#ncs.saves()", "0")
 }
 
 func TestRunsCanBeSwapped(t *testing.T) {

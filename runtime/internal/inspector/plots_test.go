@@ -10,7 +10,7 @@ import (
 func TestAnOutlineKeepsSpikesAndReachesItsEdges(t *testing.T) {
 	var series scene.Series
 	for tick := range uint64(10_000) {
-		series.Add(10*tick, map[uint64]float64{4321: 9, 7777: -9}[tick])
+		series.Ticks, series.Values = append(series.Ticks, 10*tick), append(series.Values, map[uint64]float64{4321: 9, 7777: -9}[tick])
 	}
 	whole := outline(&series, 0, 100_000)
 	if len(whole.Ticks) > plotPoints || !slices.Contains(whole.Ticks, 43210) || slices.Min(whole.Values) != -9 {

@@ -3,6 +3,7 @@ package inspector
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/ncsrun/ncs/internal/scene"
 )
@@ -84,7 +85,7 @@ func (i *Inspector) restart(struct{}) (any, error) {
 			text = fmt.Sprintf("restarted; run %d did not fit into --rewind-memory, so there is no way back", left.number)
 		}
 		i.journal.Add(noted, text)
-		i.beginRun()
+		i.beginRun(time.Time{})
 	}
 	if err != nil {
 		return nil, i.described(err)
@@ -97,16 +98,19 @@ func (i *Inspector) noticeNewWorld() {
 	if i.game.World() == i.world {
 		return
 	}
+	// However often a script loads, snapshots keep to their share of the time.
+	var notBefore time.Time
 	if i.run != nil {
+		notBefore = i.run.timeline.notBefore
 		i.runs.shelve(i.run, i.run.timeline.latest, i.game.Stage().Plots.Clone())
 	}
 	i.game.Stage().Plots.ForgetAfter(i.game.Tick())
-	i.beginRun()
+	i.beginRun(notBefore)
 }
 
-func (i *Inspector) beginRun() {
+func (i *Inspector) beginRun(firstSnapshot time.Time) {
 	i.run, i.world = i.runs.begin(), i.game.World()
-	i.run.timeline.latest = i.game.Tick()
+	i.run.timeline = timeline{latest: i.game.Tick(), notBefore: firstSnapshot}
 	i.revision++
 	i.run.history.rebase(i.game)
 	i.run.history.sampleArenas(i.game)

@@ -60,6 +60,7 @@ func (i *Inspector) endpoints() map[string]endpoint {
 		"GET /api/systems": i.read(i.systems), "GET /api/arenas": i.read(i.arenas), "GET /api/plots": i.read(i.plots),
 		"GET /api/archetypes": i.read(i.archetypes), "GET /api/entities": i.read(i.entities), "GET /api/entity": i.read(i.entity),
 		"GET /api/resources": i.read(i.resources), "GET /api/settings": i.read(i.settings), "GET /api/readings": i.read(i.readings),
+		"GET /api/tasks": i.read(i.tasks),
 
 		"POST /api/input": i.takeInput, "POST /api/time": act(i, i.setTime), "POST /api/step": i.step,
 		"POST /api/restart": intervene(i, i.restart), "POST /api/rewind": intervene(i, i.rewind), "POST /api/keep": intervene(i, i.keepNow),

@@ -75,6 +75,28 @@ scenario("every panel steers the game", async (page, game) => {
   await page.shows("#plot-list", "20");
 });
 
+scenario(
+  "a task's runs are listed with their lines and locals",
+  async (page, game) => {
+    await game.post("step", { ticks: 3 });
+    await page.click("#tab-tasks");
+    await page.shows(".task .range", "1–5 of 30 runs");
+    await page.shows(".run", /goes on in 118 turns, 1.97 s.*game.lua:26 · nap.*ncs.wait\(2, "nap"\).*note = "<u>1<\/u>"/s);
+    await page.click(`.task [aria-label="Next runs"]`);
+    await page.shows(".run", `note = "<u>6</u>"`);
+    await page.click(".run button");
+    await page.shows("#components", "Moth");
+  },
+  {
+    source: `${script}local doze = ncs.task("doze", function(e, i)
+  local note = "<u>" .. i .. "</u>"
+  ncs.wait(2, "nap")
+  print(note)
+end)
+ncs.startup("rest", function() local i = 0 for e in ncs.query{ Moth }:iter() do i = i + 1 doze:start_for(e, i) end end)`,
+  },
+);
+
 scenario("names are text", async (page, game) => {
   await game.lua(`print("<u>said</u>") ncs.plot("<s>chart</s>", 1)`);
   await page.click("#tab-data");

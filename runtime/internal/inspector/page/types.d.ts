@@ -133,6 +133,25 @@ interface Values {
   truncated?: boolean;
 }
 
+interface TaskFrame {
+  position: string;
+  source: string;
+  label?: string;
+  locals: Values;
+}
+
+interface Run {
+  entity?: number;
+  turns: number;
+  frames: TaskFrame[];
+}
+
+interface Task {
+  name: string;
+  count: number;
+  runs: Run[];
+}
+
 interface Entity {
   id: number;
   components: Values[];
@@ -172,6 +191,7 @@ interface Answers {
   picture: Frame;
   grid: { width: number; height: number; walls: string };
   systems: { systems: System[]; startups: Startup[] };
+  tasks: { tasks: Task[] };
   arenas: { arenas: Arena[] };
   plots: { plots: Series[]; first: number };
   readings: { tick: number; readings: Reading[] };
