@@ -67,6 +67,9 @@ func (c *compiler) calculate(op int, a, b *value) *value {
 	case op == lua.OP_ADD && b.constant == lua.LNumber(0):
 		return a
 	}
+	if whole := c.calculateWhole(op, a, b, sample); whole != nil {
+		return whole
+	}
 	return c.floatOp(operators[op].op, a, b, sample)
 }
 

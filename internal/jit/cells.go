@@ -35,7 +35,18 @@ func (c *compiler) findCell(r rectangle, x, y *value) (index backend.Register, f
 	var outside []backend.Jump
 	c.asm.OpConstant(backend.Multiply, index, row(backend.Scratch0, &outside), int64(r.stride))
 	c.asm.Op(backend.Add, index, index, column(backend.Scratch0, &outside))
-	return index, c.expectNone(found, outside...)
+	if found = len(outside) == 0 || c.expectNone(found, outside...); found && !r.wraps {
+		noteBelow(x, r.width)
+		noteBelow(y, r.height)
+	}
+	return index, found
+}
+
+// noteBelow spares the next access its check of the same coordinate.
+func noteBelow(v *value, side int) {
+	if v.has(extraWord) && (v.below == 0 || int(v.below) > side) {
+		v.below = int32(side)
+	}
 }
 
 // coordinate loads v, and returns what floors it and checks it against a side. That may use the scratch register.
@@ -56,7 +67,10 @@ func (c *compiler) coordinate(v *value, side int, wraps bool) func(scratch backe
 			c.asm.Truncate(scratch, backend.FloatScratch0)
 			whole = scratch
 		}
-		if !wraps {
+		switch {
+		case v.below > 0 && int(v.below) <= side:
+			return whole
+		case !wraps:
 			*outside = append(*outside, c.asm.BranchConstant(backend.NotBelow, whole, int64(side)))
 			return whole
 		}
@@ -98,7 +112,7 @@ func (c *compiler) getCell(args []*value) *value {
 	if !inside {
 		return constant(lua.LNil)
 	}
-	return c.decode(cells.Field, c.cellAddress(cells, index), cells.Datum(sample))
+	return c.decode(cells.Field, c.cellAddress(cells, index), cells.Datum(max(sample, 0)))
 }
 
 func (c *compiler) setCell(args []*value) []*value {
@@ -119,7 +133,7 @@ func (c *compiler) addToCell(args []*value) []*value {
 	if !inside || !cells.Field.Kind.Numeric() {
 		panic(declined)
 	}
-	encoded := c.encode(cells.Field, c.calculate(lua.OP_ADD, c.decode(cells.Field, c.cellAddress(cells, index), cells.Datum(sample)), amount))
+	encoded := c.encode(cells.Field, c.calculate(lua.OP_ADD, c.decode(cells.Field, c.cellAddress(cells, index), cells.Datum(max(sample, 0))), amount))
 	if encoded == nil {
 		panic(declined)
 	}

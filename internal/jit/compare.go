@@ -29,6 +29,9 @@ func (c *compiler) compareNumbers(when backend.Condition, a, b *value) {
 	case a.isEntity && b.isEntity:
 		x, y := c.load(a, extraWord), c.load(b, extraWord)
 		c.decideBy(likely, func(negate bool) backend.Jump { return c.asm.Branch(when.Unless(negate), x, y) })
+	case bitsOf(a) > 0 && bitsOf(b) > 0:
+		branch := c.compareWhole(a, b)
+		c.decideBy(likely, func(negate bool) backend.Jump { return branch(when.Unless(negate)) })
 	default:
 		x, y := c.float(a), c.float(b)
 		c.decideBy(likely, func(negate bool) backend.Jump { return c.asm.BranchFloat(when.Unless(negate), x, y) })

@@ -65,7 +65,7 @@ func (c *compiler) decode(f *sim.Field, from backend.Address, sample ecs.Datum) 
 	if f.Kind == ecs.Ref {
 		return c.resolve(v)
 	}
-	v.sample = lua.LNumber(f.Kind.Number(sample))
+	v.sample, v.bits = lua.LNumber(f.Kind.Number(sample)), 8<<formats[f.Kind].shift
 	return v
 }
 

@@ -119,6 +119,7 @@ func (m *matcher) values(target, source *value) bool {
 		allocates := source.constant == nil && (source.kind == number || source.kind == text)
 		return source.kind <= opaque || source.kind != cell && (m.lossy || !m.inLoop && !allocates && source.kind != number)
 	case target.kind != source.kind, target.subject != nil && target.subject != subjectOf(source), target.isOpen != source.isOpen,
+		target.isCounter && !source.isCounter, source.isCounter && !target.isCounter && !m.lossy,
 		target.isEntity && !source.isEntity, target.isMarked && !source.isMarked, target.has(storeWord) && !source.has(storeWord):
 		return false
 	case !target.isVirtual():
@@ -222,7 +223,11 @@ func (w *widener) widen(source *value, others []*value, varies, keepsKind bool) 
 		target.words[i] = word{class: part.class}
 	}
 	if source.kind == number && target.constant == nil {
-		if target.words = [4]word{mainWord: {class: floats}}; target.isEntity {
+		target.isCounter = target.isCounter && w.versions < versionsWithKinds
+		if target.below = 0; !target.isCounter {
+			target.bits = 0
+		}
+		if target.words = [4]word{mainWord: {class: floats}}; target.isEntity || target.isCounter {
 			target.words = [4]word{extraWord: {class: integers}}
 		}
 	}

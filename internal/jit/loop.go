@@ -20,9 +20,19 @@ func (c *compiler) numbers(values ...*value) {
 }
 
 func (c *compiler) forPrepare(in *instruction) {
-	first, step := c.get(in.a), c.get(in.a+2)
-	c.numbers(first, c.get(in.a+1), step)
-	c.yield(c.calculate(lua.OP_SUB, first, step))
+	c.numbers(c.get(in.a), c.get(in.a+1), c.get(in.a+2))
+	c.countInIntegers(in)
+	c.yield(c.stepCounter(lua.OP_SUB, in))
+}
+
+// stepCounter moves a loop's counter by its step. One that is an integer stays within a step of its first value and its limit.
+func (c *compiler) stepCounter(op int, in *instruction) *value {
+	counter, limit, step := c.get(in.a), c.get(in.a+1), c.get(in.a+2)
+	next := c.calculate(op, counter, step)
+	if by, ok := step.constant.(lua.LNumber); ok && isCountable(by) && counter.isCounter && limit.isCounter {
+		next.isCounter, next.bits = true, counterBits
+	}
+	return next
 }
 
 func (c *compiler) forLoop(in *instruction) {
@@ -32,14 +42,20 @@ func (c *compiler) forLoop(in *instruction) {
 	if step.constant == nil {
 		c.guard(c.asm.BranchFloat(backend.Less.Unless(rising), c.float(numberConstant(0)), c.float(step)))
 	}
-	counter = c.calculate(lua.OP_ADD, counter, step)
+	c.countInIntegers(in)
+	counter, limit = c.stepCounter(lua.OP_ADD, in), c.get(in.a+1)
 	c.set(in.a, counter)
 	c.set(in.a+3, counter)
-	low, high := c.float(counter), c.float(limit)
+	low, high := counter, limit
 	if !rising {
 		low, high = high, low
 	}
-	c.fork((*state).advance, c.asm.BranchFloat(backend.NotLessOrEqual, low, high))
+	if bitsOf(low) > 0 && bitsOf(high) > 0 {
+		c.fork((*state).advance, c.compareWhole(low, high)(backend.NotLessOrEqual))
+	} else {
+		x, y := c.float(low), c.float(high)
+		c.fork((*state).advance, c.asm.BranchFloat(backend.NotLessOrEqual, x, y))
+	}
 	c.goTo(in.target)
 	// If the loop is about to end, its body is better compiled when it next runs.
 	x, first := counter.likely().(lua.LNumber)

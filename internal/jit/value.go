@@ -69,6 +69,12 @@ type value struct {
 	kind kind
 	// isEntity marks a number that the world is known to have issued.
 	isEntity bool
+	// isCounter marks the counter or limit of a for loop, if that is kept as an integer.
+	isCounter bool
+	// bits, unless 0, says that a number has an integer below 2^bits in size. See integer.go.
+	bits uint8
+	// below, unless 0, says that the integer is at least 0 and less than this.
+	below int32
 	// isPinned marks a constant that must stay one where paths meet.
 	isPinned bool
 	// isOpen marks a cell whose variable is in the interpreter's registers.
