@@ -2,13 +2,14 @@ package luabind
 
 import (
 	"github.com/ncsrun/ncs/internal/api"
+	"github.com/ncsrun/ncs/internal/backend/host"
 	"github.com/ncsrun/ncs/internal/exec"
 	"github.com/ncsrun/ncs/internal/jit"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/tooling"
 )
 
-func init() { tooling.SIMD = func() string { name, _ := exec.SIMD(); return name } }
+func init() { tooling.SIMD, tooling.Fallback = host.SIMD, host.Fallback }
 
 // newExecutor returns what runs a script's passes. It is called before the top level runs.
 func newExecutor(m *api.Module, options Options) sim.Executor {

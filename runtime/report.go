@@ -31,6 +31,8 @@ type Report struct {
 	Params map[string]any `json:"params"`
 	// Plots holds the last value of each ncs.plot series.
 	Plots map[string]float64 `json:"plots"`
+	// Fallback says which machine code this machine cannot run, and why.
+	Fallback string `json:"fallback,omitempty"`
 }
 
 // TickTimes is how long ticks took. The percentiles are within 0.4%.
@@ -60,7 +62,7 @@ func (r *Runtime) Report() Report {
 	report := Report{
 		Format: reportFormat, Ticks: r.Tick(), Entities: store.Len(),
 		Archetypes: store.ArchetypeCount(), ArchetypeMoves: store.ArchetypeMoves(),
-		SIMD: tooling.SIMD(), Threads: r.live.threads(),
+		SIMD: tooling.SIMD(), Fallback: tooling.Fallback(), Threads: r.live.threads(),
 		TickTimes: TickTimes{ticks.Quantile(0.5), ticks.Quantile(0.99), ticks.Max, ticks.Total},
 		Systems:   r.systemReports(false), Startups: r.startupReports(), Arenas: []ArenaReport{},
 		Seed: r.live.inputs.source.Seed, Params: r.params(), Plots: r.lastPlots(),

@@ -18,6 +18,9 @@ func summary(palette console.Palette, report runtime.Report) string {
 		counted(report.Archetypes, "archetype", "archetypes"), counted(report.ArchetypeMoves, "archetype move", "archetype moves"),
 		quantity.Duration(times.P50), quantity.Duration(times.P99), quantity.Duration(times.Max),
 		counted(report.Threads, "thread", "threads"), report.SIMD)
+	if report.Fallback != "" {
+		text += report.Fallback + "\n\n"
+	}
 
 	var rows [][]string
 	for i, system := range slices.Concat(report.Systems, report.Startups) {

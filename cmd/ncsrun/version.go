@@ -33,5 +33,9 @@ func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		build = info.Main.Version
 	}
-	return fmt.Sprintf("ncsrun %s, %s, %s/%s, SIMD %s", cmp.Or(release, build), goruntime.Version(), goruntime.GOOS, goruntime.GOARCH, tooling.SIMD())
+	text := fmt.Sprintf("ncsrun %s, %s, %s/%s, SIMD %s", cmp.Or(release, build), goruntime.Version(), goruntime.GOOS, goruntime.GOARCH, tooling.SIMD())
+	if why := tooling.Fallback(); why != "" {
+		text += "\n" + why
+	}
+	return text
 }

@@ -2,6 +2,8 @@
 // a folder with its encodings and its choice of instructions, and nothing else.
 package backend
 
+import "math"
+
 // Register numbers an integer register, the same way on every CPU.
 type Register int8
 
@@ -86,6 +88,17 @@ const (
 	Abs
 )
 
+// Apply returns the operation's result. Only the bits of a NaN depend on the CPU.
+func (op FloatOp) Apply(a, b float64) float64 {
+	if op == Min && a < b || op == Max && a > b {
+		return a
+	}
+	return [...]float64{
+		FloatAdd: a + b, FloatSubtract: a - b, FloatMultiply: a * b, FloatDivide: a / b, Min: b, Max: b,
+		Sqrt: math.Sqrt(a), Floor: math.Floor(a), Ceil: math.Ceil(a), Trunc: math.Trunc(a), Abs: math.Abs(a),
+	}[op]
+}
+
 // Condition compares two integers or two floats. With NaN, only the negated ones hold.
 type Condition uint8
 
@@ -160,6 +173,7 @@ type ScalarTarget struct {
 	Floats    Float
 	Assemble  func(*Code) Scalar
 	// Enter loads the registers, calls code, and saves them again where Frame then
-	// points. The code cannot be preempted, so it must return soon.
+	// points. The code cannot be preempted, so it must return soon. Enter is nil if
+	// this processor cannot run the target's code.
 	Enter func(code uintptr, saved *Saved) (result int32, frame *Saved)
 }

@@ -20,6 +20,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/backend/host"
 	"github.com/ncsrun/ncs/internal/backend/vector"
 	"github.com/ncsrun/ncs/internal/compiler"
 	"github.com/ncsrun/ncs/internal/compiler/kernel"
@@ -76,7 +77,7 @@ func New(state *lua51.State, module Module, options Options) *Engine {
 		dialect: compiler.Dialect{State: state, Name: func(f *lua.LFunction) string { return cmp.Or(state.Builtin(f), module.Name(f)) }},
 	}
 	if !options.NoSIMD {
-		e.target, _ = hostTarget()
+		e.target, _ = host.Vector()
 	}
 	return e
 }

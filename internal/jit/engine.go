@@ -1,13 +1,13 @@
 package jit
 
 import (
-	"sync"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/backend"
+	"github.com/ncsrun/ncs/internal/backend/host"
 	"github.com/ncsrun/ncs/internal/lua51"
 	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/sim"
@@ -58,15 +58,12 @@ const (
 )
 
 // Attach makes a state run its hot code as machine code. It must come before any
-// script has run there, and returns nil where that is not Available.
+// script has run there, and returns nil where there is no back end.
 func Attach(state *lua51.State, module Module) *Engine {
-	if !Available() {
+	target, _ := host.Scalar()
+	if target == nil {
 		return nil
 	}
-	return attach(state, module, hostTarget())
-}
-
-func attach(state *lua51.State, module Module, target *backend.ScalarTarget) *Engine {
 	e := &Engine{
 		lua: state, loop: state.Loop(), module: module, target: target, hidden: map[*lua.LFunction]string{state.Concatenation(): concatenation},
 		profiles: map[*lua.FunctionProto]*profile{}, volatile: map[place]bool{}, assumers: map[place][]*unit{},
@@ -80,17 +77,6 @@ func attach(state *lua51.State, module Module, target *backend.ScalarTarget) *En
 	state.Accelerate(e)
 	return e
 }
-
-// Available reports whether this processor and system can run generated code.
-func Available() bool { return Unavailable() == "" }
-
-// Unavailable says why not, or is "".
-var Unavailable = sync.OnceValue(func() string {
-	if target := hostTarget(); target != nil {
-		return selfTest(target)
-	}
-	return "there is no scalar back end for this processor"
-})
 
 // nameOf returns the name of a library or ncs function, or "".
 func (e *Engine) nameOf(function *lua.LFunction) string {

@@ -26,6 +26,8 @@ var (
 	OnlyIterates func(system any) bool
 	// SIMD names the vector instructions that compiled passes use here, or is "none".
 	SIMD func() string
+	// Fallback says which machine code cannot be used here and why, or is "".
+	Fallback func() string
 )
 
 // CheckInterpreter reports whether this program has a gopher-lua that scripts can run on.

@@ -6,13 +6,9 @@ import (
 	"github.com/ncsrun/ncs/internal/backend"
 )
 
-// Scalar returns the scalar back end, or nil if this processor lacks AVX.
-func Scalar() *backend.ScalarTarget {
-	if !cpu.X86.HasAVX {
-		return nil
-	}
-	return &backend.ScalarTarget{
-		Registers: backend.Register(len(scalarRegisters)), Floats: spareFloat, Assemble: AssembleScalar, Enter: enterScalar,
+func init() {
+	if cpu.X86.HasAVX {
+		Scalar.Enter = enterScalar
 	}
 }
 

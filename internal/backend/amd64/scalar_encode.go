@@ -6,6 +6,12 @@ import (
 	"github.com/ncsrun/ncs/internal/backend"
 )
 
+// Scalar is the scalar back end, for processors with AVX.
+var Scalar = &backend.ScalarTarget{
+	Registers: backend.Register(len(scalarRegisters)), Floats: spareFloat,
+	Assemble: func(code *backend.Code) backend.Scalar { return scalar{code} },
+}
+
 // scalarRegisters gives the hardware's number for each backend.Register: rdi,
 // then rcx, rdx and rsi, then rbx and r8 to r15. Go keeps rsp and rbp.
 var scalarRegisters = [...]byte{7, 1, 2, 6, 3, 8, 9, 10, 11, 12, 13, 14, 15}
@@ -29,9 +35,6 @@ func direct(number byte) operand { return operand{base: int(number), index: -1} 
 func fits32(x int64) bool { return x == int64(int32(x)) }
 
 type scalar struct{ *backend.Code }
-
-// AssembleScalar returns an assembler that appends to code.
-func AssembleScalar(code *backend.Code) backend.Scalar { return scalar{code} }
 
 func (s scalar) emit(bytes ...byte) { s.Bytes = append(s.Bytes, bytes...) }
 func (s scalar) emit32(x int32)     { s.Bytes = binary.LittleEndian.AppendUint32(s.Bytes, uint32(x)) }

@@ -14,8 +14,8 @@
 #define LOADFLOATS(offset, a, b) FLDPD offset(R0), (a, b)
 #define SAVEFLOATS(offset, a, b) FSTPD (a, b), offset(R0)
 
-// func enterScalar(code uintptr, saved *backend.Saved) int32
-TEXT ·enterScalar(SB), NOSPLIT, $16-20
+// func enterScalar(code uintptr, saved *backend.Saved) (result int32, frame *backend.Saved)
+TEXT ·enterScalar(SB), NOSPLIT, $16-32
 	MOVD code+0(FP), R1
 	MOVD saved+8(FP), R0
 	INTEGERS(LOAD)
@@ -23,5 +23,6 @@ TEXT ·enterScalar(SB), NOSPLIT, $16-20
 	CALL (R1)
 	INTEGERS(SAVE)
 	FLOATS(SAVEFLOATS)
-	MOVW R1, ret+16(FP)
+	MOVW R1, result+16(FP)
+	MOVD R0, frame+24(FP)
 	RET

@@ -30,6 +30,7 @@ const (
 	subtractBit, setsFlagsBit  = 1 << 30, 1 << 29
 	orr, ubfm, ret             = 0xaa000000, 0xd3400000, 0xd65f03c0
 	branch, branchIf           = 0x14000000, 0x54000000
+	branchToRegister           = 0xd61f0000
 	branchIfZero, ifNotZeroBit = 0xb4000000, 1 << 24
 )
 
@@ -127,6 +128,10 @@ func (s scalar) jump(op uint32) backend.Jump {
 }
 
 func (s scalar) Jump() backend.Jump { return s.jump(branch) }
+
+func (s scalar) JumpTo(address backend.Register) {
+	s.emit(branchToRegister | fields(backend.Register(0), address, 0))
+}
 
 func (s scalar) Link(jump backend.Jump, target int) {
 	at := s.Bytes[jump.Start-s.Origin:]

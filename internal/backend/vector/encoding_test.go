@@ -1,16 +1,13 @@
 package vector_test
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ncsrun/ncs/internal/backend/amd64"
 	"github.com/ncsrun/ncs/internal/backend/arm64"
+	"github.com/ncsrun/ncs/internal/backend/backendtest"
 	"github.com/ncsrun/ncs/internal/backend/vector"
 	"github.com/ncsrun/ncs/internal/compiler/ir"
 )
@@ -130,35 +127,14 @@ var encodings = []struct {
 	{func(a assembler) { a.Return(3) }, "mov eax,0x3; ret", "mov x0,#0x3; ret"},
 }
 
-// disassemble returns what binutils makes of code, without operand sizes, comments or spare spaces.
-func disassemble(t *testing.T, code []byte, program string, arguments ...string) (instructions []string) {
-	t.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		t.Skip(program, " is not installed")
-	}
-	file := filepath.Join(t.TempDir(), "code")
-	if err := os.WriteFile(file, code, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	out, err := exec.Command(program, append(arguments, "-D", "-b", "binary", "--no-show-raw-insn", file)...).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	noise := regexp.MustCompile(`[A-Z]+ PTR |\+riz\*1|\s*//.*`)
-	for _, line := range regexp.MustCompile(`(?m)^ *[0-9a-f]+:\t(.*)$`).FindAllStringSubmatch(string(out), -1) {
-		instructions = append(instructions, strings.ReplaceAll(strings.Join(strings.Fields(noise.ReplaceAllString(line[1], "")), " "), ", ", ","))
-	}
-	return instructions
-}
-
 func TestEncodingsAgreeWithBinutils(t *testing.T) {
 	for _, cpu := range []struct {
-		target  *vector.Target
-		objdump []string
-		entry   string
+		target       *vector.Target
+		architecture string
+		entry        string
 	}{
-		{amd64.Vector, []string{"x86_64-linux-gnu-objdump", "-m", "i386:x86-64", "-M", "intel"}, "mov r8,[rsi+0x8]; mov ebx,0x7"},
-		{arm64.Vector, []string{"aarch64-linux-gnu-objdump", "-m", "aarch64"}, "ldr x8,[x2,#8]; mov x5,#0x7; add x23,x3,#0x10"},
+		{amd64.Vector, "amd64", "mov r8,[rsi+0x8]; mov ebx,0x7"},
+		{arm64.Vector, "arm64", "ldr x8,[x2,#8]; mov x5,#0x7; add x23,x3,#0x10"},
 	} {
 		t.Run(cpu.target.Name, func(t *testing.T) {
 			a, want := cpu.target.NewAssembler(), strings.Split(cpu.entry, "; ")
@@ -167,7 +143,7 @@ func TestEncodingsAgreeWithBinutils(t *testing.T) {
 				c.emit(a)
 				want = append(want, strings.Split(map[string]string{"avx2": c.avx2, "neon": c.neon}[cpu.target.Name], "; ")...)
 			}
-			got := disassemble(t, a.Code(), cpu.objdump[0], cpu.objdump[1:]...)
+			got := backendtest.Disassemble(t, cpu.architecture, a.Code())
 			for i := range min(len(got), len(want)) {
 				if got[i] != want[i] {
 					t.Errorf("got %q, want %q", got[i], want[i])
