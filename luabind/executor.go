@@ -24,7 +24,7 @@ func newExecutor(m *api.Module, options Options) sim.Executor {
 }
 
 // explain describes a system's own loop, or else the passes that it has started so far.
-func explain(executor sim.Executor, system *sim.System, world *sim.World) sim.Explanation {
+func explain(executor sim.Executor, system *sim.System, world *sim.Simulation) sim.Explanation {
 	if pass := system.Pass(world); pass != nil {
 		return executor.Explain(pass)
 	}

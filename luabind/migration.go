@@ -14,7 +14,7 @@ import (
 type Migration struct {
 	script     *Script
 	simulation *Simulation
-	plan       *sim.Plan
+	plan       *sim.Migration
 }
 
 // Prepare checks that the simulation's data can follow the script, and changes

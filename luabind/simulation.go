@@ -17,7 +17,7 @@ import (
 // Simulation is an [ecs.World] and all else that outlives a reload: arenas, events,
 // resources, tasks, grid edits, each system's reading position, the tick and the seed.
 type Simulation struct {
-	world  *sim.World
+	world  *sim.Simulation
 	script *Script
 }
 
@@ -27,7 +27,7 @@ type Simulation struct {
 // It replaces the world's growth check and its handler for fields of kind Any,
 // so a world can be in only one simulation.
 func NewSimulation(world *ecs.World, seed uint64) *Simulation {
-	return &Simulation{world: sim.NewWorld(world, seed)}
+	return &Simulation{world: sim.NewSimulation(world, seed)}
 }
 
 // ReadSimulation reads what [Simulation.Save] wrote, into a new world. Nothing runs
@@ -37,7 +37,7 @@ func ReadSimulation(in io.Reader) (*Simulation, error) {
 	if err := vm.Check(); err != nil {
 		return nil, err
 	}
-	world, err := sim.ReadWorld(in)
+	world, err := sim.ReadSimulation(in)
 	if err != nil {
 		return nil, err
 	}

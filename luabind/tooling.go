@@ -16,7 +16,7 @@ import (
 
 func init() {
 	tooling.Of = func(script any) tooling.Script { return tools{script.(*Script)} }
-	tooling.WorldOf = func(simulation any) *sim.World { return simulation.(*Simulation).world }
+	tooling.WorldOf = func(simulation any) *sim.Simulation { return simulation.(*Simulation).world }
 	tooling.StatsOf = func(system any) sim.Stats { return system.(*System).stats() }
 	tooling.OnlyIterates = func(system any) bool { return system.(*System).onlyIterates() }
 }

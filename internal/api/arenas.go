@@ -28,22 +28,22 @@ func (m *Module) declareArena(c call) int {
 
 func (m *Module) openArenas() {
 	// A method gets the arena and the world, both checked.
-	method := func(body func(call, *sim.World, *sim.Arena) int) func(call) int {
+	method := func(body func(call, *sim.Simulation, *sim.Arena) int) func(call) int {
 		return func(c call) int {
 			a := self[*sim.Arena](c)
 			return body(c, m.live(c), a)
 		}
 	}
 	one := func(change sim.ArenaChange) func(call) int {
-		return method(func(c call, w *sim.World, a *sim.Arena) int {
+		return method(func(c call, w *sim.Simulation, a *sim.Arena) int {
 			return c.outcome(w, a.Change(w, change, c.entity(w, c.Get(2))))
 		})
 	}
 	batch := func(change sim.ArenaChange) func(call) int {
-		return method(func(c call, w *sim.World, a *sim.Arena) int { return m.changeBatch(c, w, a, change) })
+		return method(func(c call, w *sim.Simulation, a *sim.Arena) int { return m.changeBatch(c, w, a, change) })
 	}
 	whole := func(change sim.ArenaChange) func(call) int {
-		return method(func(_ call, w *sim.World, a *sim.Arena) int {
+		return method(func(_ call, w *sim.Simulation, a *sim.Arena) int {
 			a.Change(w, change, 0)
 			return 0
 		})
@@ -52,16 +52,18 @@ func (m *Module) openArenas() {
 		"register_active": one(sim.Register), "register_active_batch": batch(sim.Register),
 		"mark_inactive": one(sim.MarkInactive), "mark_inactive_batch": batch(sim.MarkInactive),
 		"sweep_inactive": whole(sim.Sweep), "clear": whole(sim.Clear),
-		"contains": method(func(c call, w *sim.World, a *sim.Arena) int {
+		"contains": method(func(c call, w *sim.Simulation, a *sim.Arena) int {
 			return c.result(lua.LBool(a.Members.Contains(c.entityOrNone(w, c.Get(2)))))
 		}),
-		"count": method(func(c call, w *sim.World, a *sim.Arena) int { return c.result(w.Number(float64(a.Members.Count()))) }),
-		"iter":  method(m.iterateArena), "stats": method(arenaStats),
+		"count": method(func(c call, w *sim.Simulation, a *sim.Arena) int {
+			return c.result(w.Number(float64(a.Members.Count())))
+		}),
+		"iter": method(m.iterateArena), "stats": method(arenaStats),
 	}), functions{"__call": refuseCall("an arena", "for e in arena:iter() do")})
 }
 
 // changeBatch checks the whole list first, so a bad item changes nothing.
-func (m *Module) changeBatch(c call, w *sim.World, a *sim.Arena, change sim.ArenaChange) int {
+func (m *Module) changeBatch(c call, w *sim.Simulation, a *sim.Arena, change sim.ArenaChange) int {
 	list := c.list(c.Get(2), "the argument")
 	m.entities = m.entities[:0]
 	for i := range vm.LastItem(list) {
@@ -81,7 +83,7 @@ func (m *Module) changeBatch(c call, w *sim.World, a *sim.Arena, change sim.Aren
 	return c.result(lua.LNumber(max(before-a.Members.Count(), a.Members.Count()-before)))
 }
 
-func (m *Module) iterateArena(c call, _ *sim.World, a *sim.Arena) int {
+func (m *Module) iterateArena(c call, _ *sim.Simulation, a *sim.Arena) int {
 	iterator := a.Members.Iterator()
 	return m.iterator(c, &sim.Cursor{Next: func(*sim.Cursor) entity {
 		e, _ := iterator.Next()
@@ -89,7 +91,7 @@ func (m *Module) iterateArena(c call, _ *sim.World, a *sim.Arena) int {
 	}})
 }
 
-func arenaStats(c call, _ *sim.World, a *sim.Arena) int {
+func arenaStats(c call, _ *sim.Simulation, a *sim.Arena) int {
 	s := a.Members.Stats()
 	return c.fromGo(map[string]int{
 		"count": s.Count, "hot": s.Hot, "warm": s.Warm, "fallback": s.Fallback, "tombstones": s.Tombstones,

@@ -66,7 +66,7 @@ func (c call) fromGo(value any) int {
 }
 
 // outcome returns whether a change did anything, or nothing if it was queued.
-func (c call) outcome(w *sim.World, done bool) int {
+func (c call) outcome(w *sim.Simulation, done bool) int {
 	if w.InPass() {
 		return 0
 	}
@@ -136,14 +136,14 @@ func (c call) component(value lua.LValue, what string) *sim.Component {
 	return object[*sim.Component](c, value, what, "a component")
 }
 
-func (c call) entity(w *sim.World, value lua.LValue) entity {
+func (c call) entity(w *sim.Simulation, value lua.LValue) entity {
 	e, err := w.Entity(value)
 	c.check(err)
 	return e
 }
 
 // entityOrNone also accepts nil, and false, which is how a ref is cleared.
-func (c call) entityOrNone(w *sim.World, value lua.LValue) entity {
+func (c call) entityOrNone(w *sim.Simulation, value lua.LValue) entity {
 	if lua.LVIsFalse(value) {
 		return 0
 	}
@@ -176,7 +176,7 @@ func self[T any](c call) T {
 }
 
 // live returns the world, which the top level may not touch.
-func (m *Module) live(c call) *sim.World {
+func (m *Module) live(c call) *sim.Simulation {
 	if m.world == nil {
 		raise("%s cannot be used at the top level, which only declares and runs again on every reload; "+
 			`move it into ncs.startup("name", function() ... end)`, c.name)

@@ -53,10 +53,10 @@ type Module struct {
 	Watching                   []*sim.Query // the top level's queries with change filters
 
 	options Options
-	world   *sim.World // nil until Bind
-	loading bool       // the top level is running
-	stream  sim.Stream // of the top level
-	routine string     // the kind of the innermost routine under way
+	world   *sim.Simulation // nil until Bind
+	loading bool            // the top level is running
+	stream  sim.Stream      // of the top level
+	routine string          // the kind of the innermost routine under way
 
 	ncs      *lua.LTable
 	names    map[*lua.LFunction]string
@@ -156,7 +156,7 @@ func (m *Module) Load(name string, source []byte) error {
 }
 
 // Bind gives the module the world that its declarations were committed to.
-func (m *Module) Bind(world *sim.World) {
+func (m *Module) Bind(world *sim.Simulation) {
 	m.world = world
 	m.SetClock()
 	for _, warning := range m.warnings {
@@ -165,7 +165,7 @@ func (m *Module) Bind(world *sim.World) {
 }
 
 // World is nil until Bind.
-func (m *Module) World() *sim.World { return m.world }
+func (m *Module) World() *sim.Simulation { return m.world }
 
 // SetClock brings ncs.tick and ncs.time up to date. They and ncs.dt are plain
 // fields, so reading them costs no call.

@@ -59,7 +59,7 @@ func (m *Module) saves(c call) int {
 // Reenter binds the script to another world, which is empty or was saved under this
 // same script. Its variables stay as they are, and from then on it has no
 // vector kernels, since those hold on to the old world.
-func (m *Module) Reenter(world *sim.World) error {
+func (m *Module) Reenter(world *sim.Simulation) error {
 	if err := m.world.Leave(world); err != nil {
 		return err
 	}

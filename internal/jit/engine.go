@@ -18,7 +18,7 @@ type Module interface {
 	// Name names one of its functions, such as "ncs.spawn" or "arena.contains".
 	Name(*lua.LFunction) string
 	// World is nil while the top level runs.
-	World() *sim.World
+	World() *sim.Simulation
 	// These make the userdata for a view, a copy of a record, and a component's value.
 	View(sim.View) lua.LValue
 	Record(*sim.Record) lua.LValue

@@ -14,34 +14,34 @@ import (
 func init() {
 	register(map[string]intrinsic{
 		"grid.walkable": single((*compiler).walkable),
-		"grid.sees": asks(4, 1, func(_ *sim.World, g *sim.Grid, n numberArguments) (first, second lua.LValue) {
+		"grid.sees": asks(4, 1, func(_ *sim.Simulation, g *sim.Grid, n numberArguments) (first, second lua.LValue) {
 			return lua.LBool(g.Cells.Sees(n.cells())), lua.LNil
 		}),
-		"grid.cost": asks(2, 1, func(w *sim.World, g *sim.Grid, n numberArguments) (first, second lua.LValue) {
+		"grid.cost": asks(2, 1, func(w *sim.Simulation, g *sim.Grid, n numberArguments) (first, second lua.LValue) {
 			if cost, ok := g.Cells.Cost(spatial.Floor(n[0]), spatial.Floor(n[1])); ok {
 				return w.Number(cost), lua.LNil
 			}
 			return lua.LNil, lua.LNil
 		}),
-		"grid.distance": asks(4, 1, func(w *sim.World, g *sim.Grid, n numberArguments) (first, second lua.LValue) {
+		"grid.distance": asks(4, 1, func(w *sim.Simulation, g *sim.Grid, n numberArguments) (first, second lua.LValue) {
 			if distance, ok := g.Cells.Distance(n.cells()); ok {
 				return w.Number(distance), lua.LNil
 			}
 			return lua.LNil, lua.LNil
 		}),
-		"grid.direction": asks(4, 2, func(_ *sim.World, g *sim.Grid, n numberArguments) (first, second lua.LValue) {
+		"grid.direction": asks(4, 2, func(_ *sim.Simulation, g *sim.Grid, n numberArguments) (first, second lua.LValue) {
 			if dx, dy, ok := g.Cells.Direction(n.cells()); ok {
 				return gridSteps[dx+1], gridSteps[dy+1]
 			}
 			return lua.LNil, lua.LNil
 		}),
-		"grid.nearest_walkable": asks(2, 2, func(w *sim.World, g *sim.Grid, n numberArguments) (first, second lua.LValue) {
+		"grid.nearest_walkable": asks(2, 2, func(w *sim.Simulation, g *sim.Grid, n numberArguments) (first, second lua.LValue) {
 			if cell, ok := g.Cells.NearestWalkable(n[0], n[1]); ok {
 				return w.Number(float64(cell.X)), w.Number(float64(cell.Y))
 			}
 			return lua.LNil, lua.LNil
 		}),
-		"space.count": asks(3, 1, func(w *sim.World, s *sim.Space, n numberArguments) (first, second lua.LValue) {
+		"space.count": asks(3, 1, func(w *sim.Simulation, s *sim.Space, n numberArguments) (first, second lua.LValue) {
 			return w.Number(float64(s.Index(w).Count(n[0], n[1], n[2]))), lua.LNil
 		}),
 		"space.nearest": (*compiler).nearest,
@@ -57,7 +57,7 @@ func (n numberArguments) cells() (x, y, x2, y2 int) {
 }
 
 // asks compiles a method that takes some numbers, and gives one or two results or a single nil.
-func asks[T any](count, results int, answer func(w *sim.World, receiver T, n numberArguments) (first, second lua.LValue)) intrinsic {
+func asks[T any](count, results int, answer func(w *sim.Simulation, receiver T, n numberArguments) (first, second lua.LValue)) intrinsic {
 	return func(c *compiler, args []*value) []*value {
 		arguments(args, 1+count, 1+count)
 		receiver, world := object[T](c, args[0]), c.world
@@ -87,7 +87,7 @@ func (c *compiler) nearest(args []*value) []*value {
 		except = c.entityNumber(given)
 		c.mustBeIssued(except)
 	}
-	return asks(4, 2, func(w *sim.World, s *sim.Space, n numberArguments) (first, second lua.LValue) {
+	return asks(4, 2, func(w *sim.Simulation, s *sim.Space, n numberArguments) (first, second lua.LValue) {
 		if e, distance, found := s.Index(w).Nearest(n[0], n[1], n[2], ecs.Entity(n[3])); found {
 			return w.EntityValue(e), w.Number(distance)
 		}

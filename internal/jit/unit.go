@@ -22,7 +22,7 @@ type unit struct {
 	entry *entry
 	// driver makes the outermost call, or is nil if the interpreter has.
 	driver driver
-	world  *sim.World
+	world  *sim.Simulation
 
 	memory *execmem.Memory
 	// cold has the stubs and rare paths, so that hot is dense.

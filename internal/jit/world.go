@@ -25,8 +25,8 @@ func init() {
 		}),
 		"component.__call": single((*compiler).newComponentValue),
 		"ncs.spawn":        single((*compiler).spawn),
-		"ncs.despawn":      changes(1, func(w *sim.World, e ecs.Entity, _ *frame, _ []*value) (bool, bool) { return w.Despawn(e), true }),
-		"ncs.add": changes(maxArguments, func(w *sim.World, e ecs.Entity, f *frame, args []*value) (done, ok bool) {
+		"ncs.despawn":      changes(1, func(w *sim.Simulation, e ecs.Entity, _ *frame, _ []*value) (bool, bool) { return w.Despawn(e), true }),
+		"ncs.add": changes(maxArguments, func(w *sim.Simulation, e ecs.Entity, f *frame, args []*value) (done, ok bool) {
 			if values, ok := f.readValues(args); ok {
 				done, err := w.Add(e, values)
 				return done, err == nil
@@ -171,7 +171,7 @@ func (c *compiler) spawn(args []*value) *value {
 }
 
 // changes compiles a call that takes an entity and changes it, or in a pass queues that and returns nothing.
-func changes(most int, change func(w *sim.World, e ecs.Entity, f *frame, rest []*value) (done, ok bool)) intrinsic {
+func changes(most int, change func(w *sim.Simulation, e ecs.Entity, f *frame, rest []*value) (done, ok bool)) intrinsic {
 	return func(c *compiler, args []*value) []*value {
 		arguments(args, 1, most)
 		c.numbers(args[0])
@@ -209,7 +209,7 @@ func (c *compiler) removeComponents(args []*value) []*value {
 		c.unpin()
 		components = append(components, object[*sim.Component](c, v))
 	}
-	return changes(1, func(w *sim.World, e ecs.Entity, _ *frame, _ []*value) (bool, bool) {
+	return changes(1, func(w *sim.Simulation, e ecs.Entity, _ *frame, _ []*value) (bool, bool) {
 		done, err := w.Remove(e, components)
 		return done, err == nil
 	})(c, args[:1])
@@ -218,7 +218,7 @@ func (c *compiler) removeComponents(args []*value) []*value {
 func changesArena(change sim.ArenaChange) intrinsic {
 	return func(c *compiler, args []*value) []*value {
 		a := object[*sim.Arena](c, nth(args, 0))
-		return changes(1, func(w *sim.World, e ecs.Entity, _ *frame, _ []*value) (bool, bool) {
+		return changes(1, func(w *sim.Simulation, e ecs.Entity, _ *frame, _ []*value) (bool, bool) {
 			return a.Change(w, change, e), true
 		})(c, args[1:])
 	}

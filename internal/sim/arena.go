@@ -50,7 +50,7 @@ type arenaState struct {
 
 // Change makes or queues a change. Outside a pass it reports whether e is now a
 // member (Register) or has left (MarkInactive).
-func (a *Arena) Change(w *World, change ArenaChange, e ecs.Entity) bool {
+func (a *Arena) Change(w *Simulation, change ArenaChange, e ecs.Entity) bool {
 	if w.InPass() {
 		a.Queue(w, change, 1)[0] = e
 		return false
@@ -81,7 +81,7 @@ func (a *Arena) inPlace() bool { return a.Members.Config().Clustered && a.Member
 // arrange gathers a clustered arena's rows before a pass over it. In a nested
 // pass rows must stay put. Only passes and the ends of ticks move rows, so that
 // their order is the same in every mode, whoever looks on.
-func (a *Arena) arrange(w *World) {
+func (a *Arena) arrange(w *Simulation) {
 	if a.Members.Config().Clustered && !w.InPass() {
 		a.Members.Arrange(w.script.Threads)
 		a.state.arranged = a.inPlace()
@@ -97,7 +97,7 @@ func (a *Arena) endTick() {
 	a.state.arranged = false
 }
 
-func (w *World) addArena(name string, config arena.Config) *arenaState {
+func (w *Simulation) addArena(name string, config arena.Config) *arenaState {
 	// Only a config that is not valid can fail, and Prepare has checked it.
 	members, _ := arena.Attach(w.Store, config, nil)
 	state := &arenaState{members: members}
@@ -109,7 +109,7 @@ func (w *World) addArena(name string, config arena.Config) *arenaState {
 	return state
 }
 
-func (p *Plan) prepareArena(a *Arena) error {
+func (p *Migration) prepareArena(a *Arena) error {
 	w := p.world
 	state := w.arenas[a.Name]
 	if state == nil {

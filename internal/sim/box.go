@@ -11,7 +11,7 @@ import (
 
 // Number returns x as a Lua value, with the one zero and the one NaN. It takes
 // the memory from a block, which is several times cheaper than Go's own boxing.
-func (w *World) Number(x float64) lua.LValue {
+func (w *Simulation) Number(x float64) lua.LValue {
 	const block = 64
 	if len(w.numbers) == 0 {
 		w.numbers = make([]float64, block)
@@ -26,7 +26,7 @@ func (w *World) Number(x float64) lua.LValue {
 }
 
 // EntityValue returns e as a Lua number, or nil for no entity.
-func (w *World) EntityValue(e ecs.Entity) lua.LValue {
+func (w *Simulation) EntityValue(e ecs.Entity) lua.LValue {
 	if e == 0 {
 		return lua.LNil
 	}

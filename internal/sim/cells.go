@@ -56,7 +56,7 @@ func (c *Cells) Describe() string { return "the cells " + c.Name }
 func (c *Cells) Index(x, y float64) int { return c.values.Index(x, y) }
 
 // Get is nil outside.
-func (c *Cells) Get(w *World, x, y float64) lua.LValue {
+func (c *Cells) Get(w *Simulation, x, y float64) lua.LValue {
 	if i := c.Index(x, y); i >= 0 {
 		return c.Field.Decode(w, ecs.Datum{Bits: c.values.at(i)})
 	}
@@ -64,7 +64,7 @@ func (c *Cells) Get(w *World, x, y float64) lua.LValue {
 }
 
 // Set checks value and writes it at once, in a pass too.
-func (c *Cells) Set(w *World, x, y float64, value lua.LValue) error {
+func (c *Cells) Set(w *Simulation, x, y float64, value lua.LValue) error {
 	i := c.Index(x, y)
 	if i < 0 {
 		return c.outside(x, y)
@@ -93,7 +93,7 @@ func (c *Cells) Add(x, y, amount float64) error {
 }
 
 // Fill is Set for every cell.
-func (c *Cells) Fill(w *World, value lua.LValue) error {
+func (c *Cells) Fill(w *Simulation, value lua.LValue) error {
 	datum, err := c.Field.Encode(w, value)
 	if err == nil {
 		c.values.fill(datum.Bits)

@@ -79,7 +79,7 @@ func (s *cellState) allocate() (err error) {
 	return err
 }
 
-func (p *Plan) prepareCells(c *Cells) error {
+func (p *Migration) prepareCells(c *Cells) error {
 	old, next := p.world.cells[c.Name], &cellState{field: c.Field, width: c.Width, height: c.Height, declared: true}
 	if old != nil && old.width == c.Width && old.height == c.Height && sameLayout(old.field, c.Field) {
 		next.values = old.values
@@ -108,7 +108,7 @@ func (p *Plan) prepareCells(c *Cells) error {
 }
 
 // takeOver copies the cells that both sizes have, converting them as a field's would be.
-func (s *cellState) takeOver(w *World, old *cellState) error {
+func (s *cellState) takeOver(w *Simulation, old *cellState) error {
 	same := sameLayout(old.field, s.field)
 	for y := range min(s.height, old.height) {
 		for x := range min(s.width, old.width) {
@@ -138,7 +138,7 @@ func (s *cellState) keeps(value lua.LValue, datum ecs.Datum, from ecs.Kind) bool
 }
 
 // hash takes values as scripts see them, as that of a component does.
-func (s *cellState) hash(w *World, key keyed.Key) keyed.Key {
+func (s *cellState) hash(w *Simulation, key keyed.Key) keyed.Key {
 	kind := s.field.Kind
 	seen := func(bits uint64) uint64 { return math.Float64bits(plain.Number(kind.Number(ecs.Datum{Bits: bits}))) }
 	switch kind {
@@ -156,7 +156,7 @@ func (s *cellState) hash(w *World, key keyed.Key) keyed.Key {
 	return key.With(uint64(s.height))
 }
 
-func (w *World) writeCells(out *wire.Writer) {
+func (w *Simulation) writeCells(out *wire.Writer) {
 	writeByName(out, w.cells, func(_ string, s *cellState) {
 		out.Bool(s.declared)
 		out.Count(s.width)
@@ -172,7 +172,7 @@ func (w *World) writeCells(out *wire.Writer) {
 	})
 }
 
-func (w *World) readCells(in *wire.Reader) {
+func (w *Simulation) readCells(in *wire.Reader) {
 	readByName(in, w.cells, func(name string) *cellState {
 		s := &cellState{declared: in.Bool(), width: in.Count(), height: in.Count()}
 		s.field = cellField(name, ecs.Field{Kind: ecs.Kind(in.CountUpTo(len(FieldKinds) - 1)), Names: in.Texts()})
@@ -191,7 +191,7 @@ func (w *World) readCells(in *wire.Reader) {
 }
 
 // writeCellsJSON adds a member to the dump, with a row of cells to a line.
-func (w *World) writeCellsJSON(out *bufio.Writer) {
+func (w *Simulation) writeCellsJSON(out *bufio.Writer) {
 	opening := ",\n\"cells\": {"
 	for _, name := range sortedKeys(w.cells) {
 		s := w.cells[name]

@@ -1,8 +1,8 @@
 // Package sim is the world as scripts see it, in plain Go.
 //
-// A [World] holds all that outlives a reload. A script is a set of
-// [Declarations] that has touched nothing: [World.Prepare] checks them against
-// the live data and [Plan.Commit] binds them to it. The declared things
+// A [Simulation] holds all that outlives a reload. A script is a set of
+// [Declarations] that has touched nothing: [Simulation.Prepare] checks them against
+// the live data and [Migration.Commit] binds them to it. The declared things
 // ([Component], [Arena], [Event], [Grid], [Space], [Query]) and what is made
 // from them ([Value], [Prefab], [View], [Record]) are the Go objects behind the
 // script's userdata.

@@ -15,7 +15,7 @@ import (
 
 // WriteJSON describes the world for people and tools, one entity to a line. It
 // streams, so its memory does not follow the number of entities.
-func (w *World) WriteJSON(destination io.Writer) error {
+func (w *Simulation) WriteJSON(destination io.Writer) error {
 	out := bufio.NewWriterSize(destination, 1<<16)
 	fmt.Fprintf(out, "{\n\"format\": %d,\n\"tick\": %d,\n\"seed\": %d,\n\"hash\": %q", w.format, w.Tick, w.Seed, w.Hash())
 	section := func(name string, value any) { fmt.Fprintf(out, ",\n%q: %s", name, appendJSON(nil, value)) }
@@ -59,7 +59,7 @@ func mapValues[T any](byName map[string]T, convert func(T) any) object {
 	return result
 }
 
-func (w *World) componentsJSON() object {
+func (w *Simulation) componentsJSON() object {
 	components := object{}
 	for _, c := range w.Store.Components() {
 		fields, storage, count := object{}, "table", 0
@@ -77,7 +77,7 @@ func (w *World) componentsJSON() object {
 	return components
 }
 
-func (w *World) logJSON(log *eventLog) any {
+func (w *Simulation) logJSON(log *eventLog) any {
 	list := func(batch *eventBatch, from int) []json.RawMessage {
 		events := []json.RawMessage{}
 		for i := from; i < batch.count; i++ {
@@ -93,7 +93,7 @@ func (w *World) logJSON(log *eventLog) any {
 	return object{"unread": list(&log.waiting, log.passed()), "delayed": delayed}
 }
 
-func (w *World) appendFields(text []byte, schema *Schema, datum func(field int) ecs.Datum) []byte {
+func (w *Simulation) appendFields(text []byte, schema *Schema, datum func(field int) ecs.Datum) []byte {
 	text = append(text, '{')
 	for i, field := range schema.Fields {
 		if i > 0 {
@@ -121,7 +121,7 @@ func newFieldRun(c *ecs.Component, first int, fields []ecs.Field) *fieldRun {
 }
 
 // appendRun adds a member to the JSON object that text leaves open.
-func (w *World) appendRun(text []byte, run *fieldRun, e ecs.Entity) []byte {
+func (w *Simulation) appendRun(text []byte, run *fieldRun, e ecs.Entity) []byte {
 	store, row := run.component.Locate(e)
 	if text[len(text)-1] != '{' {
 		text = append(text, ',')
@@ -130,7 +130,7 @@ func (w *World) appendRun(text []byte, run *fieldRun, e ecs.Entity) []byte {
 	return w.appendFields(text, &run.schema, func(field int) ecs.Datum { return store.Get(run.first+field, row) })
 }
 
-func (w *World) writeEntities(out *bufio.Writer) {
+func (w *Simulation) writeEntities(out *bufio.Writer) {
 	declared, dormant := map[*ecs.Component]*fieldRun{}, []*fieldRun{}
 	for _, c := range w.Store.Components() {
 		declared[c] = newFieldRun(c, 0, c.Fields())

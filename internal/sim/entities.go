@@ -10,7 +10,7 @@ import (
 )
 
 // EntityNumber reports whether x is an entity, live, reserved or dead. O(1).
-func (w *World) EntityNumber(x float64) (ecs.Entity, bool) {
+func (w *Simulation) EntityNumber(x float64) (ecs.Entity, bool) {
 	if !(x >= 1 && x < 1<<53) || w == nil {
 		return 0, false
 	}
@@ -20,7 +20,7 @@ func (w *World) EntityNumber(x float64) (ecs.Entity, bool) {
 
 // Entity is EntityNumber for any value. The world is nil at the top level,
 // where nothing is an entity.
-func (w *World) Entity(value lua.LValue) (ecs.Entity, error) {
+func (w *Simulation) Entity(value lua.LValue) (ecs.Entity, error) {
 	number, isNumber := value.(lua.LNumber)
 	if !isNumber {
 		return 0, fmt.Errorf("expected an entity, got %s", Show(value))
@@ -31,7 +31,7 @@ func (w *World) Entity(value lua.LValue) (ecs.Entity, error) {
 	return 0, fmt.Errorf("%s is not an entity, and never was", Show(value))
 }
 
-func (w *World) storedValues(values []Value) []ecs.Value {
+func (w *Simulation) storedValues(values []Value) []ecs.Value {
 	w.values = w.values[:0]
 	for _, value := range values {
 		w.values = append(w.values, ecs.Value{Component: value.Component.Stored, Fields: value.Fields})
@@ -41,7 +41,7 @@ func (w *World) storedValues(values []Value) []ecs.Value {
 
 // Spawn makes an entity. In a pass its id is reserved, and it is alive once the
 // pass ends. Like every operation here, it keeps no hold on values.
-func (w *World) Spawn(values []Value) (ecs.Entity, error) {
+func (w *Simulation) Spawn(values []Value) (ecs.Entity, error) {
 	if w.InPass() {
 		return w.queue().Spawn(w.storedValues(values)...)
 	}
@@ -52,7 +52,7 @@ func (w *World) Spawn(values []Value) (ecs.Entity, error) {
 
 // SpawnReserved is Spawn for an id that the caller has reserved, as a kernel
 // does when it needs the id before its changes are applied.
-func (w *World) SpawnReserved(e ecs.Entity, values []Value) error {
+func (w *Simulation) SpawnReserved(e ecs.Entity, values []Value) error {
 	if w.InPass() {
 		w.queue().SpawnReserved(e, w.storedValues(values)...)
 		return nil
@@ -67,7 +67,7 @@ func (w *World) SpawnReserved(e ecs.Entity, values []Value) error {
 }
 
 // SpawnMany makes count entities with the same values.
-func (w *World) SpawnMany(count int, values []Value) error {
+func (w *Simulation) SpawnMany(count int, values []Value) error {
 	if w.InPass() {
 		w.queue().SpawnMany(count, w.storedValues(values)...)
 		return w.checkGrowth(ecs.Growth{Entities: count})
@@ -76,7 +76,7 @@ func (w *World) SpawnMany(count int, values []Value) error {
 	return err
 }
 
-func (w *World) spawnMany(count int, values []Value) (ecs.Span, error) {
+func (w *Simulation) spawnMany(count int, values []Value) (ecs.Span, error) {
 	defer w.endColumnWork(w.beginColumnWork())
 	w.BeginKnownChange()
 	defer w.EndKnownChange()
@@ -84,7 +84,7 @@ func (w *World) spawnMany(count int, values []Value) (ecs.Span, error) {
 }
 
 // SpawnEach is SpawnMany and then a pass of initializer(e, i, views...).
-func (w *World) SpawnEach(count int, values []Value, views []*Component, initializer *lua.LFunction) error {
+func (w *Simulation) SpawnEach(count int, values []Value, views []*Component, initializer *lua.LFunction) error {
 	if w.InPass() {
 		return errors.New("spawn_many cannot take a function inside a pass, where new entities do not exist yet; " +
 			"give the fields in the values, or call ncs.spawn in a loop")
@@ -107,7 +107,7 @@ func (w *World) SpawnEach(count int, values []Value, views []*Component, initial
 
 // Despawn ends e. Like Add and Remove it reports whether it did anything, which
 // in a pass is never yet.
-func (w *World) Despawn(e ecs.Entity) bool {
+func (w *Simulation) Despawn(e ecs.Entity) bool {
 	if w.InPass() {
 		w.queue().Despawn(e)
 		return false
@@ -118,7 +118,7 @@ func (w *World) Despawn(e ecs.Entity) bool {
 }
 
 // Add gives e components, or overwrites the given fields of those it has.
-func (w *World) Add(e ecs.Entity, values []Value) (bool, error) {
+func (w *Simulation) Add(e ecs.Entity, values []Value) (bool, error) {
 	w.willOverwrite(e, values)
 	if w.InPass() {
 		w.queue().Add(e, w.storedValues(values)...)
@@ -130,7 +130,7 @@ func (w *World) Add(e ecs.Entity, values []Value) (bool, error) {
 }
 
 // Remove takes components from e.
-func (w *World) Remove(e ecs.Entity, components []*Component) (bool, error) {
+func (w *Simulation) Remove(e ecs.Entity, components []*Component) (bool, error) {
 	w.components = stored(components, w.components[:0])
 	if w.InPass() {
 		w.queue().Remove(e, w.components...)

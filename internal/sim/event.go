@@ -20,7 +20,7 @@ func (e *Event) Describe() string { return "the event " + e.Name }
 // Emit sends an event with the given fields, at once or at the start of the tick
 // that is delay ticks away. No reader runs during a pass, so there too it goes
 // straight to the log. O(fields).
-func (e *Event) Emit(w *World, fields []ecs.Assignment, delay uint64) {
+func (e *Event) Emit(w *Simulation, fields []ecs.Assignment, delay uint64) {
 	l := e.log
 	batch := &l.waiting
 	if delay > 0 {
@@ -80,7 +80,7 @@ func (l *eventLog) trim() {
 
 // converted returns the log's unread and delayed events as schema declares
 // them. It has no readers.
-func (l *eventLog) converted(w *World, schema *Schema) (*eventLog, error) {
+func (l *eventLog) converted(w *Simulation, schema *Schema) (*eventLog, error) {
 	passed := l.passed()
 	result := &eventLog{schema: schema, first: l.first + uint64(passed), delayed: map[uint64]*eventBatch{}}
 	err := l.waiting.convert(w, passed, l.schema, schema, &result.waiting)
@@ -93,7 +93,7 @@ func (l *eventLog) converted(w *World, schema *Schema) (*eventLog, error) {
 }
 
 // convert gives result the events from first on.
-func (b *eventBatch) convert(w *World, first int, from, to *Schema, result *eventBatch) (err error) {
+func (b *eventBatch) convert(w *Simulation, first int, from, to *Schema, result *eventBatch) (err error) {
 	result.count = b.count - first
 	for i := first; i < b.count; i++ {
 		for _, field := range to.Fields {

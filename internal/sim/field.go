@@ -108,7 +108,7 @@ func (s *Schema) definitions() []ecs.Field {
 
 // Assignments checks a table of fields by name and appends them to list. The
 // world is nil at the top level.
-func (s *Schema) Assignments(w *World, table *lua.LTable, list []ecs.Assignment) ([]ecs.Assignment, error) {
+func (s *Schema) Assignments(w *Simulation, table *lua.LTable, list []ecs.Assignment) ([]ecs.Assignment, error) {
 	for key, value := range plain.Entries(table) {
 		field, err := s.Field(key)
 		if err != nil {
@@ -133,7 +133,7 @@ func (f *Field) EncodeNumber(x float64) (ecs.Datum, error) {
 
 // Encode checks that the field can hold value. A table is copied. The world is
 // nil at the top level.
-func (f *Field) Encode(w *World, value lua.LValue) (ecs.Datum, error) {
+func (f *Field) Encode(w *Simulation, value lua.LValue) (ecs.Datum, error) {
 	if f.Kind == ecs.Ref {
 		if lua.LVIsFalse(value) {
 			return ecs.Datum{}, nil
@@ -194,7 +194,7 @@ func (f *Field) misfit(value lua.LValue) error {
 
 // Decode returns a datum as scripts see it. A table is the one that the datum
 // holds, and may be shared: only View and Record hand it to a script.
-func (f *Field) Decode(w *World, datum ecs.Datum) lua.LValue {
+func (f *Field) Decode(w *Simulation, datum ecs.Datum) lua.LValue {
 	switch f.Kind {
 	case ecs.Bool:
 		return lua.LBool(datum.Bits != 0)

@@ -13,7 +13,7 @@ type upcoming struct {
 
 // First returns the first match or 0, without moving the query's position. Of a
 // sample or a shuffle it returns any one, so that the pick is fair.
-func (q *Query) First(w *World) ecs.Entity {
+func (q *Query) First(w *Simulation) ecs.Entity {
 	if q.Random() {
 		one := *q
 		one.compiled, one.Sample = q.stored(w), min(1, q.Sample)
@@ -28,7 +28,7 @@ func (q *Query) First(w *World) ecs.Entity {
 	return q.firstMember(w)
 }
 
-func (q *Query) firstMember(w *World) ecs.Entity {
+func (q *Query) firstMember(w *Simulation) ecs.Entity {
 	query, members, u := q.stored(w), q.Arena.Members, &q.upcoming
 	before := u.at
 	if u.at.query, u.at.reorders, u.at.visits = query.Version(), q.Arena.state.reorders, w.arenaVisits; u.at != before || q.Watches() {

@@ -38,7 +38,7 @@ func (g *Grid) cellAt(x, y float64) (int, error) {
 }
 
 // SetWalkable edits the cell that holds x, y, or queues that.
-func (g *Grid) SetWalkable(w *World, x, y float64, walkable bool) error {
+func (g *Grid) SetWalkable(w *Simulation, x, y float64, walkable bool) error {
 	cell, err := g.cellAt(x, y)
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (g *Grid) editWalkable(_ ecs.Entity, edit uint64) {
 }
 
 // SetCost is SetWalkable for a cost.
-func (g *Grid) SetCost(w *World, x, y, cost float64) error {
+func (g *Grid) SetCost(w *Simulation, x, y, cost float64) error {
 	cell, err := g.cellAt(x, y)
 	switch {
 	case err != nil:

@@ -49,7 +49,7 @@ func (s *gridState) edited(source *spatial.Source) (*spatial.Grid, error) {
 }
 
 // prepareGrid keeps the edits as long as the characters stay, so that costs can be tuned in a running game.
-func (p *Plan) prepareGrid(g *Grid) (err error) {
+func (p *Migration) prepareGrid(g *Grid) (err error) {
 	old := p.world.grids[g.Name]
 	next := &gridState{cells: g.Cells, source: g.Cells.Source().Digest(), unedited: g.Cells.Digest(), declared: true}
 	switch {

@@ -105,7 +105,7 @@ func sameDefault(old, next lua.LValue) bool {
 
 // commitData passes resources, table fields, events and tasks to the new script,
 // without what belongs to the old one. O(size of them all).
-func (p *Plan) commitData() {
+func (p *Migration) commitData() {
 	w := p.world
 	h := &handover{
 		old: &paths.Survey{Index: w.script.Paths}, next: p.script.Paths,
@@ -145,7 +145,7 @@ func (p *Plan) commitData() {
 	}
 }
 
-func (p *Plan) pairResources(h *handover) {
+func (p *Migration) pairResources(h *handover) {
 	for _, resource := range p.script.Resources {
 		state := p.world.resources[resource.Name]
 		if state == nil {
@@ -165,7 +165,7 @@ func (p *Plan) pairResources(h *handover) {
 }
 
 // findView returns the new script's view at a path, or nil.
-func (p *Plan) findView(path string) lua.LValue {
+func (p *Migration) findView(path string) lua.LValue {
 	var name string
 	var e ecs.Entity
 	if _, err := fmt.Sscanf(path, viewPath, &name, &e); err != nil {

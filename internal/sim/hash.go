@@ -19,7 +19,7 @@ const hashBatch = 512
 // Hash digests the tick, entities, components, arena members, resources, grids
 // and cells. It is a sum with a term for each fact, so neither storage nor order
 // enters it. O(size of the world).
-func (w *World) Hash() string {
+func (w *Simulation) Hash() string {
 	sum := label("tick", "").With(w.Tick)
 	for _, table := range w.Store.Query(ecs.Filter{}).Tables() {
 		sum += sumEntities(label("entity", ""), table.Entities())
@@ -63,7 +63,7 @@ func sumEntities(key keyed.Key, entities []ecs.Entity) (sum keyed.Key) {
 // columnHasher folds one field of some rows into their keys.
 type columnHasher func(store *ecs.Store, start int, keys []keyed.Key)
 
-func (w *World) hashComponent(c *ecs.Component) (sum keyed.Key) {
+func (w *Simulation) hashComponent(c *ecs.Component) (sum keyed.Key) {
 	fields := c.Fields()
 	order := make([]int, len(fields))
 	for number := range order {
@@ -97,7 +97,7 @@ func (w *World) hashComponent(c *ecs.Component) (sum keyed.Key) {
 
 // hasher hashes values as scripts see them: any number as a float64, and an
 // enum as its name.
-func (w *World) hasher(field *ecs.Field, number int) columnHasher {
+func (w *Simulation) hasher(field *ecs.Field, number int) columnHasher {
 	if numbers := FieldKinds[field.Kind].numbers; numbers != nil {
 		return func(store *ecs.Store, start int, keys []keyed.Key) { numbers.fold(store, number, start, keys) }
 	}

@@ -25,10 +25,10 @@ type matchList struct {
 // revision differs from an earlier one if structure or arenas may have changed.
 type revision struct{ store, arenas uint64 }
 
-func (w *World) revision() revision { return revision{w.Store.Epoch(), w.arenaChanges} }
+func (w *Simulation) revision() revision { return revision{w.Store.Epoch(), w.arenaChanges} }
 
 // ArenasMayHaveChanged follows any Go code that could have used an arena directly.
-func (w *World) ArenasMayHaveChanged() {
+func (w *Simulation) ArenasMayHaveChanged() {
 	w.arenaChanges++
 	w.arenaVisits++
 }
@@ -36,7 +36,7 @@ func (w *World) ArenasMayHaveChanged() {
 // Iterate starts an Iterator and moves the query's position. It is O(tables)
 // with table components alone, O(1) if its last list of matches still holds, and
 // otherwise O(matches).
-func (q *Query) Iterate(w *World) Iterator {
+func (q *Query) Iterate(w *Simulation) Iterator {
 	it := Iterator{query: q, since: q.since}
 	switch {
 	case q.listed != nil && q.listed.at == w.revision() && !q.Watches() && !q.Random():
@@ -58,7 +58,7 @@ func (q *Query) Iterate(w *World) Iterator {
 }
 
 // emptyList reuses the memory of the last list, unless a loop may still read it.
-func (q *Query) emptyList(w *World) *matchList {
+func (q *Query) emptyList(w *Simulation) *matchList {
 	if q.listed == nil || q.listed.readers > 0 {
 		q.listed = &matchList{}
 	}
@@ -67,7 +67,7 @@ func (q *Query) emptyList(w *World) *matchList {
 }
 
 // takeSpans reads long runs of rows in place, and copies short ones.
-func (it *Iterator) takeSpans(w *World) {
+func (it *Iterator) takeSpans(w *Simulation) {
 	const longRun = 64
 	q, total := it.query, 0
 	w.spans = q.stored(w).Spans(it.since, w.spans[:0])

@@ -15,7 +15,7 @@ type bookmark struct {
 }
 
 // AllowLeaving must be called before any function of the script has run in w.
-func (w *World) AllowLeaving() {
+func (w *Simulation) AllowLeaving() {
 	reached := map[*lua.LTable]bool{}
 	for _, resource := range w.script.Resources {
 		plain.Collect(resource.Table, reached)
@@ -37,7 +37,7 @@ func shallowCopy(table *lua.LTable) *lua.LTable {
 
 // Leave moves the script to another world, without a new Lua state. This is how a
 // test goes on running through a load or a restart. Unless it fails, w is of no more use.
-func (w *World) Leave(next *World) error {
+func (w *Simulation) Leave(next *Simulation) error {
 	if _, err := next.Prepare(w.script); err != nil {
 		return err
 	}

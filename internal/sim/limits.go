@@ -14,7 +14,7 @@ type LimitError string
 
 func (e LimitError) Error() string { return string(e) }
 
-func (w *World) checkGrowth(growth ecs.Growth) error {
+func (w *Simulation) checkGrowth(growth ecs.Growth) error {
 	// Small steps are left to the watchdog, which is cheaper than asking each time.
 	const smallStep = 1 << 20
 	if most := w.script.MaxEntities; most > 0 && growth.Entities > most {
@@ -30,7 +30,7 @@ func (w *World) checkGrowth(growth ecs.Growth) error {
 	return LimitError(fmt.Sprintf("out of memory: %d MB more for entities would pass memory_limit (%d MB)", growth.Bytes/1e6, limit/1e6))
 }
 
-func (w *World) used() int64 {
+func (w *Simulation) used() int64 {
 	if guard.Trying() {
 		return int64(w.Store.Bytes())
 	}

@@ -13,11 +13,11 @@ import (
 	"github.com/ncsrun/ncs/internal/wire"
 )
 
-// ReadWorld reads what Save wrote. The world has no script until one is committed.
-func ReadWorld(source io.Reader) (*World, error) {
+// ReadSimulation reads what Save wrote. The world has no script until one is committed.
+func ReadSimulation(source io.Reader) (*Simulation, error) {
 	in := wire.NewReader(bufio.NewReader(source))
 	in.ReadVersion(in.Uint())
-	w := NewWorld(ecs.NewWorld(), 0)
+	w := NewSimulation(ecs.NewWorld(), 0)
 	w.format = in.Version
 	w.script.Paths = paths.New()
 	w.tables.decoder = &plain.Decoder{Paths: w.script.Paths}
@@ -41,7 +41,7 @@ func ReadWorld(source io.Reader) (*World, error) {
 	readByName(in, w.arenas, func(name string) *arenaState { return w.readArena(in, name) })
 	readByName(in, w.grids, func(string) *gridState { return readGrid(in) })
 	readByName(in, w.events, func(name string) *eventLog { return w.readLog(in, name) })
-	readByName(in, w.systems, func(string) *progress { return w.readProgress(in) })
+	readByName(in, w.systems, func(string) *systemState { return w.readSystemState(in) })
 	w.readSections(in)
 	if in.Err() != nil {
 		return nil, in.Err()
@@ -58,13 +58,13 @@ func readByName[T any](in *wire.Reader, byName map[string]T, read func(string) T
 	}
 }
 
-func (w *World) readTable(in *wire.Reader) *lua.LTable {
+func (w *Simulation) readTable(in *wire.Reader) *lua.LTable {
 	table, ok := w.tables.decoder.Decode(in).(*lua.LTable)
 	in.Require(ok, "a resource is not a table")
 	return table
 }
 
-func (w *World) readArena(in *wire.Reader, name string) *arenaState {
+func (w *Simulation) readArena(in *wire.Reader, name string) *arenaState {
 	state := w.addArena(name, arena.DefaultConfig())
 	state.declared, state.requires = in.Bool(), in.Text()
 	state.enforce(w.Store)
@@ -74,7 +74,7 @@ func (w *World) readArena(in *wire.Reader, name string) *arenaState {
 	return state
 }
 
-func (w *World) readLog(in *wire.Reader, name string) *eventLog {
+func (w *Simulation) readLog(in *wire.Reader, name string) *eventLog {
 	log := &eventLog{schema: &Schema{Declaration: Declaration{Name: name}}, delayed: map[uint64]*eventBatch{}}
 	for range in.Times {
 		field, kind := ecs.Field{Name: in.Text()}, in.Count()
@@ -91,7 +91,7 @@ func (w *World) readLog(in *wire.Reader, name string) *eventLog {
 	return log
 }
 
-func (w *World) readBatch(in *wire.Reader, schema *Schema) eventBatch {
+func (w *Simulation) readBatch(in *wire.Reader, schema *Schema) eventBatch {
 	batch := eventBatch{count: in.Count()}
 	for i := 0; i < batch.count && len(schema.Fields) == 0 && in.Err() == nil; i++ {
 		in.Uint()
@@ -112,8 +112,8 @@ func (w *World) readBatch(in *wire.Reader, schema *Schema) eventBatch {
 	return batch
 }
 
-func (w *World) readProgress(in *wire.Reader) *progress {
-	p, reads, position := &progress{}, in.Text(), in.Uint()
+func (w *Simulation) readSystemState(in *wire.Reader) *systemState {
+	p, reads, position := &systemState{}, in.Text(), in.Uint()
 	switch {
 	case in.Err() != nil || !in.Require(p.open(w, reads), "a system reads something that is not there"):
 	case p.events != nil:

@@ -31,7 +31,7 @@ type moveTracker struct {
 // BeginKnownChange and EndKnownChange enclose changes of which every space is told
 // the joins, leaves and moves. They nest, and no code of the Go host may run
 // between them. O(spaces).
-func (w *World) BeginKnownChange() {
+func (w *Simulation) BeginKnownChange() {
 	if w.moves.knownChanges++; w.moves.knownChanges > 1 {
 		return
 	}
@@ -43,7 +43,7 @@ func (w *World) BeginKnownChange() {
 }
 
 // EndKnownChange must follow BeginKnownChange, also after a panic.
-func (w *World) EndKnownChange() {
+func (w *Simulation) EndKnownChange() {
 	if w.moves.knownChanges--; w.moves.knownChanges > 0 {
 		return
 	}
@@ -61,7 +61,7 @@ func (f *Field) Coordinate() bool {
 }
 
 // WillMove comes before a write to one entity's coordinate, which is in that row.
-func (w *World) WillMove(e ecs.Entity, field *Field, store *ecs.Store, row int) {
+func (w *Simulation) WillMove(e ecs.Entity, field *Field, store *ecs.Store, row int) {
 	if w.InPass() && slices.ContainsFunc(field.spaces, func(s *Space) bool { return !s.frozen }) {
 		// Past this length, bringing the spaces up to date costs less than the log has.
 		if undo := &w.moves.undo; len(undo.Items) > 1024+w.Store.Len()/16 {
@@ -76,7 +76,7 @@ func (w *World) WillMove(e ecs.Entity, field *Field, store *ecs.Store, row int) 
 }
 
 // willOverwrite comes before values are added to e, which may have them already.
-func (w *World) willOverwrite(e ecs.Entity, values []Value) {
+func (w *Simulation) willOverwrite(e ecs.Entity, values []Value) {
 	for _, s := range w.script.Spaces {
 		if slices.ContainsFunc(values, func(value Value) bool { return value.Component.Stored == s.position() }) {
 			s.noteChange(w, e)
@@ -129,7 +129,7 @@ func (p *Pass) WillWriteAnywhere(field *Field) {
 
 // freezeSpaces brings a coordinate's spaces to the start of this pass, after
 // which writes need no undo entries.
-func (f *Field) freezeSpaces(w *World) {
+func (f *Field) freezeSpaces(w *Simulation) {
 	for _, s := range f.spaces {
 		s.Index(w)
 	}
@@ -142,7 +142,7 @@ type positionCopy struct {
 	start int // in moveTracker.before
 }
 
-func (w *World) copyPositions(s *Space, p *Pass) {
+func (w *Simulation) copyPositions(s *Space, p *Pass) {
 	m := &w.moves
 	// A space that nobody has asked since it lost track costs a pass nothing.
 	s.duringPass.incomplete = s.duringPass.incomplete || s.pending.incomplete
@@ -158,7 +158,7 @@ func (w *World) copyPositions(s *Space, p *Pass) {
 }
 
 // notePassMoves tells the spaces which entities differ from their copies, as a pass ends.
-func (w *World) notePassMoves(p *Pass) {
+func (w *Simulation) notePassMoves(p *Pass) {
 	m := &w.moves
 	for len(m.copies) > 0 && m.copies[len(m.copies)-1].pass == p {
 		copied := m.copies[len(m.copies)-1]
@@ -185,7 +185,7 @@ func (s *Space) noteDifferences(entities []ecs.Entity, xs, ys, before []float64)
 }
 
 // thawSpaces lets the spaces see what the outermost pass did, now that it has ended.
-func (w *World) thawSpaces() {
+func (w *Simulation) thawSpaces() {
 	w.moves.undo.Reset()
 	for _, s := range w.script.Spaces {
 		s.frozen, s.pending.incomplete = false, s.pending.incomplete || s.duringPass.incomplete

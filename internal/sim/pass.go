@@ -20,7 +20,7 @@ const (
 	Initializer
 	// Events and Removals go through Pass.Items instead of Pass.Segments. To a
 	// script they are not passes: changes happen at once, and math.random draws
-	// from World.Stream.
+	// from Simulation.Stream.
 	Events
 	Removals
 )
@@ -64,7 +64,7 @@ type Item struct {
 // Pass describes one loop over entities, events or removals. It is reused, and
 // holds only until the Executor returns.
 type Pass struct {
-	World      *World
+	World      *Simulation
 	Kind       Kind
 	Function   *lua.LFunction
 	Parameters []Parameter
@@ -134,7 +134,7 @@ func (p *Pass) Items(yield func(*Item) bool) {
 
 // openPass returns the pass of the next level, emptied. No Lua may run between
 // it and the start of that pass.
-func (w *World) openPass(kind Kind, function *lua.LFunction) *Pass {
+func (w *Simulation) openPass(kind Kind, function *lua.LFunction) *Pass {
 	if w.level == len(w.passes) {
 		w.passes = append(w.passes, &Pass{World: w, Level: w.level})
 	}
@@ -151,11 +151,11 @@ func (w *World) openPass(kind Kind, function *lua.LFunction) *Pass {
 
 // runPass runs a pass over entities, and at the outermost applies the queue. If
 // it succeeds, since moves past its field writes but not past its queued changes.
-func (w *World) runPass(p *Pass, since *ecs.Tick) (outcome Outcome, err error) {
+func (w *Simulation) runPass(p *Pass, since *ecs.Tick) (outcome Outcome, err error) {
 	stream, clock := w.call.stream, w.script.State.Clock()
 	defer clock.Switch(clock.Switch(w.interpretsAll()))
 	// Only a system without a loop of its own needs the time of its passes.
-	if w.depth == 0 && (p.System == nil || !p.System.progress.stats.hasLoop) {
+	if w.depth == 0 && (p.System == nil || !p.System.state.stats.hasLoop) {
 		defer func(start stopwatch) {
 			if outcome.Mode == Vector {
 				times := w.timesSince(start)
@@ -184,13 +184,13 @@ func (w *World) runPass(p *Pass, since *ecs.Tick) (outcome Outcome, err error) {
 	return w.execute(p)
 }
 
-func (w *World) execute(p *Pass) (Outcome, error) {
+func (w *Simulation) execute(p *Pass) (Outcome, error) {
 	w.level++
 	defer func() { w.level-- }()
 	return w.script.Executor.Run(p)
 }
 
-func (c *call) count(outcome Outcome) {
+func (c *invocation) count(outcome Outcome) {
 	c.tally.Visits += outcome.Visits
 	c.tally.SideExits += outcome.SideExits
 	if outcome.Visits >= c.busiest {

@@ -23,7 +23,7 @@ func (g *goExecutor) Run(p *Pass) (Outcome, error) {
 
 // fixture is a world of 1,000 entities, of which every tenth is active and marked.
 type fixture struct {
-	*World
+	*Simulation
 	body, mark *Component
 	active     *Arena
 	event      *Event
@@ -34,7 +34,7 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture {
 	named := func(name string) Schema { return Schema{Declaration: Declaration{Name: name}} }
 	f := &fixture{
-		World: NewWorld(ecs.NewWorld(), 1), body: &Component{Schema: named("Body")}, mark: &Component{Schema: named("Mark"), Sparse: true},
+		Simulation: NewSimulation(ecs.NewWorld(), 1), body: &Component{Schema: named("Body")}, mark: &Component{Schema: named("Mark"), Sparse: true},
 		active: &Arena{Config: arena.DefaultConfig()}, event: &Event{Schema: named("Ping")},
 	}
 	f.body.Add(ecs.Field{Name: "mass"})
@@ -53,7 +53,7 @@ func newFixture(t *testing.T) *fixture {
 		e, _ := f.Spawn([]Value{{Component: f.body}})
 		if i%10 == 0 {
 			_, _ = f.Add(e, []Value{{Component: f.mark}})
-			f.active.Change(f.World, Register, e)
+			f.active.Change(f.Simulation, Register, e)
 		}
 	}
 	return f
@@ -78,7 +78,7 @@ func TestSegmentsAreRunsOrLists(t *testing.T) {
 			segment := p.Segments[0]
 			ran = len(p.Segments) == 1 && len(segment.Entities) == c.count && (segment.Table != nil) == c.run && (p.Filter != nil) == c.filtered
 		}
-		if err := c.query.Each(f.World, nil); err != nil || !ran {
+		if err := c.query.Each(f.Simulation, nil); err != nil || !ran {
 			t.Error(name, err)
 		}
 	}
@@ -93,12 +93,12 @@ func TestPassesAndTheirChangesDoNotAllocate(t *testing.T) {
 		}
 		for _, segment := range p.Segments {
 			for _, e := range segment.Entities {
-				_ = View{f.body, e}.SetFloat(f.World, f.body.Fields[0], 1)
+				_ = View{f.body, e}.SetFloat(f.Simulation, f.body.Fields[0], 1)
 				spawned, _ := f.Spawn(values)
-				f.active.Change(f.World, Register, spawned)
+				f.active.Change(f.Simulation, Register, spawned)
 				_, _ = f.Remove(spawned, marks)
 				f.Despawn(spawned)
-				f.event.Emit(f.World, fields, 0)
+				f.event.Emit(f.Simulation, fields, 0)
 			}
 		}
 	}
@@ -107,9 +107,9 @@ func TestPassesAndTheirChangesDoNotAllocate(t *testing.T) {
 	tick := func() {
 		f.BeginTick()
 		for _, q := range queries {
-			_ = q.Each(f.World, nil)
+			_ = q.Each(f.Simulation, nil)
 		}
-		_, _ = f.reader.Run(f.World)
+		_, _ = f.reader.Run(f.Simulation)
 		f.EndTick()
 	}
 	tick()

@@ -40,7 +40,7 @@ func (q *Query) Random() bool { return q.Sampled || q.Shuffled }
 
 // stored compiles the query at its first use. A first look sees everything, so
 // nothing is missed by not watching sooner.
-func (q *Query) stored(w *World) *ecs.Query {
+func (q *Query) stored(w *Simulation) *ecs.Query {
 	if q.compiled == nil {
 		filter := ecs.Filter{
 			With: stored(q.With, nil), Without: stored(q.Without, nil), Any: stored(q.Any, nil),
@@ -60,11 +60,11 @@ func (q *Query) stored(w *World) *ecs.Query {
 }
 
 // Peek returns the query as the store knows it, and its position, which stays.
-func (q *Query) Peek(w *World) (*ecs.Query, ecs.Tick) { return q.stored(w), q.since }
+func (q *Query) Peek(w *Simulation) (*ecs.Query, ecs.Tick) { return q.stored(w), q.since }
 
 // Forget moves the query's position to now, so that its change filters pass
 // only what happens from here on. O(1) once the query has been used.
-func (q *Query) Forget(w *World) {
+func (q *Query) Forget(w *Simulation) {
 	if q.Watches() {
 		q.stored(w)
 		q.since = w.Store.Advance()
@@ -72,7 +72,7 @@ func (q *Query) Forget(w *World) {
 }
 
 // Each runs function as a pass over the matches.
-func (q *Query) Each(w *World, function *lua.LFunction) error {
+func (q *Query) Each(w *Simulation, function *lua.LFunction) error {
 	_, err := q.each(w, function, &q.since)
 	return err
 }
@@ -82,7 +82,7 @@ func (q *Query) describe(p *Pass) {
 	p.Parameters = append(append(p.Parameters, Parameter{Role: EntityRole}), q.Views...)
 }
 
-func (q *Query) each(w *World, function *lua.LFunction, since *ecs.Tick) (Outcome, error) {
+func (q *Query) each(w *Simulation, function *lua.LFunction, since *ecs.Tick) (Outcome, error) {
 	p := w.openPass(Matches, function)
 	q.describe(p)
 	if q.Arena != nil {
@@ -108,7 +108,7 @@ func (q *Query) each(w *World, function *lua.LFunction, since *ecs.Tick) (Outcom
 
 // byRows returns a query that gives the matches in visiting order, or nil if
 // that order is an arena's own and has nothing to do with rows.
-func (q *Query) byRows(w *World) *ecs.Query {
+func (q *Query) byRows(w *Simulation) *ecs.Query {
 	switch {
 	case q.Arena == nil:
 		return q.stored(w)
@@ -121,7 +121,7 @@ func (q *Query) byRows(w *World) *ecs.Query {
 }
 
 // collect returns the matches in visiting order, in the memory of the empty list.
-func (q *Query) collect(w *World, since ecs.Tick, key keyed.Key, list []ecs.Entity) []ecs.Entity {
+func (q *Query) collect(w *Simulation, since ecs.Tick, key keyed.Key, list []ecs.Entity) []ecs.Entity {
 	if list = q.matches(w, since, key, list); q.Shuffled {
 		w.shuffler.shuffle(list, key)
 	}
@@ -129,7 +129,7 @@ func (q *Query) collect(w *World, since ecs.Tick, key keyed.Key, list []ecs.Enti
 }
 
 // matches is collect without the shuffle.
-func (q *Query) matches(w *World, since ecs.Tick, key keyed.Key, list []ecs.Entity) []ecs.Entity {
+func (q *Query) matches(w *Simulation, since ecs.Tick, key keyed.Key, list []ecs.Entity) []ecs.Entity {
 	switch rows := q.byRows(w); {
 	case rows != nil && q.Sampled:
 		return w.sampler.fromQuery(rows, since, q.Sample, key, list)
@@ -145,7 +145,7 @@ func (q *Query) matches(w *World, since ecs.Tick, key keyed.Key, list []ecs.Enti
 }
 
 // listNow is collect outside a pass of the query's own.
-func (q *Query) listNow(w *World, list []ecs.Entity) []ecs.Entity {
+func (q *Query) listNow(w *Simulation, list []ecs.Entity) []ecs.Entity {
 	var key keyed.Key
 	if q.Random() {
 		key = w.call.stream.nextSample()
@@ -154,7 +154,7 @@ func (q *Query) listNow(w *World, list []ecs.Entity) []ecs.Entity {
 }
 
 // Count counts the matches, without moving the query's position.
-func (q *Query) Count(w *World) (count int) {
+func (q *Query) Count(w *Simulation) (count int) {
 	if rows := q.byRows(w); rows != nil {
 		count = rows.Count(q.since)
 	} else {

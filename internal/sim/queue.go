@@ -9,7 +9,7 @@ import (
 )
 
 // arenaQueue holds the arena changes that wait for the end of a pass. Those made
-// between two structural changes are a group, which is one call in World.commands.
+// between two structural changes are a group, which is one call in Simulation.commands.
 //
 // A group is applied arena by arena, in the order of their declarations. That
 // makes long batches, and shows only in which clustered arena is first to reach a table.
@@ -45,13 +45,13 @@ type arenaRun struct {
 }
 
 // queue returns the queue for a structural change.
-func (w *World) queue() *ecs.Commands {
+func (w *Simulation) queue() *ecs.Commands {
 	w.arenaQueue.open = false
 	return w.commands
 }
 
 // Queue is Change for count entities in a pass. The caller puts them in the result at once.
-func (a *Arena) Queue(w *World, change ArenaChange, count int) []ecs.Entity {
+func (a *Arena) Queue(w *Simulation, change ArenaChange, count int) []ecs.Entity {
 	q, own := &w.arenaQueue, &a.state.queued
 	if !q.open {
 		w.commands.Call(q.apply, 0, uint64(len(q.groups.Items)))
@@ -71,7 +71,7 @@ func (a *Arena) Queue(w *World, change ArenaChange, count int) []ecs.Entity {
 	return own.entities.Items[start:]
 }
 
-func (w *World) applyArenaGroup(_ ecs.Entity, group uint64) {
+func (w *Simulation) applyArenaGroup(_ ecs.Entity, group uint64) {
 	q := &w.arenaQueue
 	parts := q.parts.Items
 	if int(group)+1 < len(q.groups.Items) {
@@ -87,7 +87,7 @@ func (w *World) applyArenaGroup(_ ecs.Entity, group uint64) {
 	}
 }
 
-func (w *World) applyArenaRun(s *arenaState) {
+func (w *Simulation) applyArenaRun(s *arenaState) {
 	own := &s.queued
 	run, ahead := own.runs.Items[own.runsApplied], own.entities.Items[own.applied:]
 	if run.count < shortRun && own.applied >= own.warmed {
@@ -109,7 +109,7 @@ func (w *World) applyArenaRun(s *arenaState) {
 }
 
 // applyQueue makes the changes that the outermost pass has queued.
-func (w *World) applyQueue() error {
+func (w *Simulation) applyQueue() error {
 	err := w.commands.Apply()
 	q := &w.arenaQueue
 	for _, part := range q.parts.Items {

@@ -45,8 +45,8 @@ func SeedOf(x float64) uint64 {
 	return math.Float64bits(plain.Number(x))
 }
 
-// call is the run of a system, startup, shutdown or test that is under way.
-type call struct {
+// invocation is the run of a system, startup, shutdown or test that is under way.
+type invocation struct {
 	name   string
 	stream Stream
 	system *System
@@ -57,10 +57,10 @@ type call struct {
 }
 
 // Stream returns the stream that math.random draws from now.
-func (w *World) Stream() *Stream { return &w.call.stream }
+func (w *Simulation) Stream() *Stream { return &w.call.stream }
 
 // Reseed replaces the seed and restarts the stream of this call.
-func (w *World) Reseed(seed uint64) error {
+func (w *Simulation) Reseed(seed uint64) error {
 	if w.InPass() {
 		return errors.New("math.randomseed cannot be called inside a pass; call it in a startup")
 	}
@@ -70,15 +70,15 @@ func (w *World) Reseed(seed uint64) error {
 }
 
 // beginCall returns the call that it interrupts, which the caller puts back.
-func (w *World) beginCall(name string) call {
+func (w *Simulation) beginCall(name string) invocation {
 	w.ArenasMayHaveChanged()
 	outer := w.call
-	w.call = call{name: name, stream: Stream{Key: keyed.ForCall(w.Seed, w.Tick, name)}}
+	w.call = invocation{name: name, stream: Stream{Key: keyed.ForCall(w.Seed, w.Tick, name)}}
 	return outer
 }
 
 // Within runs work as a call of that name, with its own random stream.
-func (w *World) Within(name string, work func() error) error {
-	defer func(outer call) { w.call = outer }(w.beginCall(name))
+func (w *Simulation) Within(name string, work func() error) error {
+	defer func(outer invocation) { w.call = outer }(w.beginCall(name))
 	return work()
 }

@@ -21,7 +21,7 @@ type registration struct {
 }
 
 // registrations lists those of the instances that stored accepts. O(the registries).
-func (w *World) registrations(stored func(*lua.LTable) bool) []registration {
+func (w *Simulation) registrations(stored func(*lua.LTable) bool) []registration {
 	list, index := slices.Clip(w.loadedRegistrations), w.script.Paths
 	if index == nil {
 		return nil
@@ -38,7 +38,7 @@ func (w *World) registrations(stored func(*lua.LTable) bool) []registration {
 }
 
 // carryRegistrations comes after all other data has passed to the new script.
-func (w *World) carryRegistrations(scrubber *plain.Scrubber) {
+func (w *Simulation) carryRegistrations(scrubber *plain.Scrubber) {
 	for _, r := range w.registrations(scrubber.Kept) {
 		registry, found := scrubber.Find(r.registry).(*lua.LTable)
 		if !found {
@@ -51,7 +51,7 @@ func (w *World) carryRegistrations(scrubber *plain.Scrubber) {
 	w.loadedRegistrations = nil
 }
 
-func (w *World) writeRegistrations(out *wire.Writer) {
+func (w *Simulation) writeRegistrations(out *wire.Writer) {
 	list := w.registrations(w.tables.encoder.Wrote)
 	out.Count(len(list))
 	for _, r := range list {
@@ -61,7 +61,7 @@ func (w *World) writeRegistrations(out *wire.Writer) {
 	}
 }
 
-func (w *World) readRegistrations(in *wire.Reader) {
+func (w *Simulation) readRegistrations(in *wire.Reader) {
 	for range in.Times {
 		w.loadedRegistrations = append(w.loadedRegistrations, registration{in.Text(), w.readTable(in), w.tables.decoder.Decode(in)})
 	}

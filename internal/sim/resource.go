@@ -45,7 +45,7 @@ func (l *leftOutWarnings) tell(warning string) {
 
 // compactResources frees deleted keys. The larger the resources, the rarer the
 // ticks on which it looks for their tables, down to one in 1,024.
-func (w *World) compactResources() {
+func (w *Simulation) compactResources() {
 	const entriesPerTick = 64
 	if w.Tick&w.compactMask != 0 {
 		w.compactor.Recheck()

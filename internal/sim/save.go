@@ -10,7 +10,7 @@ import (
 
 // Save writes all that the world's future depends on, dormant data included. It
 // warns of what is not plain data. It must not be called during a tick.
-func (w *World) Save(destination io.Writer, warn func(string)) error {
+func (w *Simulation) Save(destination io.Writer, warn func(string)) error {
 	warnings := leftOutWarnings{warn: warn, occasion: "the snapshot"}
 	w.tables.encoder = &plain.Encoder{Rules: plain.Rules{Paths: w.script.Paths}, LeftOut: warnings.add}
 	defer func() { w.tables.encoder = nil }()
@@ -37,7 +37,7 @@ func (w *World) Save(destination io.Writer, warn func(string)) error {
 	})
 	writeByName(out, w.grids, func(_ string, state *gridState) { state.write(out) })
 	writeByName(out, w.events, func(_ string, log *eventLog) { w.writeLog(out, log) })
-	writeByName(out, w.systems, func(_ string, p *progress) {
+	writeByName(out, w.systems, func(_ string, p *systemState) {
 		out.Text(p.reads)
 		out.Uint(p.position())
 	})
@@ -54,7 +54,7 @@ func writeByName[T any](out *wire.Writer, byName map[string]T, write func(string
 }
 
 // position is the system's place in whatever it reads.
-func (p *progress) position() uint64 {
+func (p *systemState) position() uint64 {
 	switch {
 	case p.events != nil:
 		return p.events.position
@@ -64,7 +64,7 @@ func (p *progress) position() uint64 {
 	return uint64(p.since)
 }
 
-func (w *World) writeLog(out *wire.Writer, log *eventLog) {
+func (w *Simulation) writeLog(out *wire.Writer, log *eventLog) {
 	out.Count(len(log.schema.Fields))
 	for _, field := range log.schema.Fields {
 		out.Text(field.Name)
@@ -80,7 +80,7 @@ func (w *World) writeLog(out *wire.Writer, log *eventLog) {
 	}
 }
 
-func (w *World) writeBatch(out *wire.Writer, schema *Schema, batch *eventBatch) {
+func (w *Simulation) writeBatch(out *wire.Writer, schema *Schema, batch *eventBatch) {
 	out.Count(batch.count)
 	// Every event takes a byte at least, so that a reader need not believe the count.
 	for i := 0; i < batch.count && len(schema.Fields) == 0; i++ {

@@ -29,7 +29,7 @@ func scrubHeld(scrubber *plain.Scrubber, held *any, name string) {
 
 // scrubTableFields includes defaults, dormant fields and unread removals, any of
 // which a script may yet see.
-func (w *World) scrubTableFields(scrubber *plain.Scrubber) {
+func (w *Simulation) scrubTableFields(scrubber *plain.Scrubber) {
 	fields := map[*ecs.Component][]ecs.Field{}
 	components := w.Store.Components()
 	for _, c := range components {
@@ -73,7 +73,7 @@ func scrubField(scrubber *plain.Scrubber, c *ecs.Component, number int, field ec
 	}
 }
 
-func (w *World) scrubEvents(scrubber *plain.Scrubber) {
+func (w *Simulation) scrubEvents(scrubber *plain.Scrubber) {
 	for _, name := range sortedKeys(w.events) {
 		log := w.events[name]
 		batches := []*eventBatch{&log.waiting}

@@ -10,19 +10,19 @@ import (
 // Format 1 has none, so a world must be whole when read is never called.
 type section struct {
 	name  string
-	write func(*World, *wire.Writer)
-	read  func(*World, *wire.Reader)
+	write func(*Simulation, *wire.Writer)
+	read  func(*Simulation, *wire.Reader)
 }
 
 // sections is where a feature adds its state to snapshots. They are written and
 // read in this order, after the store, arenas, grids, events and systems.
 var sections = []section{
-	{"cells", (*World).writeCells, (*World).readCells},
-	{"tasks", (*World).writeTasks, (*World).readTasks},
-	{"registrations", (*World).writeRegistrations, (*World).readRegistrations},
+	{"cells", (*Simulation).writeCells, (*Simulation).readCells},
+	{"tasks", (*Simulation).writeTasks, (*Simulation).readTasks},
+	{"registrations", (*Simulation).writeRegistrations, (*Simulation).readRegistrations},
 }
 
-func (w *World) writeSections(out *wire.Writer) {
+func (w *Simulation) writeSections(out *wire.Writer) {
 	out.Count(len(sections))
 	for _, s := range sections {
 		out.Text(s.name)
@@ -30,7 +30,7 @@ func (w *World) writeSections(out *wire.Writer) {
 	}
 }
 
-func (w *World) readSections(in *wire.Reader) {
+func (w *Simulation) readSections(in *wire.Reader) {
 	if in.Version == 1 {
 		return
 	}

@@ -62,7 +62,7 @@ func (s *Space) Describe() string { return "the space " + s.Name }
 
 func (s *Space) position() *ecs.Component { return s.Query.Views[0].Component.Stored }
 
-func (s *Space) bind(w *World) {
+func (s *Space) bind(w *Simulation) {
 	s.pending.incomplete = true
 	watched := slices.Concat(s.Query.With, s.Query.Without, s.Query.Any)
 	for _, view := range s.Query.Views {
@@ -84,7 +84,7 @@ func (s *Space) unbind() {
 }
 
 // noteChange records that e may have joined, left or moved.
-func (s *Space) noteChange(w *World, e ecs.Entity) {
+func (s *Space) noteChange(w *Simulation, e ecs.Entity) {
 	if w.InPass() {
 		s.duringPass.add(e, s.members)
 	} else {
@@ -93,11 +93,11 @@ func (s *Space) noteChange(w *World, e ecs.Entity) {
 }
 
 // Member reports whether e belongs in the space now. O(terms).
-func (s *Space) Member(w *World, e ecs.Entity) bool { return s.Query.stored(w).Matches(e, 0) }
+func (s *Space) Member(w *Simulation, e ecs.Entity) bool { return s.Query.stored(w).Matches(e, 0) }
 
 // Index returns the members as they are now, or in a pass as they stood when the
 // outermost pass began. The result may be asked from several goroutines.
-func (s *Space) Index(w *World) *spatial.Space {
+func (s *Space) Index(w *Simulation) *spatial.Space {
 	if s.frozen {
 		return s.Points
 	}
@@ -120,7 +120,7 @@ func (s *Space) Index(w *World) *spatial.Space {
 	return s.Points
 }
 
-func (s *Space) patch(w *World) {
+func (s *Space) patch(w *Simulation) {
 	query := s.Query.stored(w)
 	s.eachPosition(w, Segment{Entities: s.pending.entities.Items}, func(entities []ecs.Entity, xs, ys []float64) {
 		for i, e := range entities {
@@ -133,7 +133,7 @@ func (s *Space) patch(w *World) {
 	})
 }
 
-func (s *Space) rebuild(w *World) {
+func (s *Space) rebuild(w *Simulation) {
 	s.Points.Reset()
 	s.spans.Items, s.members = s.Query.stored(w).Spans(0, s.spans.Reset()), 0
 	for _, span := range s.spans.Items {
@@ -152,7 +152,7 @@ type positionBatch struct {
 
 // eachPosition gives a segment's coordinates in runs. Those of an entity that
 // lacks the component mean nothing.
-func (s *Space) eachPosition(w *World, segment Segment, visit func(entities []ecs.Entity, xs, ys []float64)) {
+func (s *Space) eachPosition(w *Simulation, segment Segment, visit func(entities []ecs.Entity, xs, ys []float64)) {
 	position, b := s.position(), &w.moves.batch
 	if segment.Table != nil && s.X.Kind == ecs.Float64 && s.Y.Kind == ecs.Float64 {
 		if store := position.In(segment.Table); store != nil {
@@ -180,7 +180,7 @@ func numberAt(store *ecs.Store, field *Field, row int) float64 {
 }
 
 // trimSpaces gives back the memory that spaces have not needed for a while.
-func (w *World) trimSpaces() {
+func (w *Simulation) trimSpaces() {
 	for _, s := range w.script.Spaces {
 		if s.pending.incomplete {
 			// The next question rebuilds the index, so what it holds now is of no use.

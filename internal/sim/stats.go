@@ -56,19 +56,19 @@ type stopwatch struct {
 	machineRuns uint64
 }
 
-func (w *World) startStopwatch() stopwatch {
+func (w *Simulation) startStopwatch() stopwatch {
 	clock := w.script.State.Clock()
 	return stopwatch{time.Now(), clock.Interpreted(), clock.MachineRuns}
 }
 
-func (w *World) timesSince(start stopwatch) Times {
+func (w *Simulation) timesSince(start stopwatch) Times {
 	interpreted := w.script.State.Clock().Interpreted() - start.interpreted
 	total := time.Since(start.began)
 	return Times{Total: total, Interpreted: min(interpreted, total)}
 }
 
 // measure adds a run of work to stats. The call must have begun.
-func (w *World) measure(stats *Stats, start stopwatch, work func() (Outcome, error)) error {
+func (w *Simulation) measure(stats *Stats, start stopwatch, work func() (Outcome, error)) error {
 	state := w.script.State
 	if stats.Profile == nil {
 		stats.Profile = &profile.Tree{}
@@ -98,23 +98,23 @@ func (w *World) measure(stats *Stats, start stopwatch, work func() (Outcome, err
 
 // beginColumnWork starts Go work on whole columns, which counts as vector time
 // rather than as its caller's.
-func (w *World) beginColumnWork() (began time.Time, interpreting bool) {
+func (w *Simulation) beginColumnWork() (began time.Time, interpreting bool) {
 	return time.Now(), w.script.State.Clock().Switch(false)
 }
 
-func (w *World) endColumnWork(began time.Time, interpreting bool) {
+func (w *Simulation) endColumnWork(began time.Time, interpreting bool) {
 	if w.script.State.Clock().Switch(interpreting); w.depth == 0 {
 		w.call.vector += time.Since(began)
 	}
 }
 
-func (w *World) interpretsAll() bool {
+func (w *Simulation) interpretsAll() bool {
 	_, off := w.script.Executor.(Interpret)
 	return off && w.script.Scalar == nil
 }
 
 // RunStartup is Within for a startup, whose work it counts.
-func (w *World) RunStartup(name string, work func() error) error {
+func (w *Simulation) RunStartup(name string, work func() error) error {
 	if w.startupStats == nil {
 		w.startupStats = map[string]*Stats{}
 	}
@@ -130,7 +130,7 @@ func (w *World) RunStartup(name string, work func() error) error {
 }
 
 // StartupStats returns the work of a startup in this process.
-func (w *World) StartupStats(name string) Stats {
+func (w *Simulation) StartupStats(name string) Stats {
 	if stats := w.startupStats[name]; stats != nil {
 		return *stats
 	}
@@ -142,8 +142,8 @@ const enoughToWarn = 100 * time.Millisecond
 
 // WarnIfInterpreted warns, once, if the system has compiled = true and has spent
 // most of its time in the interpreter. That is a timing, and so never an error.
-func (s *System) WarnIfInterpreted(w *World) {
-	recent := s.progress.stats.Recent
+func (s *System) WarnIfInterpreted(w *Simulation) {
+	recent := s.state.stats.Recent
 	if !s.MustCompile || s.warned || recent.InterpretedShare() <= 0.5 || w.interpretsAll() {
 		return
 	}

@@ -21,12 +21,12 @@ type System struct {
 	Every, Offset  uint64
 	MustCompile    bool
 
-	progress *progress
-	warned   bool // that it is interpreted
+	state  *systemState
+	warned bool // that it is interpreted
 }
 
-// progress is what a system keeps across reloads.
-type progress struct {
+// systemState is what a system keeps across reloads.
+type systemState struct {
 	stats Stats
 	// reads says what the positions below are in. If it changes, they restart.
 	reads    string
@@ -58,7 +58,7 @@ func (s *System) reads() string {
 }
 
 // open starts reading from now, and reports whether the thing to read exists.
-func (p *progress) open(w *World, reads string) bool {
+func (p *systemState) open(w *Simulation, reads string) bool {
 	p.reads = reads
 	if name, ok := strings.CutPrefix(reads, readsEvents); ok {
 		if w.events[name] == nil {
@@ -74,14 +74,14 @@ func (p *progress) open(w *World, reads string) bool {
 	return true
 }
 
-func (p *progress) close() {
+func (p *systemState) close() {
 	if p.events != nil {
 		p.events.close()
 	}
 	if p.removals != nil {
 		p.removals.Close()
 	}
-	*p = progress{stats: p.stats}
+	*p = systemState{stats: p.stats}
 }
 
 // Kind is "system" or "task".
@@ -93,13 +93,13 @@ func (s *System) Kind() string {
 }
 
 // Stats returns the system's work so far.
-func (s *System) Stats() Stats { return s.progress.stats }
+func (s *System) Stats() Stats { return s.state.stats }
 
-func (s *System) due(w *World) bool { return w.Tick%s.Every == s.Offset }
+func (s *System) due(w *Simulation) bool { return w.Tick%s.Every == s.Offset }
 
 // Skip passes over the backlog of events or removals, if the system is due.
-func (s *System) Skip(w *World) {
-	switch p := s.progress; {
+func (s *System) Skip(w *Simulation) {
+	switch p := s.state; {
 	case !s.due(w):
 	case p.events != nil:
 		p.events.position = p.events.log.end()
@@ -109,11 +109,11 @@ func (s *System) Skip(w *World) {
 }
 
 // Run runs the system if it is due and its condition holds.
-func (s *System) Run(w *World) (ran bool, err error) {
+func (s *System) Run(w *Simulation) (ran bool, err error) {
 	if !s.due(w) {
 		return false, nil
 	}
-	defer func(outer call) { w.call = outer }(w.beginCall(s.Name))
+	defer func(outer invocation) { w.call = outer }(w.beginCall(s.Name))
 	start := w.startStopwatch()
 	if s.When != nil {
 		verdict, err := w.script.Interpreter.Call(s.When)
@@ -122,7 +122,7 @@ func (s *System) Run(w *World) (ran bool, err error) {
 			return false, err
 		}
 	}
-	stats := &s.progress.stats
+	stats := &s.state.stats
 	w.call.system, stats.hasLoop = s, s.Query != nil || s.Event != nil || s.Removed != nil
 	err = w.measure(stats, start, func() (Outcome, error) { return s.work(w) })
 	if s.MustCompile && stats.Recent.Total >= enoughToWarn {
@@ -131,10 +131,10 @@ func (s *System) Run(w *World) (ran bool, err error) {
 	return true, err
 }
 
-func (s *System) work(w *World) (Outcome, error) {
+func (s *System) work(w *Simulation) (Outcome, error) {
 	switch {
 	case s.Query != nil:
-		return s.Query.each(w, s.Function, &s.progress.since)
+		return s.Query.each(w, s.Function, &s.state.since)
 	case s.Event != nil || s.Removed != nil:
 		p := w.openPass(Events, s.Function)
 		s.describe(p)
@@ -162,7 +162,7 @@ func (s *System) describe(p *Pass) {
 
 // Pass describes the system's loop without any matches, or returns nil if it
 // has none. The world is nil for a script that is not committed.
-func (s *System) Pass(w *World) *Pass {
+func (s *System) Pass(w *Simulation) *Pass {
 	p := &Pass{World: w, Function: s.Function, System: s, MustCompile: s.MustCompile}
 	if s.describe(p); len(p.Parameters) == 0 {
 		return nil
@@ -171,7 +171,7 @@ func (s *System) Pass(w *World) *Pass {
 }
 
 func (s *System) readEvents(item *Item, yield func(*Item) bool) {
-	reader, width := s.progress.events, len(s.Event.Fields)
+	reader, width := s.state.events, len(s.Event.Fields)
 	*item = Item{Record: Record{Schema: &s.Event.Schema, Data: slices.Grow(item.Record.Data[:0], width)[:width]}}
 	for end := reader.log.end(); reader.position < end; {
 		if reader.next(item.Record.Data); !yield(item) {
@@ -181,7 +181,7 @@ func (s *System) readEvents(item *Item, yield func(*Item) bool) {
 }
 
 func (s *System) readRemovals(item *Item, yield func(*Item) bool) {
-	s.progress.removals.Drain(func(removal ecs.Removal) bool {
+	s.state.removals.Drain(func(removal ecs.Removal) bool {
 		data := item.Record.Data[:0]
 		for number := range s.Removed.Fields {
 			datum := removal.Old.Get(number, removal.Row)

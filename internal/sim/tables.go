@@ -18,7 +18,7 @@ type frozen struct{ table *lua.LTable }
 
 // TableDatum copies table for a table field. The error calls it name. The world
 // is nil at the top level.
-func TableDatum(w *World, table *lua.LTable, name string) (ecs.Datum, error) {
+func TableDatum(w *Simulation, table *lua.LTable, name string) (ecs.Datum, error) {
 	rules := plain.Rules{Loading: w == nil}
 	if w != nil {
 		rules.Paths = w.script.Paths

@@ -88,7 +88,7 @@ func (s *taskState) schedule(r waiting, turn uint64) {
 	s.last.runs = append(s.last.runs, r)
 }
 
-func (s *taskState) add(w *World, r waiting, turn uint64) {
+func (s *taskState) add(w *Simulation, r waiting, turn uint64) {
 	if r.owner != 0 {
 		if s.end(s.byOwner[r.owner]); s.untrack == nil {
 			s.untrack = w.Store.Track(nil, nil, func(e ecs.Entity) { s.end(s.byOwner[e]) })
@@ -150,7 +150,7 @@ func (t *Task) Count() int { return t.state.running }
 // Start begins a run at the task's next turn, or queues that. Unless owner is 0 it
 // is the first argument, and the run replaces the one that it had and ends with it.
 // It keeps no hold on the slice.
-func (t *Task) Start(w *World, owner ecs.Entity, arguments []lua.LValue) error {
+func (t *Task) Start(w *Simulation, owner ecs.Entity, arguments []lua.LValue) error {
 	r := &run{owner: owner, arguments: make([]slot, len(arguments))}
 	for i, argument := range arguments {
 		if !isScalar(argument) {
@@ -175,7 +175,7 @@ func (t *Task) argumentName(i int, owner ecs.Entity) string {
 }
 
 // Stop ends the run of an entity, or with 0 every run, or queues that.
-func (t *Task) Stop(w *World, owner ecs.Entity) { w.changeTask(taskChange{task: t}, owner) }
+func (t *Task) Stop(w *Simulation, owner ecs.Entity) { w.changeTask(taskChange{task: t}, owner) }
 
 // taskChange is a start, or a stop if there is no run to start.
 type taskChange struct {
@@ -189,7 +189,7 @@ type taskQueue struct {
 	apply   func(ecs.Entity, uint64) // made once
 }
 
-func (w *World) changeTask(change taskChange, owner ecs.Entity) {
+func (w *Simulation) changeTask(change taskChange, owner ecs.Entity) {
 	q := &w.taskQueue
 	if !w.InPass() {
 		change.apply(w, owner)
@@ -202,7 +202,7 @@ func (w *World) changeTask(change taskChange, owner ecs.Entity) {
 	q.changes = append(q.changes, change)
 }
 
-func (c taskChange) apply(w *World, owner ecs.Entity) {
+func (c taskChange) apply(w *Simulation, owner ecs.Entity) {
 	switch s := c.task.state; {
 	case c.start != nil && (owner == 0 || w.Store.Alive(owner)):
 		s.starts++

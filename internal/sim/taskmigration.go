@@ -14,7 +14,7 @@ import (
 
 // taskMigration carries waiting runs over to a new script.
 type taskMigration struct {
-	*Plan
+	*Migration
 	scrubber *plain.Scrubber
 	tasks    map[string]*Task
 	moves    map[moveKey]*move
@@ -33,9 +33,9 @@ type move struct {
 	problem string // why they cannot
 }
 
-func (p *Plan) commitTasks(scrubber *plain.Scrubber) {
+func (p *Migration) commitTasks(scrubber *plain.Scrubber) {
 	w := p.world
-	m := taskMigration{Plan: p, scrubber: scrubber, tasks: map[string]*Task{}, moves: map[moveKey]*move{}}
+	m := taskMigration{Migration: p, scrubber: scrubber, tasks: map[string]*Task{}, moves: map[moveKey]*move{}}
 	for _, task := range p.script.Tasks {
 		if m.tasks[task.Name] = task; w.tasks[task.Name] == nil {
 			w.tasks[task.Name] = newTaskState()
@@ -114,7 +114,7 @@ func (m *taskMigration) migrateFrames(r *run, name string, dormant bool) (proble
 }
 
 // saved returns a variable as it passes to another script, or absent.
-func (f *frame) saved(w *World, i int) lua.LValue {
+func (f *frame) saved(w *Simulation, i int) lua.LValue {
 	value, isCell := resumable.Contents(f.slots[i].get(w))
 	if isCell && !f.point.Variables[i].Live && !isScalar(value) {
 		return absent

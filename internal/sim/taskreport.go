@@ -17,7 +17,7 @@ import (
 
 // hashTasks adds nothing for a task without runs. It leaves out lines and the
 // variables that will not be read, as neither can change what happens.
-func (w *World) hashTasks() (sum keyed.Key) {
+func (w *Simulation) hashTasks() (sum keyed.Key) {
 	rules, digests := plain.Rules{Paths: w.script.Paths}, map[lua.LValue]uint64{}
 	digest := func(s *slot) uint64 {
 		if s.other == nil {
@@ -78,7 +78,7 @@ type RunFrame struct {
 }
 
 // Runs describes at most limit runs of a task, from offset on in the order of their starts. O(n log n) in all of them.
-func (w *World) Runs(task string, offset, limit int) (runs []Run) {
+func (w *Simulation) Runs(task string, offset, limit int) (runs []Run) {
 	state := w.tasks[task]
 	all := state.inOrder()
 	all = all[min(max(offset, 0), len(all)):]
@@ -99,7 +99,7 @@ func (w *World) Runs(task string, offset, limit int) (runs []Run) {
 	return runs
 }
 
-func (w *World) taskJSON(name string) any {
+func (w *Simulation) taskJSON(name string) any {
 	runs := []object{}
 	for _, r := range w.Runs(name, 0, math.MaxInt) {
 		frames := []object{}

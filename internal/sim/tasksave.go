@@ -6,7 +6,7 @@ import (
 	"github.com/ncsrun/ncs/internal/wire"
 )
 
-func (w *World) writeTasks(out *wire.Writer) {
+func (w *Simulation) writeTasks(out *wire.Writer) {
 	encoder, points := w.tables.encoder, map[*resumePoint]int{}
 	encoder.Handles = true
 	defer func() { encoder.Handles = false }()
@@ -70,7 +70,7 @@ func readPoint(in *wire.Reader) *resumePoint {
 	return point
 }
 
-func (w *World) readTasks(in *wire.Reader) {
+func (w *Simulation) readTasks(in *wire.Reader) {
 	var points []*resumePoint
 	readByName(in, w.tasks, func(string) *taskState {
 		state := newTaskState()
@@ -94,7 +94,7 @@ func (w *World) readTasks(in *wire.Reader) {
 	})
 }
 
-func (w *World) readFrames(in *wire.Reader, r *run, points []*resumePoint) []*resumePoint {
+func (w *Simulation) readFrames(in *wire.Reader, r *run, points []*resumePoint) []*resumePoint {
 	at := &r.frame
 	for number := in.CountUpTo(len(points) + 1); number > 0 && in.Err() == nil; number = in.CountUpTo(len(points) + 1) {
 		if number > len(points) {

@@ -34,7 +34,7 @@ func isScalar(value lua.LValue) bool {
 	return false
 }
 
-func (s *slot) get(w *World) lua.LValue {
+func (s *slot) get(w *Simulation) lua.LValue {
 	if s.other == nil {
 		return w.Number(s.number)
 	}
@@ -42,7 +42,7 @@ func (s *slot) get(w *World) lua.LValue {
 }
 
 // value is get for anyone but the step function.
-func (s *slot) value(w *World) lua.LValue {
+func (s *slot) value(w *Simulation) lua.LValue {
 	value, _ := resumable.Contents(s.get(w))
 	return value
 }
@@ -71,7 +71,7 @@ func (s *slot) set(value lua.LValue) {
 // or reload warns of whatever lies beyond.
 const checkBudget = 1000
 
-func (w *World) checkSavable(value lua.LValue, name string) error {
+func (w *Simulation) checkSavable(value lua.LValue, name string) error {
 	return plain.Rules{Paths: w.script.Paths, Handles: true}.Check(value, name, checkBudget)
 }
 

@@ -18,7 +18,7 @@ type TaskRunner struct {
 	state    *lua51.State
 	compiler *resumable.Compiler
 	step     float64
-	world    *World
+	world    *Simulation
 
 	// The turn under way.
 	task  *Task
@@ -53,7 +53,7 @@ func (t *TaskRunner) Compile(task *Task) (err error) {
 
 // turn wakes the runs that are due, and returns how many. A run changes only when
 // it reaches a wait, so one that fails is still at its last. O(runs that are due).
-func (task *Task) turn(w *World) (woken uint64, err error) {
+func (task *Task) turn(w *Simulation) (woken uint64, err error) {
 	s, t := task.state, task.runner
 	s.turn++
 	list := s.due[s.turn]

@@ -7,7 +7,7 @@ import (
 )
 
 // trim gives back, a little in each tick, the memory that a lasting fall has left unused.
-func (w *World) trim() {
+func (w *Simulation) trim() {
 	w.Store.Trim()
 	w.commands.Trim()
 	if w.ticksRun++; w.ticksRun%slack.Period != 0 {

@@ -21,7 +21,7 @@ type View struct {
 func (v *View) Describe() string { return "a view of " + v.Component.Name }
 
 // Gone returns the error of using the view, or nil if the component is there.
-func (v View) Gone(w *World) error {
+func (v View) Gone(w *Simulation) error {
 	switch {
 	case v.Component.Stored.Has(v.Entity):
 		return nil
@@ -37,7 +37,7 @@ func float64At(store *ecs.Store, field *Field, row int) *float64 {
 }
 
 // Get reads a field of the view's component. O(1).
-func (v View) Get(w *World, field *Field) (lua.LValue, error) {
+func (v View) Get(w *Simulation, field *Field) (lua.LValue, error) {
 	store, row := v.Component.Stored.Locate(v.Entity)
 	switch {
 	case store == nil:
@@ -51,7 +51,7 @@ func (v View) Get(w *World, field *Field) (lua.LValue, error) {
 }
 
 // Set checks value and writes it at once, in a pass too. O(1).
-func (v View) Set(w *World, field *Field, value lua.LValue) error {
+func (v View) Set(w *Simulation, field *Field, value lua.LValue) error {
 	if number, ok := value.(lua.LNumber); ok && field.Kind == ecs.Float64 {
 		return v.SetFloat(w, field, float64(number))
 	}
@@ -63,7 +63,7 @@ func (v View) Set(w *World, field *Field, value lua.LValue) error {
 }
 
 // SetFloat is Set for a field of kind Float64.
-func (v View) SetFloat(w *World, field *Field, x float64) error {
+func (v View) SetFloat(w *Simulation, field *Field, x float64) error {
 	store, row := v.Component.Stored.Locate(v.Entity)
 	if store == nil || len(field.spaces) > 0 {
 		return v.SetDatum(w, field, ecs.Datum{Bits: math.Float64bits(x)})
@@ -75,7 +75,7 @@ func (v View) SetFloat(w *World, field *Field, x float64) error {
 
 // SetDatum is Set for a datum that the field has encoded. A cascading ref that
 // is given a dead target despawns the entity.
-func (v View) SetDatum(w *World, field *Field, datum ecs.Datum) error {
+func (v View) SetDatum(w *Simulation, field *Field, datum ecs.Datum) error {
 	store, row := v.Component.Stored.Locate(v.Entity)
 	if store == nil {
 		return v.Gone(w)
@@ -112,7 +112,7 @@ func (r *Record) Describe() string {
 }
 
 // Get reads a field. A table is this record's own copy.
-func (r *Record) Get(w *World, field *Field) lua.LValue {
+func (r *Record) Get(w *Simulation, field *Field) lua.LValue {
 	if field.Kind == ecs.Any {
 		return thaw(&field.Field, &r.Data[field.Number].Any)
 	}

@@ -17,7 +17,7 @@ var (
 	// Of takes a *luabind.Script.
 	Of func(script any) Script
 	// WorldOf takes a *luabind.Simulation.
-	WorldOf func(simulation any) *sim.World
+	WorldOf func(simulation any) *sim.Simulation
 	// StatsOf takes a *luabind.System, and returns its work so far, which is kept by
 	// name across reloads. A system without a query has the mode and the visits
 	// of the passes that it starts.

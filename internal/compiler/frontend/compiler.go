@@ -28,7 +28,7 @@ type Function struct {
 	Kind       sim.Kind
 	Parameters []sim.Parameter
 	// World is read for counts and the like. It may be nil if the kernel is never run.
-	World *sim.World
+	World *sim.Simulation
 	Input func() *scene.Input
 	// Foreseen is for a kernel that is only looked at. It takes each nil uniform
 	// for something that the script has yet to set.

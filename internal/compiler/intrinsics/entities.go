@@ -31,11 +31,11 @@ func get(c *compiler, args []value) []value {
 }
 
 func countEntities(c *compiler, _ []value) []value {
-	return count(c, "ncs.count()", nil, func(w *sim.World) int { return w.Store.Len() })
+	return count(c, "ncs.count()", nil, func(w *sim.Simulation) int { return w.Store.Len() })
 }
 
 // count compiles a number that only structural changes can alter, and so holds for a pass.
-func count(c *compiler, name string, subject any, of func(*sim.World) int) []value {
+func count(c *compiler, name string, subject any, of func(*sim.Simulation) int) []value {
 	k := c.Kernel
 	return one(c.Computed(name, subject, func() lua.LValue { return k.World.Number(float64(of(k.World))) }))
 }

@@ -50,7 +50,7 @@ func contains(c *compiler, a *sim.Arena, args []value) []value {
 }
 
 func countMembers(c *compiler, a *sim.Arena, _ []value) []value {
-	return count(c, a.Name+":count()", a, func(*sim.World) int { return a.Members.Count() })
+	return count(c, a.Name+":count()", a, func(*sim.Simulation) int { return a.Members.Count() })
 }
 
 // requirePlain exits unless only structural changes can alter what a query matches.
@@ -90,13 +90,13 @@ func withViews(c *compiler, e value, views []sim.Parameter) []value {
 
 func members(c *compiler, args []value) frontend.Iteration {
 	a := frontend.Receiver[*sim.Arena](c, args)
-	return listed(c, a.Name, a, nil, func(_ *sim.World, list []ecs.Entity) []ecs.Entity { return a.Members.AppendTo(list) })
+	return listed(c, a.Name, a, nil, func(_ *sim.Simulation, list []ecs.Entity) []ecs.Entity { return a.Members.AppendTo(list) })
 }
 
 func matches(c *compiler, args []value) frontend.Iteration {
 	q := frontend.Receiver[*sim.Query](c, args)
 	requirePlain(c, q)
-	return listed(c, "query", q, q.Views, func(w *sim.World, list []ecs.Entity) []ecs.Entity {
+	return listed(c, "query", q, q.Views, func(w *sim.Simulation, list []ecs.Entity) []ecs.Entity {
 		it := q.Iterate(w)
 		for e := it.Next(); e != 0; e = it.Next() {
 			list = append(list, e)
@@ -106,7 +106,7 @@ func matches(c *compiler, args []value) frontend.Iteration {
 }
 
 // listed iterates over entities that stay the same for the whole pass, so it lists them once.
-func listed(c *compiler, name string, subject any, views []sim.Parameter, collect func(*sim.World, []ecs.Entity) []ecs.Entity) frontend.Iteration {
+func listed(c *compiler, name string, subject any, views []sim.Parameter, collect func(*sim.Simulation, []ecs.Entity) []ecs.Entity) frontend.Iteration {
 	var list []ecs.Entity
 	k, listedAt := c.Kernel, -1
 	entities := ir.InputArray(c.Builder, name, subject, ir.Float64, func() []ecs.Entity {

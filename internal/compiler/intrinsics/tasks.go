@@ -16,7 +16,7 @@ var _ = define(map[string]frontend.Intrinsic{
 	}),
 	"task.stop": frontend.Method(stop),
 	"task.count": frontend.Method(func(c *compiler, task *sim.Task, _ []value) []value {
-		return count(c, task.Name+":count()", task, func(*sim.World) int { return task.Count() })
+		return count(c, task.Name+":count()", task, func(*sim.Simulation) int { return task.Count() })
 	}),
 })
 

@@ -30,7 +30,7 @@ const (
 
 // Context is the pass that a kernel is bound for.
 type Context struct {
-	World *sim.World
+	World *sim.Simulation
 	Input func() *scene.Input
 	// Key is the pass's random key.
 	Key keyed.Key

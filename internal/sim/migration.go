@@ -47,23 +47,23 @@ type DeclarationError struct {
 func (e *DeclarationError) Error() string { return e.Err.Error() }
 func (e *DeclarationError) Unwrap() error { return e.Err }
 
-// Plan is a script that has been checked against a world and has not touched it.
-type Plan struct {
-	world   *World
+// Migration is a script that has been checked against a world and has not touched it.
+type Migration struct {
+	world   *Simulation
 	script  *Declarations
 	store   *ecs.Plan
 	steps   []func()
 	changes []string
 }
 
-func (p *Plan) note(format string, arguments ...any) {
+func (p *Migration) note(format string, arguments ...any) {
 	p.changes = append(p.changes, fmt.Sprintf(format, arguments...))
 }
 
 // Prepare checks that the world's data can follow script, and changes nothing.
 // The world must stay as it is until Commit.
-func (w *World) Prepare(script *Declarations) (*Plan, error) {
-	p := &Plan{world: w, script: script}
+func (w *Simulation) Prepare(script *Declarations) (*Migration, error) {
+	p := &Migration{world: w, script: script}
 	if err := p.prepareComponents(); err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (w *World) Prepare(script *Declarations) (*Plan, error) {
 	return p, nil
 }
 
-func (p *Plan) prepareComponents() (err error) {
+func (p *Migration) prepareComponents() (err error) {
 	definitions := make([]ecs.Definition, len(p.script.Components))
 	for i, c := range p.script.Components {
 		definitions[i] = c.definition()
@@ -107,7 +107,7 @@ func (p *Plan) prepareComponents() (err error) {
 	return err
 }
 
-func (p *Plan) prepareEvent(event *Event) (err error) {
+func (p *Migration) prepareEvent(event *Event) (err error) {
 	// The log keeps the fields, and must not keep the script's other objects alive.
 	schema := &Schema{Declaration: event.Declaration}
 	for _, field := range event.Fields {
@@ -137,7 +137,7 @@ func sameLayout(a, b *Field) bool {
 
 // Commit puts the script in force and describes what changed. It cannot fail.
 // Only migrated data, resources and table fields cost anything.
-func (p *Plan) Commit() []string {
+func (p *Migration) Commit() []string {
 	w, script := p.world, p.script
 	before := w.declaredNames()
 	p.commitData()
@@ -185,7 +185,7 @@ func (p *Plan) Commit() []string {
 	return p.changes
 }
 
-func (w *World) declaredNames() (names []string) {
+func (w *Simulation) declaredNames() (names []string) {
 	for name, state := range w.arenas {
 		if state.declared {
 			names = append(names, "arena "+name)
@@ -210,22 +210,22 @@ func (w *World) declaredNames() (names []string) {
 	return names
 }
 
-func (p *Plan) commitSystems() {
+func (p *Migration) commitSystems() {
 	w, old := p.world, p.world.systems
-	w.systems = make(map[string]*progress, len(old))
+	w.systems = make(map[string]*systemState, len(old))
 	for _, s := range p.script.Systems {
-		if s.progress = old[s.Name]; s.progress == nil {
-			s.progress = &progress{}
+		if s.state = old[s.Name]; s.state == nil {
+			s.state = &systemState{}
 			p.note("%s %s is new", s.Kind(), s.Name)
 		} else if slices.ContainsFunc(w.script.Systems, s.edits) {
 			p.note("%s %s is edited", s.Kind(), s.Name)
 		}
-		if reads := s.reads(); s.progress.reads != reads {
-			s.progress.close()
-			s.progress.open(w, reads)
+		if reads := s.reads(); s.state.reads != reads {
+			s.state.close()
+			s.state.open(w, reads)
 		}
-		s.progress.stats.Mode, s.progress.stats.Recent, s.progress.stats.HasVisited = "", Times{}, false
-		w.systems[s.Name] = s.progress
+		s.state.stats.Mode, s.state.stats.Recent, s.state.stats.HasVisited = "", Times{}, false
+		w.systems[s.Name] = s.state
 		delete(old, s.Name)
 	}
 	for _, name := range sortedKeys(old) {

@@ -30,8 +30,8 @@ type Declaration struct {
 	Position Position
 }
 
-// World is everything that outlives a reload. It belongs to one goroutine at a time.
-type World struct {
+// Simulation is everything that outlives a reload. It belongs to one goroutine at a time.
+type Simulation struct {
 	Store *ecs.World
 	Tick  uint64
 	Seed  uint64
@@ -42,7 +42,7 @@ type World struct {
 	grids        map[string]*gridState
 	cells        map[string]*cellState
 	resources    map[string]*resourceState
-	systems      map[string]*progress
+	systems      map[string]*systemState
 	started      map[string]bool
 	tasks        map[string]*taskState
 	startupStats map[string]*Stats
@@ -68,7 +68,7 @@ type World struct {
 	passes     []*Pass // by level, reused
 	level      int     // passes and record loops under way
 	depth      int     // passes under way
-	call       call
+	call       invocation
 	moves      moveTracker
 
 	// ticksRun paces trim, and mostBytes is the most that it has seen the store hold since it last collected.
@@ -85,12 +85,12 @@ type World struct {
 	compactMask uint64
 }
 
-// NewWorld returns a world at tick 0, around a store.
-func NewWorld(store *ecs.World, seed uint64) *World {
-	w := &World{
+// NewSimulation returns a world at tick 0, around a store.
+func NewSimulation(store *ecs.World, seed uint64) *Simulation {
+	w := &Simulation{
 		Seed:   seed,
 		arenas: map[string]*arenaState{}, events: map[string]*eventLog{}, grids: map[string]*gridState{}, cells: map[string]*cellState{},
-		resources: map[string]*resourceState{}, systems: map[string]*progress{}, started: map[string]bool{},
+		resources: map[string]*resourceState{}, systems: map[string]*systemState{}, started: map[string]bool{},
 		script: &Declarations{Warn: func(string) {}}, tables: &tableHandler{}, tasks: map[string]*taskState{},
 	}
 	w.arenaQueue.apply = w.applyArenaGroup
@@ -98,20 +98,20 @@ func NewWorld(store *ecs.World, seed uint64) *World {
 	return w
 }
 
-func (w *World) adopt(store *ecs.World) {
+func (w *Simulation) adopt(store *ecs.World) {
 	w.Store, w.commands = store, store.NewCommands()
 	store.SetAnyHandler(w.tables)
 	store.SetGrowthCheck(w.checkGrowth)
 }
 
 // Script returns the declarations in force.
-func (w *World) Script() *Declarations { return w.script }
+func (w *Simulation) Script() *Declarations { return w.script }
 
 // InPass reports whether structural changes are being queued.
-func (w *World) InPass() bool { return w.depth > 0 }
+func (w *Simulation) InPass() bool { return w.depth > 0 }
 
 // BeginTick advances the tick and emits the delayed events that are due.
-func (w *World) BeginTick() {
+func (w *Simulation) BeginTick() {
 	w.Tick++
 	if epoch := w.Store.Epoch(); epoch != w.epoch {
 		// The host may have registered a struct since the last tick.
@@ -126,7 +126,7 @@ func (w *World) BeginTick() {
 }
 
 // EndTick sweeps arenas, and frees what logs and resources no longer need.
-func (w *World) EndTick() {
+func (w *Simulation) EndTick() {
 	for _, a := range w.script.Arenas {
 		a.endTick()
 	}
@@ -139,9 +139,9 @@ func (w *World) EndTick() {
 }
 
 // Started reports whether the startup of that name has run in this world.
-func (w *World) Started(name string) bool { return w.started[name] }
+func (w *Simulation) Started(name string) bool { return w.started[name] }
 
 // MarkStarted records that a startup has run.
-func (w *World) MarkStarted(name string) { w.started[name] = true }
+func (w *Simulation) MarkStarted(name string) { w.started[name] = true }
 
 func sortedKeys[K cmp.Ordered, V any](byKey map[K]V) []K { return slices.Sorted(maps.Keys(byKey)) }
