@@ -84,7 +84,7 @@ func (c *compiler) genericFor(in *instruction) {
 	if c.kindOf(iterator) != function {
 		panic(declined)
 	}
-	if c.iterateCursor(iterator) {
+	if c.iterateCursor(iterator) || c.iterateMatches(iterator) {
 		return
 	}
 	if c.prototypeOf(iterator) != nil {

@@ -3,6 +3,7 @@ package lua51
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/lua51/stdlib"
 	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
@@ -22,6 +23,9 @@ func (s *State) Accelerate(accelerator vm.Accelerator) {
 
 // Loop returns the dispatch loop, for an accelerator.
 func (s *State) Loop() *vm.Loop { return s.loop }
+
+// Library returns the standard library, for an accelerator.
+func (s *State) Library() *stdlib.Library { return s.library }
 
 // Clock returns what counts the time spent interpreting.
 func (s *State) Clock() *vm.Clock { return &s.loop.Clock }

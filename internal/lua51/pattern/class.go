@@ -49,6 +49,21 @@ func (m *Matcher) single(s, p, end int) bool {
 	return m.Pattern[p] == c
 }
 
+// run counts the characters from s on that match the item from p to end.
+func (m *Matcher) run(s, p, end int) int {
+	start := s
+	if m.Pattern[p] == '%' {
+		for class := m.Pattern[p+1]; s < len(m.Subject) && inClass(m.Subject[s], class); {
+			s++
+		}
+		return s - start
+	}
+	for m.single(s, p, end) {
+		s++
+	}
+	return s - start
+}
+
 // inSet takes what stands between a set's brackets.
 func inSet(c byte, set string) bool {
 	member := set[0] != '^'
@@ -74,34 +89,51 @@ func inSet(c byte, set string) bool {
 	return !member
 }
 
-// inClass follows the C locale. A capital letter names the complement.
-func inClass(c, class byte) bool {
-	const lowerCase = 0x20
-	digit, letter := '0' <= c && c <= '9', 'a' <= c|lowerCase && c|lowerCase <= 'z'
-	var found bool
-	switch class | lowerCase {
-	case 'a':
-		found = letter
-	case 'c':
-		found = c < ' ' || c == 0x7f
-	case 'd':
-		found = digit
-	case 'l':
-		found = letter && c&lowerCase != 0
-	case 'p':
-		found = ' ' < c && c < 0x7f && !letter && !digit
-	case 's':
-		found = c == ' ' || '\t' <= c && c <= '\r'
-	case 'u':
-		found = letter && c&lowerCase == 0
-	case 'w':
-		found = letter || digit
-	case 'x':
-		found = digit || letter && c|lowerCase <= 'f'
-	case 'z':
-		found = c == 0
-	default:
-		return class == c
+// members has the characters of each class, by its letter. A capital letter names the complement.
+var members = func() (sets [256]*[256]bool) {
+	for _, class := range []byte("acdlpsuwxz") {
+		set, complement := new([256]bool), new([256]bool)
+		for c := range set {
+			set[c] = belongs(byte(c), class)
+			complement[c] = !set[c]
+		}
+		sets[class], sets[class&^lowerCase] = set, complement
 	}
-	return found == (class&lowerCase != 0)
+	return sets
+}()
+
+const lowerCase = 0x20
+
+// inClass takes what is not the letter of a class for itself.
+func inClass(c, class byte) bool {
+	if set := members[class]; set != nil {
+		return set[c]
+	}
+	return class == c
+}
+
+// belongs follows the C locale.
+func belongs(c, class byte) bool {
+	digit, letter := '0' <= c && c <= '9', 'a' <= c|lowerCase && c|lowerCase <= 'z'
+	switch class {
+	case 'a':
+		return letter
+	case 'c':
+		return c < ' ' || c == 0x7f
+	case 'd':
+		return digit
+	case 'l':
+		return letter && c&lowerCase != 0
+	case 'p':
+		return ' ' < c && c < 0x7f && !letter && !digit
+	case 's':
+		return c == ' ' || '\t' <= c && c <= '\r'
+	case 'u':
+		return letter && c&lowerCase == 0
+	case 'w':
+		return letter || digit
+	case 'x':
+		return digit || letter && c|lowerCase <= 'f'
+	}
+	return c == 0
 }

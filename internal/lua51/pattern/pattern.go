@@ -145,11 +145,10 @@ func when(matches bool, s int) int {
 }
 
 func (m *Matcher) longest(s, p, end, least int) int {
-	count := 0
-	for m.single(s+count, p, end) {
-		count++
+	count := m.run(s, p, end)
+	if m.spend(count); end+1 == len(m.Pattern) {
+		return when(count >= least, s+count)
 	}
-	m.spend(count)
 	for ; count >= least; count-- {
 		if matched := m.match(s+count, end+1); matched != noMatch {
 			return matched

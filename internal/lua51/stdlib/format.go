@@ -12,7 +12,10 @@ import (
 	"github.com/ncsrun/ncs/internal/lua51/number"
 )
 
-const formatFlags = "-+ #0"
+const (
+	formatFlags = "-+ #0"
+	numberVerbs = "cdiouxXeEfgG"
+)
 
 // conversion is one % item of C's printf.
 type conversion struct {
@@ -24,79 +27,106 @@ type conversion struct {
 
 func (b *Library) format(l *lua.LState) int {
 	rest, result := argument.String(l, 1), b.newBuffer()
-	for n := 1; ; {
-		before, after, found := strings.Cut(rest, "%")
-		if result.add(before); !found {
+	for n := 2; ; n++ {
+		var found bool
+		if rest, found = result.addUpToConversion(rest); !found {
 			return argument.Return(l, result.value())
 		}
-		if strings.HasPrefix(after, "%") {
-			result.add("%")
-			rest = after[1:]
-			continue
-		}
-		if n++; n > l.GetTop() {
+		if n > l.GetTop() {
 			argument.Bad(l, n, "no value")
 		}
 		var c conversion
-		rest = c.parse(l, after)
-		result.add(c.apply(l, n))
+		var problem string
+		switch rest, problem = c.parse(rest); {
+		case problem != "":
+			argument.Fail(l, "%s", problem)
+		case c.verb == 's':
+			result.add(c.text(argument.String(l, n)))
+		case c.verb == 'q':
+			result.add(`"` + quoter.Replace(argument.String(l, n)) + `"`)
+		case strings.IndexByte(numberVerbs, c.verb) < 0:
+			argument.Fail(l, "invalid option '%%%c' to 'format'", c.verb)
+		default:
+			c.addNumber(&result, argument.Number(l, n))
+		}
 	}
 }
 
-func (c *conversion) parse(l *lua.LState, text string) (rest string) {
-	rest = strings.TrimLeft(text, formatFlags)
+// addUpToConversion returns what follows the next % that is not doubled.
+func (b *buffer) addUpToConversion(text string) (rest string, found bool) {
+	for {
+		before, after, found := strings.Cut(text, "%")
+		if b.add(before); !found || !strings.HasPrefix(after, "%") {
+			return after, found
+		}
+		b.add("%")
+		text = after[1:]
+	}
+}
+
+func (c *conversion) parse(text string) (rest, problem string) {
+	rest = text
+	for rest != "" && strings.IndexByte(formatFlags, rest[0]) >= 0 {
+		rest = rest[1:]
+	}
 	if c.flags = text[:len(text)-len(rest)]; len(c.flags) > len(formatFlags) {
-		argument.Fail(l, "invalid format (repeated flags)")
+		return "", "invalid format (repeated flags)"
 	}
 	c.precision = -1
-	if c.width, rest = twoDigits(l, rest); strings.HasPrefix(rest, ".") {
-		c.precision, rest = twoDigits(l, rest[1:])
+	if c.width, rest = twoDigits(rest); strings.HasPrefix(rest, ".") {
+		c.precision, rest = twoDigits(rest[1:])
 	}
-	if rest == "" {
-		argument.Fail(l, "invalid option '%%' to 'format'")
+	switch {
+	case rest == "":
+		return "", "invalid option '%' to 'format'"
+	case isDigit(rest[0]):
+		return "", "invalid format (width or precision too long)"
 	}
 	c.verb = rest[0]
-	return rest[1:]
+	return rest[1:], ""
 }
 
-func twoDigits(l *lua.LState, text string) (value int, rest string) {
-	rest = strings.TrimLeft(text, "0123456789")
-	digits := text[:len(text)-len(rest)]
-	if len(digits) > 2 {
-		argument.Fail(l, "invalid format (width or precision too long)")
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func twoDigits(text string) (value int, rest string) {
+	for i := 0; i < 2 && text != "" && isDigit(text[0]); i++ {
+		value, text = value*10+int(text[0]-'0'), text[1:]
 	}
-	for _, digit := range digits {
-		value = value*10 + int(digit-'0')
-	}
-	return value, rest
+	return value, text
 }
 
 func (c *conversion) has(flag byte) bool { return strings.IndexByte(c.flags, flag) >= 0 }
 
 var quoter = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`)
 
-func (c *conversion) apply(l *lua.LState, n int) string {
+func (c *conversion) text(text string) string {
+	if c.precision >= 0 {
+		text = text[:min(c.precision, len(text))]
+	}
+	return c.pad("", text, false)
+}
+
+// addNumber reports whether the verb is one of numberVerbs.
+func (c *conversion) addNumber(result *buffer, x float64) bool {
 	switch c.verb {
 	case 'c':
-		return c.pad("", string([]byte{byte(argument.Int(l, n))}), false)
+		result.add(c.pad("", string([]byte{byte(number.Int(x))}), false))
 	case 'd', 'i':
-		value := toInt64(argument.Number(l, n))
-		return c.integer(c.sign(value < 0), strings.TrimPrefix(strconv.FormatInt(value, 10), "-"))
-	case 'o', 'u', 'x', 'X':
-		return c.unsigned(argument.Number(l, n))
-	case 'e', 'E', 'f', 'g', 'G':
-		return c.float(argument.Number(l, n))
-	case 'q':
-		return `"` + quoter.Replace(argument.String(l, n)) + `"`
-	case 's':
-		text := argument.String(l, n)
-		if c.precision >= 0 {
-			text = text[:min(c.precision, len(text))]
+		var digits [20]byte
+		value := toInt64(x)
+		if text := strconv.AppendInt(digits[:0], value, 10); c.flags == "" && c.width == 0 && c.precision < 0 {
+			result.add(string(text))
+		} else {
+			result.add(c.integer(c.sign(value < 0), strings.TrimPrefix(string(text), "-")))
 		}
-		return c.pad("", text, false)
+	case 'o', 'u', 'x', 'X':
+		result.add(c.unsigned(x))
+	case 'e', 'E', 'f', 'g', 'G':
+		result.add(c.float(x))
+	default:
+		return false
 	}
-	argument.Fail(l, "invalid option '%%%c' to 'format'", c.verb)
-	return ""
+	return true
 }
 
 // toInt64 gives what x86 does for a number out of range, on every machine.
@@ -188,6 +218,8 @@ func (c *conversion) cased(text string) string {
 func (c *conversion) pad(prefix, text string, mayUseZeros bool) string {
 	room := max(c.width-len(prefix)-len(text), 0)
 	switch {
+	case room == 0:
+		return prefix + text
 	case c.has('-'):
 		return prefix + text + strings.Repeat(" ", room)
 	case c.has('0') && mayUseZeros:

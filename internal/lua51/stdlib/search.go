@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"strings"
+	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -10,32 +11,45 @@ import (
 	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
-// search is a pattern at work on the subject in arguments 1 and 2.
+// search is a pattern at work on a subject.
 type search struct {
 	pattern.Matcher
-	Limits
-	l          *lua.LState
+	limits     Limits
+	l          *lua.LState // nil for a Frameless function
 	anchored   bool
 	start, end int // of the last match
 }
 
-func (b *Library) newSearch(l *lua.LState, mayAnchor bool) *search {
+func (b *Library) newSearch(l *lua.LState) *search {
+	return b.beginSearch(l, argument.String(l, 1), argument.String(l, 2))
+}
+
+func (b *Library) beginSearch(l *lua.LState, subject, pattern string) *search {
 	s := b.spareSearch
 	if b.spareSearch = nil; s == nil {
-		s = &search{Limits: b.Limits}
+		s = &search{limits: b.Limits}
 	}
-	s.l, s.anchored = l, false
-	s.Owner, s.Subject, s.Pattern = s, argument.String(l, 1), argument.String(l, 2)
-	if mayAnchor {
-		s.Pattern, s.anchored = strings.CutPrefix(s.Pattern, "^")
-	}
+	s.Owner, s.l, s.Subject = s, l, subject
+	s.Pattern, s.anchored = strings.CutPrefix(pattern, "^")
 	return s
 }
 
 // endSearch keeps s for the next call.
 func (b *Library) endSearch(s *search) { s.l, s.Subject, b.spareSearch = nil, "", s }
 
-func (s *search) Fail(message string) { argument.Fail(s.l, "%s", message) }
+func (s *search) Fail(message string) {
+	if s.l == nil {
+		panic(decline{})
+	}
+	argument.Fail(s.l, "%s", message)
+}
+
+func (s *search) Poll() {
+	if s.l == nil {
+		panic(decline{})
+	}
+	s.limits.Poll()
+}
 
 // from finds the first match at or after a position.
 func (s *search) from(position int) (found bool) {
@@ -70,21 +84,23 @@ func (s *search) pushCaptures(atLeast int) int {
 	return count
 }
 
-// startOf reads argument 3, the place to search from, and counts it from 0.
-func startOf(l *lua.LState, subject string) int {
-	return min(max(absolute(argument.IntOr(l, 3, 1), subject)-1, 0), len(subject))
+// startAt counts the place to search from, given as Lua does, from 0.
+func startAt(position int, subject string) int {
+	return min(max(absolute(position, subject)-1, 0), len(subject))
 }
+
+func isPlain(pattern string) bool { return !strings.ContainsAny(pattern, "^$*+?.([%-") }
 
 func (b *Library) find(l *lua.LState) int {
 	subject, wanted := argument.String(l, 1), argument.String(l, 2)
-	start := startOf(l, subject)
-	if lua.LVAsBool(l.Get(4)) || !strings.ContainsAny(wanted, "^$*+?.([%-") {
+	start := startAt(argument.IntOr(l, 3, 1), subject)
+	if lua.LVAsBool(l.Get(4)) || isPlain(wanted) {
 		if offset := strings.Index(subject[start:], wanted); offset >= 0 {
 			return argument.Return(l, vm.Integer(start+offset+1), vm.Integer(start+offset+len(wanted)))
 		}
 		return argument.Return(l, lua.LNil)
 	}
-	s := b.newSearch(l, true)
+	s := b.newSearch(l)
 	defer b.endSearch(s)
 	if s.from(start) {
 		return argument.Return(l, vm.Integer(s.start+1), vm.Integer(s.end)) + s.pushCaptures(0)
@@ -93,50 +109,84 @@ func (b *Library) find(l *lua.LState) int {
 }
 
 func (b *Library) match(l *lua.LState) int {
-	s := b.newSearch(l, true)
+	s := b.newSearch(l)
 	defer b.endSearch(s)
-	if s.from(startOf(l, s.Subject)) {
+	if s.from(startAt(argument.IntOr(l, 3, 1), s.Subject)) {
 		return s.pushCaptures(1)
 	}
 	return argument.Return(l, lua.LNil)
 }
 
+// matches is the iterator that string.gmatch returns, with its state.
+type matches struct {
+	lua.LFunction
+	search
+	position int
+}
+
+// matchesMark is where the empty list of upvalues of every such iterator points.
+var matchesMark [1]*lua.Upvalue
+
+func matchesOf(function *lua.LFunction) *matches {
+	if unsafe.SliceData(function.Upvalues) != &matchesMark[0] {
+		return nil
+	}
+	// Only matchAll sets the mark, on the first field of a matches.
+	return (*matches)(unsafe.Pointer(function))
+}
+
 func (b *Library) matchAll(l *lua.LState) int {
-	s, position := b.newSearch(l, false), 0
-	return argument.Return(l, l.NewFunction(func(l *lua.LState) int {
-		if s.l = l; !s.from(position) {
-			return 0
-		}
-		position = s.resumeAt()
-		return s.pushCaptures(1)
-	}))
+	all := &matches{search: search{limits: b.Limits}}
+	all.Owner, all.Subject, all.Pattern = &all.search, argument.String(l, 1), argument.String(l, 2)
+	all.LFunction = lua.LFunction{IsG: true, Env: l.Env, GFunction: nextMatch, Upvalues: matchesMark[:0]}
+	return argument.Return(l, &all.LFunction)
+}
+
+func nextMatch(l *lua.LState) int {
+	all := matchesOf(vm.Current(l).Fn)
+	if all.l = l; !all.from(all.position) {
+		return 0
+	}
+	all.position = all.resumeAt()
+	return all.pushCaptures(1)
 }
 
 func (b *Library) substitute(l *lua.LState) int {
-	s, replacement := b.newSearch(l, true), l.Get(3)
+	s, replacement := b.newSearch(l), l.Get(3)
 	defer b.endSearch(s)
 	most := argument.IntOr(l, 4, len(s.Subject)+1)
 	template, isTemplate := argument.AsString(replacement)
 	if kind := replacement.Type(); !isTemplate && kind != lua.LTFunction && kind != lua.LTTable {
 		argument.Bad(l, 3, "string/function/table expected")
 	}
+	if isTemplate {
+		replacement = lua.LNil
+	}
+	result := b.newBuffer()
+	count := s.replace(most, &result, replacement, template)
+	return argument.Return(l, result.value(), vm.Integer(count))
+}
+
+// replace uses the template if replacement is nil, and returns the number of matches.
+func (s *search) replace(most int, result *buffer, replacement lua.LValue, template string) (count int) {
 	if s.anchored {
 		most = min(most, 1)
 	}
-	result := b.newBuffer()
-	count, copied := 0, 0
+	copied := 0
 	for position := 0; count < most && s.from(position); position = s.resumeAt() {
-		s.Poll()
+		if s.l != nil {
+			s.Poll()
+		}
 		result.add(s.Subject[copied:s.start])
-		if isTemplate {
-			s.expand(template, &result)
+		if replacement == lua.LNil {
+			s.expand(template, result)
 		} else {
 			result.add(s.lookUp(replacement))
 		}
 		count, copied = count+1, s.end
 	}
 	result.add(s.Subject[copied:])
-	return argument.Return(l, result.value(), vm.Integer(count))
+	return count
 }
 
 func (s *search) expand(template string, result *buffer) {

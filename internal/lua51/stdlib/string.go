@@ -77,12 +77,14 @@ func stringLength(l *lua.LState) int {
 
 // edit makes a function that changes a copy of its argument.
 func (b *Library) edit(change func([]byte)) lua.LGFunction {
-	return func(l *lua.LState) int {
-		text := b.newBuffer()
-		text.add(argument.String(l, 1))
-		change(text.bytes)
-		return argument.Return(l, text.value())
-	}
+	return func(l *lua.LState) int { return argument.Return(l, b.edited(argument.String(l, 1), change)) }
+}
+
+func (b *Library) edited(original string, change func([]byte)) lua.LValue {
+	text := b.newBuffer()
+	text.add(original)
+	change(text.bytes)
+	return text.value()
 }
 
 func flipCase(first, last byte) func([]byte) {

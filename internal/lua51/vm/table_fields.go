@@ -18,7 +18,7 @@ func (t *table) fields() int { return len(t.dict) + len(t.strdict) }
 
 func (t *table) field(key lua.LValue) (value lua.LValue) {
 	if name, ok := key.(lua.LString); ok {
-		value = t.strdict[string(name)]
+		value = findName(t.strdict, string(name))
 	} else if len(t.dict) > 0 {
 		value = t.dict[key]
 	}
@@ -98,8 +98,9 @@ func (t *table) rememberedKeys() int {
 // positionAfter returns where a traversal that has reached key goes on.
 func (t *table) positionAfter(key lua.LValue) (int, bool) {
 	if len(t.keys) <= groupSlots {
+		name, isName := key.(lua.LString)
 		for position, candidate := range t.keys {
-			if identical(candidate, key) {
+			if other, ok := candidate.(lua.LString); ok && isName && sameName(string(other), string(name)) {
 				return position + 1, true
 			}
 		}

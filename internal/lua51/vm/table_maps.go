@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"unsafe"
 
@@ -95,6 +96,27 @@ func (m *smallMaps) copyKeys(model *smallMaps, values []lua.LValue) {
 		m.names.group.slots[i].key, m.names.group.slots[i].value = model.names.group.slots[i].key, value
 		m.positions.group.slots[i] = model.positions.group.slots[i]
 	}
+}
+
+// findName is m[name]. For a few names, looking at each is quicker than hashing.
+func findName(m map[string]lua.LValue, name string) lua.LValue {
+	// The casts hold as in start.
+	header := *(**mapHeader)(unsafe.Pointer(&m))
+	if len(m) == 0 || !canInlineMaps || header.tables != 0 {
+		return m[name]
+	}
+	group := (*mapGroup[string, lua.LValue])(header.group)
+	for full := ^group.control & emptyGroup; full != 0; full &= full - 1 {
+		if slot := &group.slots[bits.TrailingZeros64(full)/8%groupSlots]; sameName(slot.key, name) {
+			return slot.value
+		}
+	}
+	return nil
+}
+
+// sameName is a == b, but seldom makes a call.
+func sameName(a, b string) bool {
+	return len(a) == len(b) && (unsafe.StringData(a) == unsafe.StringData(b) || len(a) == 0 || a[0] == b[0] && a == b)
 }
 
 func (t *table) setName(name string, value lua.LValue) {
