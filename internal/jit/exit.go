@@ -68,7 +68,7 @@ func (c *compiler) leave() {
 }
 
 func newHelperExit(h helper, args ...*value) *exit {
-	return &exit{helper: h, args: cloneValues(args, false, map[*value]*value{})}
+	return &exit{helper: h, args: cloneValues(args, false)}
 }
 
 // callGo calls a helper that always returns true.

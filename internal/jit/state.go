@@ -109,24 +109,45 @@ func (s *state) values() iter.Seq[*value] {
 func (s *state) clone(samples bool) *state {
 	copied := *s
 	copied.calls = slices.Clone(s.calls)
-	copied.registers = cloneValues(s.registers, samples, map[*value]*value{})
+	copied.registers = cloneValues(s.registers, samples)
 	return &copied
 }
 
-func cloneValues(values []*value, samples bool, clones map[*value]*value) []*value {
+// cloneValues copies values that may share others. The compiler does so at every
+// instruction and guard, hence one block for the copies, and no map.
+func cloneValues(values []*value, samples bool) []*value {
+	count := 0
+	for _, v := range values {
+		if v != nil {
+			v.walk(func(*value) bool { count++; return true })
+		}
+	}
+	block := make([]value, 0, count)
+	copied := cloneInto(&block, values, samples)
+	for i := range block {
+		original := block[i].twin
+		original.twin, block[i].twin = nil, nil
+	}
+	return copied
+}
+
+func cloneInto(block *[]value, values []*value, samples bool) []*value {
 	copied := make([]*value, len(values))
 	for i, v := range values {
-		if copied[i] = clones[v]; v == nil || copied[i] != nil {
+		if v == nil {
 			continue
 		}
-		clone := *v
-		if !samples {
-			clone.sample = nil
+		if v.twin == nil {
+			*block = append(*block, *v)
+			clone := &(*block)[len(*block)-1]
+			if v.twin, clone.twin = clone, v; !samples {
+				clone.sample = nil
+			}
+			if v.contents != nil {
+				clone.contents = v.contents.with(cloneInto(block, v.contents.values, samples))
+			}
 		}
-		if v.contents != nil {
-			clone.contents = v.contents.with(cloneValues(v.contents.values, samples, clones))
-		}
-		copied[i], clones[v] = &clone, &clone
+		copied[i] = v.twin
 	}
 	return copied
 }

@@ -75,7 +75,7 @@ func (c *compiler) step() {
 	if callee != nil {
 		c.spillAll(inputs)
 	}
-	for i, v := range cloneValues(inputs, false, map[*value]*value{}) {
+	for i, v := range cloneValues(inputs, false) {
 		s.inputs[i].value = v
 	}
 	outcome, results := c.newInteger(nil), make([]*value, count)

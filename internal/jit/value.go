@@ -90,6 +90,8 @@ type value struct {
 	// sample is what it probably holds in the run that is being compiled: a
 	// lua.LValue, a cell's upvalue, a sim.View or a *sim.Record.
 	sample any
+	// twin ties a value to its copy, only during cloneValues.
+	twin *value
 }
 
 func kindOf(v lua.LValue) kind {
