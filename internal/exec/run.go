@@ -164,6 +164,7 @@ func (r *run) runScalar(count int) error {
 		entities := r.left()
 		entities = entities[:min(len(entities), end-r.before)]
 		outcome, err := r.pass.VisitRun(entities, r.before+1)
+		r.outcome.SideExits += outcome.SideExits
 		if r.outcome.Visits += outcome.Visits; err != nil {
 			return err
 		}
@@ -216,14 +217,14 @@ func (r *run) runVector(most int) error {
 	if r.pace(r.before - start); r.stop == ir.NoExit {
 		return nil
 	}
-	visits, exit := r.outcome.Visits, r.stop
+	visits, sideExits, exit := r.outcome.Visits, r.outcome.SideExits, r.stop
 	err = r.runScalar(1 + r.rest)
 	left := r.outcome.Visits - visits
 	*k.taken[exit] += left
 	f.total.Visits += left
 	switch k.Exits[exit].Cause {
 	case kernel.Interpreted:
-		r.outcome.SideExits += left
+		r.outcome.SideExits = sideExits + left // whether or not the scalar tier has counted them
 		f.total.SideExits += left
 		f.chooser.postpone() // only this tier can count side exits
 	case kernel.Stale:
