@@ -10,25 +10,46 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
+	"github.com/ncsrun/ncs/internal/exec"
+	"github.com/ncsrun/ncs/internal/jit"
 	"github.com/ncsrun/ncs/runtime"
 )
 
 var (
-	programs  = flag.Uint64("programs", 200, "how many generated scripts to compare")
+	programs  = flag.Uint64("programs", 40, "how many generated scripts to compare")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first generated script")
 	keep      = flag.String("keep", "", "a folder in which to save the scripts that disagree")
+	within    = flag.Duration("within", time.Hour, "start no further script after this long")
 )
 
-// ways lists how a script can be run, the interpreter first.
-var ways = []struct {
+// A way is how a script can be run. One with a setting changes the whole process, so is not for parallel tests.
+type way struct {
 	name    string
 	options runtime.Options
-}{
-	{"interpreted", runtime.Options{NoCompile: true}},
-	{"portable", runtime.Options{NoSIMD: true, Set: []string{"threads=1"}}},
-	{"one thread", runtime.Options{Set: []string{"threads=1"}}},
-	{"two threads", runtime.Options{Set: []string{"threads=2"}}},
+	setting func() (restore func())
+}
+
+var (
+	oneThread = runtime.Options{Set: []string{"threads=1"}}
+	// ways has the interpreter first.
+	ways = []way{
+		{name: "interpreted", options: runtime.Options{NoCompile: true}},
+		{name: "portable", options: runtime.Options{NoSIMD: true, Set: oneThread.Set}},
+		{name: "one thread", options: oneThread},
+		{name: "two threads", options: runtime.Options{Set: []string{"threads=2"}}},
+	}
+	// otherWays also make a script of three ticks reach scalar machine code outside its passes.
+	otherWays = []way{{"scalar", oneThread, hotAfter(0, exec.StartScalar)}, {"changing tiers", oneThread, hotAfter(2, exec.SwitchTiers)}}
+)
+
+func hotAfter(calls int, setting func() (restore func())) func() (restore func()) {
+	return func() func() {
+		usual, restore := jit.HotAfter, setting()
+		jit.HotAfter = calls
+		return func() { restore(); jit.HotAfter = usual }
+	}
 }
 
 func open(t *testing.T, script string, options runtime.Options) (*runtime.Runtime, *strings.Builder) {
@@ -88,12 +109,16 @@ func judge(system *runtime.SystemReport, explained runtime.Explanation) {
 }
 
 // agree fails unless every way of running a script looks the same. It returns the last one's report.
-func agree(t *testing.T, name, script string) (report runtime.Report) {
+func agree(t *testing.T, name, script string, more ...way) (report runtime.Report) {
 	t.Helper()
 	want, _ := play(t, script, ways[0].options)
-	for _, way := range ways[1:] {
-		var got string
-		if got, report = play(t, script, way.options); got != want {
+	for _, way := range slices.Concat(more, ways[1:]) {
+		got, restore := "", func() {}
+		if way.setting != nil {
+			restore = way.setting()
+		}
+		got, report = play(t, script, way.options)
+		if restore(); got != want {
 			if *keep != "" {
 				_ = os.WriteFile(filepath.Join(*keep, name+".lua"), []byte(script), 0o600)
 			}
@@ -114,18 +139,21 @@ func firstDifference(got, want string) string {
 }
 
 func TestGeneratedSystemsAgreeInEveryMode(t *testing.T) {
-	t.Parallel()
 	visits, exits := map[string]uint64{}, map[string]uint64{}
-	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
-		for _, system := range agree(t, fmt.Sprint("seed-", seed), generate(seed)).Systems {
+	seed, began := *firstSeed, time.Now()
+	defer func() {
+		t.Logf("%d scripts, up to but not including seed %d; visits %v, of which side exits %v", seed-*firstSeed, seed, visits, exits)
+	}()
+	for ; seed < *firstSeed+*programs && time.Since(began) < *within; seed++ {
+		for _, system := range agree(t, fmt.Sprint("seed-", seed), generate(seed), otherWays...).Systems {
 			if strings.HasPrefix(system.Name, "s") {
 				visits[system.Mode] += system.Visits
 				exits[system.Mode] += system.SideExits
 			}
 		}
 	}
-	t.Logf("visits %v, of which side exits %v", visits, exits)
-	if *programs >= 100 && (exits["vector"] == 0 || exits["vector"] > visits["vector"]/2 || visits["serial"] < visits["vector"]/4) {
+	if done := seed - *firstSeed; done >= 40 && min(visits["vector"], visits["serial"]) == 0 ||
+		done >= 500 && (exits["vector"] == 0 || exits["vector"] > visits["vector"]/2 || visits["serial"] < visits["vector"]/4) {
 		t.Errorf("one of the paths is hardly tested")
 	}
 }

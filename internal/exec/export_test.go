@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"math"
 	"time"
 
 	"github.com/ncsrun/ncs/internal/compiler/ir"
@@ -17,9 +18,17 @@ func LimitLog(words int) (restore func()) {
 	return func() { kernel.MaxLogged = old }
 }
 
+// StartScalar keeps new functions in the scalar tier, until the result is called.
+func StartScalar() (restore func()) {
+	firstTier = scalarTier
+	return func() { firstTier = vectorTier }
+}
+
 // SwitchTiers makes passes change tier as often as they can, until the result is called.
 func SwitchTiers() (restore func()) {
-	wait, longest, window, floor, share := firstWait, longestWait, trialWindow, unbeatable, margin
-	firstWait, longestWait, trialWindow, unbeatable, margin = 0, 0, 0, 0, 1
-	return func() { firstWait, longestWait, trialWindow, unbeatable, margin = wait, longest, window, floor, share }
+	wait, longest, window, floor, share, windows := firstWait, longestWait, trialWindow, unbeatable, margin, windowsToJudge
+	firstWait, longestWait, trialWindow, unbeatable, margin, windowsToJudge = 0, 0, 0, 0, math.Inf(1), 1
+	return func() {
+		firstWait, longestWait, trialWindow, unbeatable, margin, windowsToJudge = wait, longest, window, floor, share, windows
+	}
 }

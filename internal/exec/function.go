@@ -93,7 +93,7 @@ func (e *Engine) functionFor(p *sim.Pass) *function {
 		clear(e.functions)
 		clear(e.bySystem)
 	}
-	made := &function{kind: p.Kind, parameters: slices.Clone(p.Parameters), taken: map[kernel.Exit]*uint64{}}
+	made := &function{kind: p.Kind, parameters: slices.Clone(p.Parameters), taken: map[kernel.Exit]*uint64{}, chooser: chooser{chosen: firstTier}}
 	e.findUncompilable(made, p)
 	e.functions[proto] = append(e.functions[proto], made)
 	return made

@@ -3,6 +3,7 @@ package exec_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -14,7 +15,7 @@ local B = ncs.component("B", { x = 2, y = 3, list = { 4, 5 } }, { storage = STOR
 local Owned = ncs.component("Owned", { by = ncs.ref{ cascade = true } })
 local Tag = ncs.component("Tag", nil, { storage = "sparse" })
 local Ping = ncs.event("Ping", { who = ncs.ref(), amount = 1, kind = ncs.enum("a", "b", "c") })
-local set, others = ncs.arena("set", { hot_capacity = 100 }), ncs.arena("others")
+local set, others = ncs.arena("set", { hot_capacity = 100, clustered = CLUSTERED }), ncs.arena("others", { clustered = CLUSTERED and MIXED })
 local grid = ncs.grid("grid", { rows = { "....#", ".##.#", "...#.", "#...." } })
 local space = ncs.space("space", { B, A, cell = 2 })
 local tagged = ncs.query{ A, ncs.optional(B), with = Tag }
@@ -89,7 +90,9 @@ local WIND, WINDS = vec(1, 2), { a = vec(3, 4), b = 5, c = Heir(6) }`},
 type generator struct {
 	*rand.Rand
 	wildness float64
-	// immediate is set in an event or removed system.
+	// heapiness is the share of statements that work on tables which outlive the call.
+	heapiness float64
+	// immediate is set outside a pass, where changes happen at once.
 	immediate bool
 	// visits is Lua for how often a pass calls the function, and rounds is how
 	// often a call may come to the current line.
@@ -109,11 +112,11 @@ func generate(seed uint64) string {
 		count = []int{255, 256, 257, 530, 800}[g.IntN(5)]
 	}
 	script := strings.NewReplacer("COUNT", fmt.Sprint(count), "STORAGE", g.of(`"table"`, `"table"`, `"sparse"`),
-		"MIXED", g.of("true", "false"), "SCATTER", g.of("true", "false")).Replace(prelude)
+		"MIXED", g.of("true", "false"), "SCATTER", g.of("true", "false"), "CLUSTERED", g.of("true", "false")).Replace(prelude)
 	for i := range 1 + g.IntN(2) {
 		g.system(i)
 	}
-	for _, helper := range helpers {
+	for _, helper := range slices.Concat(helpers, heapHelpers) {
 		if strings.Contains(g.out.String(), helper[0]) {
 			script += helper[1] + "\n"
 		}
@@ -131,8 +134,9 @@ func (g *generator) line(format string, arguments ...any) {
 func (g *generator) system(number int) {
 	g.numbers, g.anything, g.entities, g.views = nil, nil, []string{"e"}, []string{"a"}
 	closing := "end)"
-	kind := g.IntN(11)
-	g.immediate, g.visits, g.rounds = kind < 2 || kind == 10, "population", 1
+	kind := g.IntN(15)
+	g.heapiness = []float64{0, 0, 0.05, 0.4}[g.IntN(4)]
+	g.immediate, g.visits, g.rounds = kind < 2 || kind >= 10 && kind <= 12, "population", 1
 	g.line(`ncs.system("census%d", function() population = ncs.count() end)`, number)
 	switch kind {
 	case 0, 10:
@@ -148,6 +152,8 @@ func (g *generator) system(number int) {
 		g.line(`local q%d = ncs.query{ A, ncs.optional(B) }`, number)
 		g.line(`ncs.system("s%d", function() local k, mine = ncs.tick, 0 q%d:each(function(e, a, b) mine = mine + a.n`, number, number)
 		g.numbers, closing = []string{"k"}, "end) print(mine) end)"
+	case 11, 12:
+		closing = g.loopOutsidePass(number)
 	case 3:
 		g.line(`ncs.system("s%d", function() ncs.spawn_many(%d, { A, B }, function(e, i, a, b)`, number, 1+g.IntN(9))
 		g.numbers, closing = []string{"i"}, "end) end)"
@@ -157,7 +163,7 @@ func (g *generator) system(number int) {
 		g.views, g.visits, closing = append(g.views, "outer"), "population ^ 2", "end) end)"
 	default:
 		g.line(`ncs.system("s%d", { A, %s%s }, function(e, a, b)`, number, g.of("B", "ncs.optional(B)"),
-			g.of("", "", "", ", arena = set", ", arena = set, without = Tag", ", sample = 17", ", changed = A", ", without = Tag"))
+			g.of("", "", "", ", arena = set", ", arena = set", ", arena = others", ", arena = set, without = Tag", ", sample = 17", ", changed = A", ", without = Tag"))
 	}
 	g.block(3, 1+g.IntN(6))
 	g.line("%s", closing)
@@ -200,9 +206,11 @@ func (g *generator) statement(depth int) {
 	switch roll := g.IntN(20); {
 	case g.wild():
 		g.shared()
+	case g.Float64() < g.heapiness:
+		g.useHeap(depth)
 	case roll == 19 && g.IntN(2) == 0:
 		g.line("do local w = ncs.get(a.to, %s) if w and %s then w.%s = w.x - %s end end", g.of("A", "B"), g.boolean(0), g.of("x", "y"), g.number(1))
-	case roll == 18 || roll == 17 && len(g.tables) > 0:
+	case (roll == 18 || roll == 17 && len(g.tables) > 0) && (g.heapiness > 0 || g.IntN(3) == 0):
 		g.useTable()
 	case roll < 6 && depth > 0:
 		g.control(depth)
@@ -433,6 +441,9 @@ func (g *generator) number(depth int) string {
 	if g.wild() {
 		return g.of("up", "G", "res.total", "res.by[a.kind]", "("+g.any(0)+" or 0)", "#res.log", "#table.concat(KINDS)", "count(2)")
 	}
+	if g.IntN(16) == 0 || g.Float64() < g.heapiness/2 {
+		return g.readHeap()
+	}
 	if depth == 0 || g.IntN(5) == 0 {
 		if len(g.numbers) > 0 && g.IntN(2) == 0 {
 			return g.of(g.numbers...)
@@ -449,7 +460,7 @@ func (g *generator) number(depth int) string {
 	case 2:
 		return "(" + g.boolean(depth-1) + " and " + x + " or " + y + ")"
 	case 3:
-		return g.of("(-("+x+"))", "(("+x+") ^ 2)", "clamp("+x+", -1, "+y+")", "sum("+x+")", "sum(both("+x+", "+y+"))", "(maybe("+x+") or 5)")
+		return g.of("(-("+x+"))", "(("+x+") ^ "+g.of("2", "2", "3", "0.5", "1.5", "-1", y)+")", "clamp("+x+", -1, "+y+")", "sum("+x+")", "sum(both("+x+", "+y+"))", "(maybe("+x+") or 5)")
 	case 4:
 		return g.of("(vec("+x+", 1) + vec(2, "+y+")):dot(vec(1, 2))", "(-("+x+" * WIND) + Heir("+y+")):dot(vec(1, 2))", "(WINDS[a.on and 'a' or a.kind] * 2 == 10 and 1 or vec(1, 2).x)", "fall("+x+")",
 			"(tonumber(a.n .. '.5') + (tonumber(a.name) or "+x+"))", "(grid:distance("+x+", 0, 2, 3) or 9)", "space:count("+x+", "+y+", 2)", "(ACT[a.kind](a, "+x+") or 0)")

@@ -9,7 +9,7 @@ import (
 
 // system wraps a function body in the generator's world of 600 entities.
 func system(spec, parameters, body string) string {
-	script := strings.NewReplacer("COUNT", "600", "STORAGE", `"table"`, "MIXED", "true", "SCATTER", "true").Replace(prelude)
+	script := strings.NewReplacer("COUNT", "600", "STORAGE", `"table"`, "MIXED", "true", "SCATTER", "true", "CLUSTERED", "false").Replace(prelude)
 	for _, helper := range helpers {
 		script += helper[1] + "\n"
 	}

@@ -15,8 +15,11 @@ const (
 	scalarTier
 )
 
-// The times by which tiers are compared. Tests change them.
+// How tiers are compared. Tests change it.
 var (
+	firstTier = vectorTier
+	// windowsToJudge is how many windows a wait is cut into, and the most in a trial.
+	windowsToJudge = 4
 	// firstWait is how long the chosen tier runs before the other gets a trial. It
 	// grows after each, up to longestWait, so trials soon cost next to nothing.
 	firstWait, longestWait = 8 * time.Millisecond, 2 * time.Second
@@ -27,9 +30,6 @@ var (
 	// margin is the share of the chosen tier's cost that the other must get below.
 	margin = 0.85
 )
-
-// windowsToJudge is how many windows a wait is cut into, and the most in a trial.
-const windowsToJudge = 4
 
 // A chooser picks the quicker tier for one function by timing both. The vector tier
 // nearly always wins, but not when many lanes exit, when their loops differ much
@@ -66,7 +66,7 @@ func (c *chooser) next() (t tier, most int) {
 func (c *chooser) record(spent time.Duration, visits int) {
 	length := trialWindow
 	if !c.onTrial {
-		length = max(c.wait, firstWait) / windowsToJudge
+		length = max(c.wait, firstWait) / time.Duration(windowsToJudge)
 	}
 	if c.spent, c.visits = c.spent+spent, c.visits+visits; c.spent < length || c.visits == 0 {
 		return
