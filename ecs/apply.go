@@ -23,7 +23,7 @@ func (c *Commands) Apply() (first error) {
 	if c.applying || c.empty() {
 		return nil
 	}
-	if c.world.access.Load() != 0 {
+	if c.world.busy() {
 		panic(c.world.conflict())
 	}
 	c.applying = true

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 )
 
@@ -13,6 +14,21 @@ var ErrConflict = errors.New("ecs: conflicting access")
 
 // exclusive is the state of a borrow counter with one writer.
 const exclusive = -1
+
+var errNestedChange = fmt.Errorf(
+	"%w: a structural change began inside another, from a hook or a second goroutine; queue it in Commands", ErrConflict)
+
+// borrowState keeps a world's guards and structural changes apart.
+type borrowState struct {
+	access atomic.Int32 // guards held, or exclusive
+	// changing stands in for an exclusive access until guarded is set. See lock.
+	changing   atomic.Int32
+	guarded    atomic.Bool
+	firstGuard sync.Once
+}
+
+// busy tells whether a guard is held or a structural change is under way.
+func (b *borrowState) busy() bool { return b.access.Load() != 0 || b.changing.Load() != 0 }
 
 // Guard is a claim on a component's storage, which any goroutine may take.
 // Read guards share; a write guard stands alone. A conflict is reported at
@@ -40,7 +56,7 @@ func (c *Component) TryRead() (*Guard, error) { return c.borrow(false) }
 func (c *Component) TryWrite() (*Guard, error) { return c.borrow(true) }
 
 func (c *Component) borrow(write bool) (*Guard, error) {
-	if !share(&c.world.access) {
+	if c.world.expectGuards(); c.world.changing.Load() != 0 || !share(&c.world.access) {
 		return nil, fmt.Errorf("%w: cannot guard component %q during a structural change", ErrConflict, c.name)
 	}
 	if write && c.borrows.CompareAndSwap(0, exclusive) || !write && share(&c.borrows) {
@@ -78,8 +94,7 @@ func share(counter *atomic.Int32) bool {
 	}
 }
 
-// lock begins a structural change.
-func (w *World) lock() {
+func (w *World) lockAtomically() {
 	if !w.access.CompareAndSwap(0, exclusive) {
 		panic(w.conflict())
 	}
@@ -87,9 +102,8 @@ func (w *World) lock() {
 }
 
 func (w *World) conflict() error {
-	if w.access.Load() == exclusive {
-		return fmt.Errorf("%w: a structural change began inside another, from a hook or a second goroutine; queue it in Commands",
-			ErrConflict)
+	if w.access.Load() == exclusive || w.changing.Load() != 0 {
+		return errNestedChange
 	}
 	var guarded []string
 	for _, c := range w.components {

@@ -77,3 +77,17 @@ func TestGuardsKeepGoroutinesApart(t *testing.T) {
 		}
 	})
 }
+
+func TestAWorldsFirstGuardMeetsTheChangeUnderWay(t *testing.T) {
+	w := NewWorld()
+	c := define(w, "Health", false)
+	w.OnDespawn(func(Entity) {
+		panicsWith(t, "inside another", func() { _, _ = w.Spawn() })
+		errorWith(t, second(c.TryRead()), "during a structural change")
+		panicsWith(t, "inside another", func() { _, _ = w.Spawn() })
+		errorWith(t, second(c.TryWrite()), "during a structural change")
+	})
+	equal(t, w.Despawn(must(w.Spawn())), true)
+	c.Write().Release()
+	equal(t, w.Despawn(must(w.Spawn())), true)
+}

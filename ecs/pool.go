@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"unsafe"
+
+	"github.com/ncsrun/ncs/internal/prefetch"
 )
 
 // maxSlots keeps every index and row within 31 bits.
@@ -18,16 +20,6 @@ func (w *World) Reserve() (Entity, error) {
 		return 0, err
 	}
 	return w.reserve(), nil
-}
-
-// peek returns the id that Reserve or Spawn would issue after skip others, if
-// nothing is despawned first. It changes nothing. O(1).
-func (w *World) peek(skip int) Entity {
-	if skip < len(w.free) {
-		index := w.free[len(w.free)-1-skip]
-		return newEntity(index, w.slots[index].generation())
-	}
-	return newEntity(uint32(len(w.slots)+skip-len(w.free)), 0)
 }
 
 // Release gives up a reserved id, which is dead from then on, as if it had been
@@ -68,13 +60,19 @@ func (w *World) reserve() Entity {
 
 // issue takes the next id, for which admit has made room. The caller fills its slot.
 func (w *World) issue() Entity {
-	e := w.peek(0)
-	if last := len(w.free) - 1; last >= 0 {
-		w.free = w.free[:last]
-	} else {
+	last := len(w.free) - 1
+	if last < 0 {
 		w.slots = w.slots[:len(w.slots)+1]
+		return newEntity(uint32(len(w.slots)-1), 0)
 	}
-	return e
+	// Free slots lie anywhere, so those that come next are fetched a few at a time.
+	const ahead = 32
+	if last%ahead == 0 && last >= 2*ahead {
+		prefetch.Slice(w.slots, w.free[last-2*ahead:last-ahead])
+	}
+	index := w.free[last]
+	w.free = w.free[:last]
+	return newEntity(index, w.slots[index].generation())
 }
 
 // recycle ends the life of an id that is in no table.

@@ -84,3 +84,13 @@ func TestUnreserveIssuesTheSameIdsAgain(t *testing.T) {
 		}
 	}
 }
+
+// peek returns the id that Reserve or Spawn would issue after skip others, if
+// nothing is despawned first. It changes nothing. O(1).
+func (w *World) peek(skip int) Entity {
+	if skip < len(w.free) {
+		index := w.free[len(w.free)-1-skip]
+		return newEntity(index, w.slots[index].generation())
+	}
+	return newEntity(uint32(len(w.slots)+skip-len(w.free)), 0)
+}

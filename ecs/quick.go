@@ -27,41 +27,99 @@ func (w *World) gain(t *Table, v *Value) *Table {
 
 func (t *Table) hasRoom() bool { return len(t.entities) < cap(t.entities) }
 
-func (w *World) spawnQuickly(values []Value) Entity {
+// A spawnRoute is the archetype of a list of table components. Spawns come in
+// runs, and comparing with the last list is quicker than following the graph.
+type spawnRoute struct {
+	components []*Component
+	table      *Table
+}
+
+// routeSpawn returns the archetype for plain values, or nil. It panics over a bad value.
+func (w *World) routeSpawn(values []Value) *Table {
 	t := w.tables[rootTable]
-	for i := range values {
-		v := &values[i]
-		if c := v.Component; c != nil && c.world == w && v.wholeWords() && c.plain() && c.edges(t).with != t {
-			t = c.edges(t).with // the common case, spared a call
-		} else {
-			t = w.gain(t, v)
+	for i := 0; i < len(values) && t != nil; i++ {
+		t = w.gain(t, &values[i])
+	}
+	if t != nil {
+		w.lastSpawn.components, w.lastSpawn.table = w.lastSpawn.components[:0], t
+		for i := range values {
+			w.lastSpawn.components = append(w.lastSpawn.components, w.components[values[i].Component.id])
 		}
-		if t == nil {
+	}
+	return t
+}
+
+// follows tells whether the values are plain, and of the route's components.
+func (r *spawnRoute) follows(values []Value) bool {
+	if len(values) != len(r.components) {
+		return false
+	}
+	for i, c := range r.components {
+		if values[i].Component != c || !c.plain() {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *World) spawnQuickly(values []Value) Entity {
+	t := w.lastSpawn.table
+	if !w.lastSpawn.follows(values) || t == nil {
+		if t = w.routeSpawn(values); t == nil {
 			return 0
 		}
 	}
-	if !t.hasRoom() || len(w.free) == 0 && len(w.slots) == cap(w.slots) || w.allow(1, 0) != nil {
+	allWords := true
+	for i := range values {
+		if v := &values[i]; !v.wholeWords() && !v.listsWords() {
+			allWords = false
+			v.check(v.Component)
+		}
+	}
+	// The first row is left to the general path, which tells the queries.
+	row := len(t.entities)
+	if row == 0 || row >= cap(t.entities) || len(w.free) == 0 && len(w.slots) == cap(w.slots) || w.allow(1, 0) != nil {
 		return 0
 	}
 	w.lock()
-	e, now := w.issue(), w.now()
-	row := t.extend(1, now)
-	t.entities[row], w.slots[e.Index()] = e, newSlot(e, t.id, row)
-	w.count++
+	now := w.now()
+	t.entities = t.entities[:row+1]
+	t.fresh, t.addedAt = max(t.fresh, row+1), now
 	for i := range values {
-		if v := &values[i]; v.wholeWords() {
+		switch v := &values[i]; {
+		case !allWords:
+			v.initRow(t, row, now)
+		case v.binding != nil:
 			v.Component.touch(now)
 			v.writeWords(t, row)
-		} else {
-			v.initRow(t, row, now)
+		default:
+			v.Component.touch(now)
+			columns := v.Component.In(t).columns
+			for j := range v.Fields {
+				*wordAt(columns[j].data, row) = v.Fields[j].Bits
+			}
 		}
 	}
+	e := w.issue()
+	t.entities[row], w.slots[e.Index()] = e, newSlot(e, t.id, row)
+	w.count++
 	w.unlock()
 	return e
 }
 
 // wholeWords tells whether the value is a struct of float64 that gives every field.
 func (v *Value) wholeWords() bool { return v.binding != nil && v.binding.whole && len(v.Fields) == 0 }
+
+// listsWords tells whether the value lists every field in order, and all are float64.
+func (v *Value) listsWords() bool {
+	fields := v.Component.fields
+	for i := range v.Fields {
+		if i >= len(fields) || v.Fields[i].Field != i || fields[i].Kind != Float64 {
+			return false
+		}
+	}
+	return v.binding == nil && len(v.Fields) == len(fields)
+}
 
 func (v *Value) writeWords(t *Table, row int) {
 	b := v.binding

@@ -84,3 +84,30 @@ func TestSteadyChangesDoNotAllocate(t *testing.T) {
 	}), 0)
 	equal(t, w.Len(), 0)
 }
+
+func TestARunOfSpawnsFollowsChangesToItsComponents(t *testing.T) {
+	w := NewWorld()
+	a, b := define(w, "a", false, Field{Name: "x"}), define(w, "b", false)
+	run := func(values ...Value) (e Entity) {
+		for range 3 {
+			e = must(w.Spawn(values...))
+		}
+		return e
+	}
+	equal(t, b.Has(run(a.Value(), b.Value())), true)
+	equal(t, b.Has(run(a.Value())), false)
+	equal(t, a.Has(run(b.Value())), false)
+	equal(t, b.Has(run()), false)
+	run(a.Value(), b.Value())
+	added := 0
+	cancel := b.OnAdd(func(Entity) { added++ })
+	run(a.Value(), b.Value())
+	equal(t, added, 3)
+	cancel()
+	for _, sparse := range []bool{true, false} {
+		must(w.Plan([]Definition{{Name: "a", Fields: []Field{{Name: "x"}}}, {Name: "b", Sparse: sparse}})).Commit()
+		e := run(a.Value(Assignment{Datum: number(Float64, 7)}), b.Value())
+		equal(t, b.Has(e), true)
+		equal(t, read(a, e, "x"), number(Float64, 7))
+	}
+}

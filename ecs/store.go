@@ -74,9 +74,14 @@ func (s *Store) write(field, row int, datum *Datum) {
 }
 
 func (c *Component) checkDatum(field int, bits uint64) {
-	if f := &c.fields[field]; f.Kind == Enum && bits >= uint64(len(f.Names)) || f.Kind == Bool && bits > 1 {
+	if f := &c.fields[field]; !f.holds(bits) {
 		c.refuseDatum(f, bits)
 	}
+}
+
+// holds is false for what is beyond a bool's or an enum's values.
+func (f *Field) holds(bits uint64) bool {
+	return (f.Kind != Enum || bits < uint64(len(f.Names))) && (f.Kind != Bool || bits <= 1)
 }
 
 func (c *Component) refuseDatum(f *Field, bits uint64) {
@@ -94,7 +99,11 @@ func (f *Field) initial() *Datum {
 func (s *Store) setDefaults(row int) {
 	fields := s.component.fields
 	for i := range s.columns {
-		s.columns[i].set(row, fields[i].initial())
+		if c := &s.columns[i]; c.size == 8 {
+			*wordAt(c.data, row) = fields[i].Default.Bits // the common case, spared a call
+		} else {
+			c.set(row, fields[i].initial())
+		}
 	}
 }
 

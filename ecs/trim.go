@@ -16,7 +16,7 @@ const choreBudget = 2 << 20
 // a structural change when it reallocates. While a guard is held it waits.
 func (w *World) Trim() {
 	w.freeUse.Use(len(w.free))
-	if w.trims++; w.trims < slack.Period && len(w.chores) == 0 || w.access.Load() != 0 {
+	if w.trims++; w.trims < slack.Period && len(w.chores) == 0 || w.busy() {
 		return
 	}
 	if w.trims >= slack.Period {

@@ -19,33 +19,43 @@ func (t *Typed[T]) Value(value T) Value {
 
 // Get returns a copy of e's component, and whether e has it. O(fields).
 func (t *Typed[T]) Get(e Entity) (value T, ok bool) {
-	words := int(unsafe.Sizeof(value) / 8)
-	b := t.binding
-	table, row := b.world.tableOf(e)
-	if words == 0 || uint(table*words) >= uint(len(b.bases)) {
-		return t.get(e)
-	}
-	// The list has words addresses for each table, or ends before that table's.
-	bases := unsafe.Pointer(&b.bases[table*words])
-	base := func(i uintptr) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Add(bases, i*unsafe.Sizeof(bases))) }
-	member := func(i uintptr) float64 { return *(*float64)(unsafe.Add(base(i), row*8)) }
-	// Small structs stay in registers, and only one of these cases is compiled.
-	switch {
-	case base(0) == nil:
-		return t.get(e)
-	case words == 1:
-		return *(*T)(unsafe.Pointer(&struct{ x float64 }{member(0)})), true
-	case words == 2:
-		return *(*T)(unsafe.Pointer(&struct{ x, y float64 }{member(0), member(1)})), true
-	case words == 3:
-		return *(*T)(unsafe.Pointer(&struct{ x, y, z float64 }{member(0), member(1), member(2)})), true
-	}
-	var wide T
-	for i := range uintptr(words) {
-		*(*float64)(unsafe.Add(unsafe.Pointer(&wide), i*8)) = member(i)
-	}
-	return wide, true
+	return inlined(func() (T, bool) {
+		words := int(unsafe.Sizeof(value) / 8)
+		b := t.binding
+		table, row := b.world.tableOf(e)
+		if words == 0 || uint(table*words) >= uint(len(b.bases)) {
+			return t.get(e)
+		}
+		// The list has words addresses for each table, or ends before that table's.
+		bases := unsafe.Pointer(&b.bases[table*words])
+		// Small structs stay in registers, and only one of these cases is compiled.
+		switch {
+		case b.bases[table*words] == nil:
+			return t.get(e)
+		case words == 1:
+			return *(*T)(unsafe.Pointer(&struct{ x float64 }{floatAt(bases, 0, row)})), true
+		case words == 2:
+			return *(*T)(unsafe.Pointer(&struct{ x, y float64 }{floatAt(bases, 0, row), floatAt(bases, 1, row)})), true
+		case words == 3:
+			return *(*T)(unsafe.Pointer(&struct{ x, y, z float64 }{floatAt(bases, 0, row), floatAt(bases, 1, row), floatAt(bases, 2, row)})), true
+		}
+		var wide T
+		for i := range uintptr(words) {
+			*(*float64)(unsafe.Add(unsafe.Pointer(&wide), i*8)) = floatAt(bases, i, row)
+		}
+		return wide, true
+	})
 }
+
+// floatAt reads a row of one of the float64 columns whose addresses start at bases.
+func floatAt(bases unsafe.Pointer, column uintptr, row int) float64 {
+	return *(*float64)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Add(bases, column*unsafe.Sizeof(bases))), row*8))
+}
+
+// inlined lets a get be inlined into its caller's loop, which then keeps its
+// variables in registers. The compiler allows a function literal that is called
+// once ten times the size that it allows a method.
+func inlined[T any](get func() (T, bool)) (T, bool) { return get() }
 
 // get is Get for any struct and either storage.
 func (t *Typed[T]) get(e Entity) (value T, ok bool) {

@@ -61,11 +61,18 @@ func (h *fieldHandle) data(store *Store) unsafe.Pointer {
 // Get returns e's value, and whether e has the component. A Ref or an Any comes
 // as it is stored. O(1).
 func (f TypedField[E]) Get(e Entity) (value E, ok bool) {
-	h := f.handle
-	if table, row := h.world.tableOf(e); table < len(h.bases) && h.bases[table] != nil {
-		return *(*E)(unsafe.Add(h.bases[table], uintptr(row)*unsafe.Sizeof(value))), true
-	}
-	store, row := h.component.Locate(e)
+	return inlined(func() (E, bool) {
+		h := f.handle
+		if table, row := h.world.tableOf(e); uint(table) < uint(len(h.bases)) && h.bases[table] != nil {
+			return *(*E)(unsafe.Add(h.bases[table], uintptr(row)*unsafe.Sizeof(value))), true
+		}
+		return f.get(e)
+	})
+}
+
+// get is Get for either storage.
+func (f TypedField[E]) get(e Entity) (value E, ok bool) {
+	store, row := f.handle.component.Locate(e)
 	if store == nil {
 		return value, false
 	}

@@ -45,7 +45,9 @@ func (v *Value) each(visit func(field int, datum Datum)) {
 // check panics over a field that c lacks or a datum that it cannot hold.
 func (v *Value) check(c *Component) {
 	for i := range v.Fields {
-		c.checkDatum(v.Fields[i].Field, v.Fields[i].Bits)
+		if f, bits := &c.fields[v.Fields[i].Field], v.Fields[i].Bits; !f.holds(bits) {
+			c.refuseDatum(f, bits)
+		}
 	}
 	if v.binding != nil {
 		for _, m := range v.binding.others {

@@ -27,6 +27,7 @@ type World struct {
 	moves       uint64
 	occupied    bitset.BitSet // archetype tables that have rows
 	flips       flipLog
+	lastSpawn   spawnRoute
 
 	sets       [setGroups][]*Component
 	membership paged[uint64] // for each entity, the groups of sets it may be in
@@ -41,9 +42,10 @@ type World struct {
 	removeHooks  int // on all components together
 	fieldHooks   int // hooks of any kind that may use fields, which those of Track do not
 
+	borrowState
+
 	epoch      uint64
 	clock      atomic.Uint64
-	access     atomic.Int32 // guards held, or exclusive
 	check      func(Growth) error
 	anys       AnyHandler
 	tableBytes int

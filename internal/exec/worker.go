@@ -173,13 +173,9 @@ func (w *worker) lanesIn(column, n int) []uint16 {
 	}
 	// A flag is a byte. Packing 64 of them into a word takes no branch, and rare
 	// flags would make a branch for each eight hard to predict.
-	const gatherBits = 0x0102040810204080
 	lanes, flags := w.flagged[:0], w.flags(column, (n+63)&^63)
 	for at := 0; at < n; at += 64 {
-		var group uint64
-		for i, block := 0, (*[64]byte)(flags[at:]); i < 64; i += 8 {
-			group = group>>8 | (binary.LittleEndian.Uint64(block[i:i+8])&0x0101010101010101*gatherBits)&(0xff<<56)
-		}
+		group := packFlags((*[64]byte)(flags[at:]))
 		if n-at < 64 {
 			group &= 1<<(n-at) - 1
 		}
@@ -189,6 +185,21 @@ func (w *worker) lanesIn(column, n int) []uint16 {
 	}
 	w.flagged = lanes
 	return lanes
+}
+
+// packFlags returns the lowest bit of each byte.
+func packFlags(flags *[64]byte) uint64 {
+	eight := func(i int) uint64 { return binary.LittleEndian.Uint64(flags[8*i:]) & 0x0101010101010101 << i }
+	x := eight(0) | eight(1) | eight(2) | eight(3) | eight(4) | eight(5) | eight(6) | eight(7)
+	// That is the result as a square of 8 by 8 bits, but transposed.
+	swap := func(mask uint64, shift int) {
+		differ := (x ^ x>>shift) & mask
+		x ^= differ | differ<<shift
+	}
+	swap(0x00aa00aa00aa00aa, 7)
+	swap(0x0000cccc0000cccc, 14)
+	swap(0x00000000f0f0f0f0, 28)
+	return x
 }
 
 // collect moves an effect from the columns in which the kernel left it to the log.
@@ -205,8 +216,13 @@ func (w *worker) collect(e *kernel.Effect, n int) {
 				records[i*width+k] = operand.Word
 			}
 		case operand.Column == kernel.EntityColumn:
+			// The rows may be far out in memory, and a short loop has more loads under way at once.
+			entities := w.entities
 			for i, lane := range lanes {
-				records[i*width+k] = kernel.EntityWord(w.entities[lane])
+				records[i*width+k] = uint64(entities[lane])
+			}
+			for at := k; at < len(records); at += width {
+				records[at] = kernel.EntityWord(ecs.Entity(records[at]))
 			}
 		default:
 			column := w.buffers[operand.Column]

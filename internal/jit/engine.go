@@ -5,7 +5,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/backend"
 	"github.com/ncsrun/ncs/internal/backend/host"
 	"github.com/ncsrun/ncs/internal/lua51"
@@ -44,10 +43,7 @@ type Engine struct {
 	nesting int
 
 	boxes
-	// These are reused by helpers.
-	componentValues []sim.Value
-	assignments     []ecs.Assignment
-	pieces          []byte
+	pieces []byte // reused by helpers
 }
 
 // The names of functions that scripts get only as results.

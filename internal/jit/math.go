@@ -87,7 +87,7 @@ func (c *compiler) random(args []*value) *value {
 // draw is sim.Stream.Draw.
 func (c *compiler) draw() *value {
 	const bits, stream, other = backend.Scratch0, backend.Scratch1, backend.Scratch2
-	c.beginVisit()
+	c.beginDraws()
 	c.asm.Constant(stream, uint64(c.addressOf(unsafe.Pointer(c.world.Stream()))))
 	draws := field(stream, int64(unsafe.Offsetof(sim.Stream{}.Draws)))
 	c.asm.OpConstant(backend.Add, bits, c.fetch(bits, draws), 1)

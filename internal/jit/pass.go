@@ -62,13 +62,21 @@ func (c *compiler) beginVisit() {
 	}).resume = c.hot.Here()
 }
 
+// beginDraws is beginVisit for math.random. Events and removals have no streams of their own.
+func (c *compiler) beginDraws() {
+	if d, _ := c.driver.(passDriver); !d.hasItems {
+		c.beginVisit()
+	}
+}
+
 // A passDriver loops over entities. It is also the key of its entry.
 type passDriver struct {
 	parameters [maxParameters]sim.Parameter
 	count      int
 	// inPlace marks the views whose rows are adjacent, and isPass says that structure cannot change.
-	inPlace [maxParameters]bool
-	isPass  bool
+	inPlace  [maxParameters]bool
+	isPass   bool
+	hasItems bool
 }
 
 // startCall enters the function of a driver.
@@ -150,7 +158,7 @@ func (e *Engine) passEntry(p *sim.Pass, v *visits) *entry {
 		return nil
 	}
 	v.callee, v.pass, v.begun = p.Function, p, -1
-	d := passDriver{count: len(p.Parameters), isPass: p.World.InPass()}
+	d := passDriver{count: len(p.Parameters), isPass: p.World.InPass(), hasItems: p.Kind == sim.Events || p.Kind == sim.Removals}
 	for i, parameter := range p.Parameters {
 		if d.parameters[i] = parameter; parameter.Component == nil || len(v.entities) == 0 {
 			continue
@@ -208,7 +216,9 @@ func (e *Engine) VisitItems(p *sim.Pass) (outcome sim.Outcome, err error) {
 		p.Items(func(item *sim.Item) bool {
 			outcome.Visits, visited = outcome.Visits+1, item.Entity
 			f.item, f.entities, f.position, f.stop, f.begun = item, unsafe.Slice(&item.Entity, 1), 0, 1, -1
-			e.drive(f, en, &outcome)
+			if e.drive(f, en, &outcome); outcome.Visits%visitsPerPoll == 0 {
+				e.lua.Renew()
+			}
 			return true
 		})
 	})

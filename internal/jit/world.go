@@ -25,16 +25,10 @@ func init() {
 		}),
 		"component.__call": single((*compiler).newComponentValue),
 		"ncs.spawn":        single((*compiler).spawn),
-		"ncs.despawn":      changes(1, func(w *sim.Simulation, e ecs.Entity, _ *frame, _ []*value) (bool, bool) { return w.Despawn(e), true }),
-		"ncs.add": changes(maxArguments, func(w *sim.Simulation, e ecs.Entity, f *frame, args []*value) (done, ok bool) {
-			if values, ok := f.readValues(args); ok {
-				done, err := w.Add(e, values)
-				return done, err == nil
-			}
-			return false, false
-		}),
-		"ncs.remove": (*compiler).removeComponents,
-		"event.emit": (*compiler).emit,
+		"ncs.despawn":      changes(func(w *sim.Simulation, e ecs.Entity, _ *frame, _ []*value) (bool, bool) { return w.Despawn(e), true }),
+		"ncs.add":          (*compiler).addValues,
+		"ncs.remove":       (*compiler).removeComponents,
+		"event.emit":       (*compiler).emit,
 
 		"arena.register_active": changesArena(sim.Register), "arena.mark_inactive": changesArena(sim.MarkInactive),
 		"arena.contains": single((*compiler).arenaContains),
@@ -63,105 +57,14 @@ func (c *compiler) getView(args []*value) *value {
 	return v
 }
 
-// fieldsOf returns the contents of a constructor that has only names of a schema's fields.
-func (c *compiler) fieldsOf(schema *sim.Schema, given *value) *contents {
-	if c.kindOf(given) == null {
-		given = newVirtualTable(0, 0)
-	}
-	if given.kind != newTable || len(given.contents.items()) > 0 ||
-		slices.ContainsFunc(given.contents.names, func(name lua.LValue) bool { return schema.Find(name.String()) == nil }) {
-		panic(declined)
-	}
-	return given.contents.with(append([]*value{constant(lua.LNil)}, given.contents.fields()...))
-}
-
-// newComponentValue is Position{ x = 1 }. It checks the fields now, as the interpreter does.
-func (c *compiler) newComponentValue(args []*value) *value {
-	arguments(args, 1, 2)
-	if c.world == nil {
-		panic(declined)
-	}
-	component := object[*sim.Component](c, args[0])
-	held := c.fieldsOf(&component.Schema, nth(args, 1))
-	for i, v := range held.fields() {
-		c.unpin()
-		if f := component.Find(held.names[i].String()); c.encode(f, v) == nil && (f.Kind != ecs.String || !v.isString()) {
-			panic(declined)
-		}
-	}
-	return &value{kind: newComponentValue, subject: component, contents: held}
-}
-
-// assign appends the fields of a virtual value, and reports whether they fit.
-func (f *frame) assign(list []ecs.Assignment, schema *sim.Schema, held *contents) ([]ecs.Assignment, bool) {
-	for i, v := range held.fields() {
-		field := schema.Find(string(held.names[i].(lua.LString)))
-		assignment, err := ecs.Assignment{Field: field.Number}, error(nil)
-		if v.kind == number && field.Kind.Numeric() {
-			assignment.Datum, err = field.EncodeNumber(f.number(v))
-		} else {
-			assignment.Datum, err = field.Encode(f.module.World(), f.read(v))
-		}
-		if list = append(list, assignment); err != nil {
-			return list, false
-		}
-	}
-	return list, true
-}
-
-func (f *frame) componentValue(v *value) sim.Value {
-	component := v.subject.(*sim.Component)
-	fields, _ := f.assign(nil, &component.Schema, v.contents) // they were checked when it was made
-	return sim.Value{Component: component, Fields: fields}
-}
-
-// readValues returns what components, values and prefabs stand for, until its next call.
-func (f *frame) readValues(args []*value) ([]sim.Value, bool) {
-	values, fields := f.componentValues[:0], f.assignments[:0]
-	for _, v := range args {
-		if v.kind == newComponentValue {
-			component, start := v.subject.(*sim.Component), len(fields)
-			fields, _ = f.assign(fields, &component.Schema, v.contents)
-			values = append(values, sim.Value{Component: component, Fields: fields[start:]})
-			continue
-		}
-		data, _ := f.read(v).(*lua.LUserData)
-		if data == nil {
-			return nil, false
-		}
-		switch held := data.Value.(type) {
-		case *sim.Component:
-			values = append(values, sim.Value{Component: held})
-		case *sim.Value:
-			values = append(values, *held)
-		case *sim.Prefab:
-			values = append(values, held.Values...)
-		default:
-			return nil, false
-		}
-	}
-	f.componentValues, f.assignments = values, fields
-	return values, true
-}
-
-// escapeAllButValues readies arguments for readValues.
-func (c *compiler) escapeAllButValues(args []*value) {
-	for _, v := range args {
-		if v.kind != newComponentValue {
-			c.escape(v)
-		}
-	}
-}
-
 func (c *compiler) spawn(args []*value) *value {
-	c.escapeAllButValues(args)
+	reader := c.newValueReader(args)
 	world, spawned := c.world, c.newInteger(nil)
 	c.tryGo(func(f *frame, args []*value) bool {
-		values, ok := f.readValues(args[1:])
-		if !ok {
+		if !reader.read(f, args[1:]) {
 			return false
 		}
-		e, err := world.Spawn(values)
+		e, err := world.Spawn(reader.values)
 		f.setInteger(args[0], int64(e))
 		return err == nil
 	}, append([]*value{spawned}, args...)...)
@@ -170,36 +73,62 @@ func (c *compiler) spawn(args []*value) *value {
 	return spawned
 }
 
-// changes compiles a call that takes an entity and changes it, or in a pass queues that and returns nothing.
-func changes(most int, change func(w *sim.Simulation, e ecs.Entity, f *frame, rest []*value) (done, ok bool)) intrinsic {
+// A change is made to one entity. It reports whether it did anything, and false
+// for ok to leave the call to the interpreter.
+type change func(w *sim.Simulation, e ecs.Entity, f *frame, rest []*value) (done, ok bool)
+
+// changes compiles a call that takes only an entity.
+func changes(apply change) intrinsic {
 	return func(c *compiler, args []*value) []*value {
-		arguments(args, 1, most)
-		c.numbers(args[0])
-		d, _ := c.driver.(passDriver)
-		if c.wantsAll() && !d.isPass {
-			panic(declined)
-		}
-		c.escapeAllButValues(args[1:])
-		world := c.world
-		result := c.ask(func(f *frame, args []*value) lua.LValue {
-			e, ok := f.entity(args[0])
-			var done bool
-			if ok {
-				done, ok = change(world, e, f, args[1:])
-			}
-			switch {
-			case !ok:
-				return nil
-			case world.InPass():
-				return lua.LNil
-			}
-			return lua.LBool(done)
-		}, args...)
-		if c.forgetRows(); d.isPass {
-			return nil
-		}
-		return []*value{result}
+		arguments(args, 1, 1)
+		c.expectChange(args[0])
+		return c.change(apply, args)
 	}
+}
+
+// expectChange declines a call on e that change cannot compile.
+func (c *compiler) expectChange(e *value) {
+	c.numbers(e)
+	if d, _ := c.driver.(passDriver); c.wantsAll() && !d.isPass {
+		panic(declined)
+	}
+}
+
+// change compiles a change to the first argument. In a pass it is queued, and returns nothing.
+func (c *compiler) change(apply change, args []*value) []*value {
+	world := c.world
+	result := c.ask(func(f *frame, args []*value) lua.LValue {
+		e, ok := f.entity(args[0])
+		var done bool
+		if ok {
+			done, ok = apply(world, e, f, args[1:])
+		}
+		switch {
+		case !ok:
+			return nil
+		case world.InPass():
+			return lua.LNil
+		}
+		return lua.LBool(done)
+	}, args...)
+	c.forgetRows()
+	if d, _ := c.driver.(passDriver); d.isPass {
+		return nil
+	}
+	return []*value{result}
+}
+
+func (c *compiler) addValues(args []*value) []*value {
+	arguments(args, 1, maxArguments)
+	c.expectChange(args[0])
+	reader := c.newValueReader(args[1:])
+	return c.change(func(w *sim.Simulation, e ecs.Entity, f *frame, rest []*value) (done, ok bool) {
+		if !reader.read(f, rest) {
+			return false, false
+		}
+		done, err := w.Add(e, reader.values)
+		return done, err == nil
+	}, args)
 }
 
 func (c *compiler) removeComponents(args []*value) []*value {
@@ -209,17 +138,17 @@ func (c *compiler) removeComponents(args []*value) []*value {
 		c.unpin()
 		components = append(components, object[*sim.Component](c, v))
 	}
-	return changes(1, func(w *sim.Simulation, e ecs.Entity, _ *frame, _ []*value) (bool, bool) {
+	return changes(func(w *sim.Simulation, e ecs.Entity, _ *frame, _ []*value) (bool, bool) {
 		done, err := w.Remove(e, components)
 		return done, err == nil
 	})(c, args[:1])
 }
 
-func changesArena(change sim.ArenaChange) intrinsic {
+func changesArena(what sim.ArenaChange) intrinsic {
 	return func(c *compiler, args []*value) []*value {
 		a := object[*sim.Arena](c, nth(args, 0))
-		return changes(1, func(w *sim.Simulation, e ecs.Entity, _ *frame, _ []*value) (bool, bool) {
-			return a.Change(w, change, e), true
+		return changes(func(w *sim.Simulation, e ecs.Entity, _ *frame, _ []*value) (bool, bool) {
+			return a.Change(w, what, e), true
 		})(c, args[1:])
 	}
 }
@@ -246,9 +175,10 @@ func (c *compiler) emit(args []*value) []*value {
 			c.escape(v)
 		}
 	}
+	reader := c.storeFloats(newFieldReader(&event.Schema, held), held)
 	c.tryGo(func(f *frame, args []*value) (fits bool) {
-		if f.assignments, fits = f.assign(f.assignments[:0], &event.Schema, args[0].contents); fits {
-			event.Emit(world, f.assignments, 0)
+		if fits = reader.read(f, args[0].contents); fits {
+			event.Emit(world, reader.assignments, 0)
 		}
 		return fits
 	}, &value{kind: newTable, contents: held})

@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -32,9 +33,10 @@ func (w *Simulation) Entity(value lua.LValue) (ecs.Entity, error) {
 }
 
 func (w *Simulation) storedValues(values []Value) []ecs.Value {
-	w.values = w.values[:0]
-	for _, value := range values {
-		w.values = append(w.values, ecs.Value{Component: value.Component.Stored, Fields: value.Fields})
+	// They are filled in place, since a copy would have to wait for the stores that make it.
+	w.values = slices.Grow(w.values[:0], len(values))[:len(values)]
+	for i := range values {
+		w.values[i].Component, w.values[i].Fields = values[i].Component.Stored, values[i].Fields
 	}
 	return w.values
 }

@@ -57,8 +57,13 @@ func (b *eventBatch) get(at int) ecs.Datum {
 
 // read fills data with the fields from start on.
 func (b *eventBatch) read(start int, data []ecs.Datum) {
-	for i := range data {
-		data[i] = b.get(start + i)
+	for i, word := range b.words[start:][:len(data)] {
+		// Numbers are spared the stores of pointers.
+		if d := &data[i]; start+i < len(b.boxes) || d.Text != "" || d.Any != nil {
+			*d = b.get(start + i)
+		} else {
+			d.Bits = word
+		}
 	}
 }
 

@@ -156,8 +156,14 @@ func (b *ValueBuffer) Fields(k *kernel.Kernel, made *Bundle, record []uint64) []
 func (b *ValueBuffer) assign(k *kernel.Kernel, made *Bundle, record []uint64) []ecs.Assignment {
 	start := len(b.assignments)
 	for i, field := range made.fields {
-		if record[i] != kernel.Nil {
-			b.assignments = append(b.assignments, ecs.Assignment{Field: field.Number, Datum: k.Datum(field, record[i])})
+		if record[i] == kernel.Nil {
+			continue
+		}
+		// It is filled in place, since a copy would have to wait for the stores that make it.
+		b.assignments = append(b.assignments, ecs.Assignment{})
+		last := &b.assignments[len(b.assignments)-1]
+		if last.Field, last.Bits = field.Number, record[i]; field.Kind != ecs.Float64 {
+			last.Datum = k.Datum(field, record[i])
 		}
 	}
 	return b.assignments[start:]

@@ -34,9 +34,9 @@ func (c *Compiler) Record(name string, apply func(records []uint64) error, opera
 // Change is Record for an effect that is applied lane by lane.
 //
 //go:noinline
-func (c *Compiler) Change(name string, apply func(record []uint64) error, operands ...ir.Value) {
+func (c *Compiler) Change(name string, apply func(record []uint64) error, operands ...ir.Value) *kernel.Effect {
 	width := len(operands)
-	c.Record(name, func(records []uint64) (err error) {
+	return c.Record(name, func(records []uint64) (err error) {
 		for ; len(records) > 0 && err == nil; records = records[width:] {
 			err = apply(records)
 		}
@@ -59,7 +59,7 @@ func (c *Compiler) storeOutputs(stores *storeList) {
 			e.Operands = append(e.Operands, c.storeOperand(stores, fmt.Sprintf("%s#%d", e.Name, i+1), v))
 		}
 	}
-	c.Kernel.FreeArenaEffects()
+	c.Kernel.FreeEffects()
 }
 
 func (c *Compiler) storeOperand(stores *storeList, name string, v ir.Value) kernel.Operand {

@@ -81,8 +81,10 @@ func spawnMany(c *compiler, args []value) []value {
 
 func despawn(c *compiler, args []value) []value {
 	k := c.Kernel
-	c.Change("ncs.despawn", func(record []uint64) error {
-		k.World.Despawn(kernel.EntityIn(record[0]))
+	c.Record("ncs.despawn", func(records []uint64) error {
+		for _, e := range records {
+			k.World.Despawn(kernel.EntityIn(e))
+		}
 		return nil
 	}, c.EntityArgument(c.At(args, 0)).Bits)
 	return nil
@@ -138,6 +140,6 @@ func emit(c *compiler, event *sim.Event, args []value) []value {
 	c.Change("emit "+event.Name, func(record []uint64) error {
 		event.Emit(k.World, buffer.Fields(k, fields, record[1:]), uint64(ir.Float(record[0])))
 		return nil
-	}, append([]ir.Value{delay}, fields.Words...)...)
+	}, append([]ir.Value{delay}, fields.Words...)...).Event = event
 	return nil
 }

@@ -27,20 +27,25 @@ type Effect struct {
 
 	// Independent is set while its order among other effects cannot matter.
 	Independent bool
-	// Arena is set if it changes that arena and nothing else.
+	// Arena or Event is set if it changes that and nothing else.
 	Arena *sim.Arena
+	Event *sim.Event
 }
 
-// FreeArenaEffects marks as independent each change to an arena that no other
-// effect can reach, so that many lanes' changes are applied together. A sum cannot
-// fail or touch an arena, and the queue keeps no order between two arenas.
-func (k *Kernel) FreeArenaEffects() {
+// FreeEffects marks as independent each emit or change to an arena that no other
+// effect can reach, so that many lanes' worth are applied together. Nothing in a
+// pass reads events, a sum cannot fail or touch an arena, and the queue keeps no
+// order between two arenas.
+func (k *Kernel) FreeEffects() {
 	for _, e := range k.Effects {
 		conflicts := func(other *Effect) bool {
+			if e.Event != nil || other.Event != nil {
+				return other != e && other.Event == e.Event
+			}
 			isSum := slices.ContainsFunc(k.HeapWrites, func(write *Access) bool { return write.Sum == other })
 			return other != e && !isSum && (other.Arena == nil || other.Arena == e.Arena)
 		}
-		if e.Arena != nil && !e.InLoop && !slices.ContainsFunc(k.Effects, conflicts) {
+		if (e.Arena != nil || e.Event != nil) && !e.InLoop && !slices.ContainsFunc(k.Effects, conflicts) {
 			e.Independent = true
 		}
 	}
