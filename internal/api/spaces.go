@@ -16,6 +16,7 @@ const defaultCell = 8
 func (m *Module) declareSpace(c call) int {
 	space, cell := &sim.Space{Declaration: c.declaration(), Query: &sim.Query{}}, float64(defaultCell)
 	c = c.about(space.Declaration)
+	space.MakeCallable = func(cursor *sim.Cursor) { m.callable(m.State.L, cursor) }
 	known := c.filterOptions(space.Query)
 	known["cell"] = func(key string, value lua.LValue) { cell = c.number(value, key) }
 	var wrap []float64
@@ -93,30 +94,7 @@ func (m *Module) openSpaces() {
 	}), nil)
 }
 
-// near lists the neighbours at once, so the loop's body may change anything.
-// Outside a pass, those that it takes out of the space are passed over.
 func (m *Module) near(c call) int {
-	at, w := m.circle(c), m.world
-	var found *hits
-	if last := len(m.spareHits) - 1; last >= 0 {
-		found, m.spareHits = m.spareHits[last], m.spareHits[:last]
-	} else {
-		found = new(hits)
-	}
-	found.Reset()
-	at.index.Near(found, at.x, at.y, at.radius)
-	space, next := at.space, 0
-	return m.iterator(c, &sim.Cursor{Query: space.Query, HasOffsets: true, Next: func(cursor *sim.Cursor) entity {
-		for found != nil && next < len(found.Entities) {
-			e := found.Entities[next]
-			if next++; w.InPass() || space.Member(w, e) {
-				cursor.DX, cursor.DY = found.DX[next-1], found.DY[next-1]
-				return e
-			}
-		}
-		if found != nil {
-			m.spareHits, found = append(m.spareHits, found), nil
-		}
-		return 0
-	}})
+	at := m.circle(c)
+	return c.result(&at.space.Near(m.world, at.x, at.y, at.radius, false).LFunction)
 }

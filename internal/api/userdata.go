@@ -23,7 +23,11 @@ func (m *Module) Value(value sim.Value) lua.LValue { return userdata(&value, m.m
 
 // iterator returns a cursor's function, which gives the entity, any offsets, and the views.
 func (m *Module) iterator(c call, cursor *sim.Cursor) int {
-	return c.result(cursor.Function(c.LState, func(l *lua.LState) int {
+	return c.result(m.callable(c.LState, cursor))
+}
+
+func (m *Module) callable(l *lua.LState, cursor *sim.Cursor) *lua.LFunction {
+	return cursor.Function(l, func(l *lua.LState) int {
 		e := cursor.Next(cursor)
 		if l.Push(m.world.EntityValue(e)); e == 0 {
 			return 1
@@ -33,5 +37,5 @@ func (m *Module) iterator(c call, cursor *sim.Cursor) int {
 			results += call{LState: l}.result(m.world.Number(cursor.DX), m.world.Number(cursor.DY))
 		}
 		return results + m.pushViews(l, e, cursor.Views())
-	}))
+	})
 }

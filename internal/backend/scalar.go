@@ -151,6 +151,8 @@ type Scalar interface {
 	FloatConstant(to Float, x float64)
 	MoveFloat(to, from Float)
 	FloatOp(op FloatOp, to, a, b Float)
+	// ClearUnless makes x 0 unless the condition holds of a and b.
+	ClearUnless(when Condition, x, a, b Float)
 	// Truncate rounds towards zero. Out of range, the result depends on the CPU.
 	Truncate(to Register, from Float)
 	Convert(to Float, from Register)

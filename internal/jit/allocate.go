@@ -192,6 +192,9 @@ func (c *compiler) concrete(v *value) *value {
 		c.asm.Constant(c.define(loaded, mainWord, pointers), uint64(c.addressOf(partsOf(v.constant).data)))
 		return loaded
 	}
+	if namesOf(v) != nil && !v.has(mainWord) {
+		c.pointAtName(v)
+	}
 	return v
 }
 

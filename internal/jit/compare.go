@@ -26,10 +26,11 @@ func (c *compiler) compareNumbers(when backend.Condition, a, b *value) {
 	switch {
 	case a.constant != nil && b.constant != nil:
 		c.decide(likely)
+	case c.tally(when, a, b):
 	case a.isEntity && b.isEntity:
 		x, y := c.load(a, extraWord), c.load(b, extraWord)
 		c.decideBy(likely, func(negate bool) backend.Jump { return c.asm.Branch(when.Unless(negate), x, y) })
-	case bitsOf(a) > 0 && bitsOf(b) > 0:
+	case areBounded(a, b):
 		branch := c.compareWhole(a, b)
 		c.decideBy(likely, func(negate bool) backend.Jump { return branch(when.Unless(negate)) })
 	default:

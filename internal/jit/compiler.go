@@ -22,6 +22,11 @@ type compiler struct {
 	visit    visits
 	operands [2]lua.LValue
 	done     bool
+	// sums relates values that this path has made.
+	sums map[*value]sum
+	// arrivals are the jumps that lead to the start of this path.
+	arrivals []backend.Jump
+	start    int
 }
 
 // An attempt says how the compiler came to be at an instruction again.
@@ -46,7 +51,7 @@ const (
 
 // extend compiles what lies beyond a stub that has been reached, and links it in.
 func (u *unit) extend(x *exit, f *frame) error {
-	c := &compiler{unit: u, state: x.state, attempt: x.attempt, fresh: true}
+	c := &compiler{unit: u, state: x.state, attempt: x.attempt, fresh: true, sums: map[*value]sum{}}
 	for v := range c.values() {
 		v.sample = f.sample(v)
 	}
@@ -60,6 +65,7 @@ func (u *unit) extend(x *exit, f *frame) error {
 		u.asm.Link(jump, start)
 		changed = min(changed, jump.Start)
 	}
+	c.arrivals, c.start = x.jumps, start
 	*x = exit{resume: start}
 	for !c.done {
 		c.next()
@@ -146,6 +152,11 @@ func (c *compiler) pause() {
 
 // jumpTo ends the path at code that exists.
 func (c *compiler) jumpTo(address int) {
+	if c.hot.Here() == c.start {
+		for _, jump := range c.arrivals {
+			c.asm.Link(jump, address)
+		}
+	}
 	c.asm.Link(c.asm.Jump(), address)
 	c.done = true
 }

@@ -12,6 +12,9 @@
 // compiled. Where paths meet, a few versions of the code are kept, one for each
 // useful state (join.go).
 //
+// Whole numbers have ranges (integer.go), and a loop is compiled a second time if its
+// first round has settled a bounds check or a row of cells for the rest (counter.go).
+//
 // Calls and metamethods are inlined (call.go), or
 // else are subroutines (subroutine.go). Tables, views and component values
 // exist only in the state until they escape (virtual.go). Globals and upvalues

@@ -3,7 +3,6 @@ package jit
 import (
 	"math"
 	"slices"
-	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -50,14 +49,11 @@ func (c *compiler) decode(f *sim.Field, from backend.Address, sample ecs.Datum) 
 		c.asm.Load(width, backend.Scratch0, from)
 		return constant(lua.LBool(c.expect(sample.Bits != 0, backend.NotEqual, backend.Scratch0, 0)))
 	case ecs.Enum:
-		c.asm.Load(width, backend.Scratch0, from)
-		if !c.expect(sample.Bits < uint64(len(f.Names)), backend.Below, backend.Scratch0, int64(len(f.Names))) {
+		isValid := sample.Bits < uint64(len(f.Names))
+		v := c.loadName(f, from, ecs.Datum{Bits: min(sample.Bits, uint64(len(f.Names)-1))})
+		if !c.expect(isValid, backend.Below, c.load(v, extraWord), int64(len(f.Names))) {
 			return constant(lua.LNil)
 		}
-		// A str points at a Go string, and the field's names never change.
-		v := &value{kind: str, sample: lua.LString(f.Names[sample.Bits])}
-		c.asm.Constant(backend.Scratch2, uint64(c.addressOf(unsafe.Pointer(&f.Names[0]))))
-		c.asm.LoadAddress(c.define(v, mainWord, pointers), c.itemAddress(backend.Scratch2, backend.Scratch0))
 		return v
 	}
 	v := &value{kind: number, sample: lua.LNumber(sample.Bits)}
@@ -65,7 +61,7 @@ func (c *compiler) decode(f *sim.Field, from backend.Address, sample ecs.Datum) 
 	if f.Kind == ecs.Ref {
 		return c.resolve(v)
 	}
-	v.sample, v.bits = lua.LNumber(f.Kind.Number(sample)), 8<<formats[f.Kind].shift
+	v.sample, v.bounds = lua.LNumber(f.Kind.Number(sample)), between(formats[f.Kind].least, formats[f.Kind].most)
 	return v
 }
 
@@ -77,6 +73,9 @@ func (c *compiler) encode(f *sim.Field, v *value) *value {
 		return v
 	case f.Kind.Numeric() && int(f.Kind) < len(formats) && v.kind == number:
 		format, sample := formats[f.Kind], sampleOf[lua.LNumber](v)
+		if between(format.least, format.most).contains(rangeOf(v)) {
+			return v
+		}
 		if register, isWhole := c.whole(v); isWhole {
 			c.asm.OpConstant(backend.Subtract, backend.Scratch0, register, format.least)
 			if c.expect(sample >= lua.LNumber(format.least) && sample <= lua.LNumber(format.most), backend.Below, backend.Scratch0, format.most-format.least+1) {

@@ -81,6 +81,9 @@ func (f *frame) pointer(v *value) unsafe.Pointer {
 	if v.constant != nil {
 		return partsOf(v.constant).data
 	}
+	if v.kind == str && !v.has(mainWord) {
+		return unsafe.Pointer(&namesOf(v)[f.integer(v)])
+	}
 	return f.pointers[v.words[mainWord].index()]
 }
 

@@ -2,7 +2,6 @@ package jit
 
 import (
 	"math"
-	"math/bits"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -10,49 +9,86 @@ import (
 )
 
 // Lua has only floats, but an index must be an integer, and converting one at each
-// use costs more than the access. So the compiler keeps a bound on the numbers that
-// it knows to be whole, and works on those as integers for as long as the bound
-// shows that floats would be exact too. Loop counters are their main source, and
-// the only ones that stay integers where paths meet.
+// use costs more than the access. So the compiler keeps the range of the numbers that
+// it knows to be whole, and works on those as integers for as long as the range
+// shows that floats would be exact too. A range also spares bounds checks.
 
-const (
-	// exactBits is the most that a bound may have.
-	exactBits = 52
-	// A counter starts and ends within countingLimit, and its step is no larger.
-	countingLimit = 1 << 30
-	counterBits   = 32
-)
+// An interval is the whole numbers from low to high. Its zero value means unknown.
+type interval struct {
+	low, high int64
+	isKnown   bool
+}
 
-// bitsOf returns n such that v is a whole number below 2^n in size, or 0 if that is not known.
-func bitsOf(v *value) int {
+func between(low, high int64) interval { return interval{low, high, true} }
+
+func (i interval) contains(j interval) bool {
+	return i.isKnown && j.isKnown && i.low <= j.low && j.high <= i.high
+}
+
+// rangeOf is known only if v is a whole constant or has an integer.
+func rangeOf(v *value) interval {
 	if x, ok := v.constant.(lua.LNumber); ok && isWhole(x) {
-		return 1 + bits.Len64(uint64(math.Abs(float64(x))))
+		return between(int64(x), int64(x))
 	}
-	return int(v.bits)
+	return v.bounds
+}
+
+func areBounded(a, b *value) bool { return rangeOf(a).isKnown && rangeOf(b).isKnown }
+
+// narrow records what a guard has shown of v's integer.
+func (v *value) narrow(to interval) {
+	if v.bounds.isKnown {
+		to = between(max(to.low, v.bounds.low), min(to.high, v.bounds.high))
+	}
+	v.bounds = to
 }
 
 var integerOps = map[int]backend.Op{lua.OP_ADD: backend.Add, lua.OP_SUB: backend.Subtract, lua.OP_MUL: backend.Multiply}
 
+// apply returns the range of a result, which is unknown if floats might round it.
+func (i interval) apply(op int, j interval) interval {
+	low, high := float64(i.low+j.low), float64(i.high+j.high)
+	switch op {
+	case lua.OP_SUB:
+		low, high = float64(i.low-j.high), float64(i.high-j.low)
+	case lua.OP_MUL:
+		a, b, x, y := float64(i.low), float64(i.high), float64(j.low), float64(j.high)
+		low, high = min(a*x, a*y, b*x, b*y), max(a*x, a*y, b*x, b*y)
+	}
+	if !i.isKnown || !j.isKnown || max(math.Abs(low), math.Abs(high)) >= largestWhole {
+		return interval{}
+	}
+	return between(int64(low), int64(high))
+}
+
+// A sum says that a value is another plus a constant.
+type sum struct {
+	base   *value
+	offset int64
+}
+
 // calculateWhole returns nil unless integers are sure to give what floats would.
 func (c *compiler) calculateWhole(op int, a, b *value, sample any) *value {
 	integerOp, exists := integerOps[op]
-	size := max(bitsOf(a), bitsOf(b)) + 1
-	if op == lua.OP_MUL {
-		size = bitsOf(a) + bitsOf(b)
-	}
-	if !exists || bitsOf(a) == 0 || bitsOf(b) == 0 || size > exactBits {
+	result := &value{kind: number, bounds: rangeOf(a).apply(op, rangeOf(b)), sample: sample}
+	if !exists || !result.bounds.isKnown {
 		return nil
 	}
 	if a.constant != nil && op != lua.OP_SUB {
 		a, b = b, a
 	}
-	result := &value{kind: number, bits: uint8(size), sample: sample}
 	x, _ := c.whole(a)
-	if known, ok := b.constant.(lua.LNumber); ok {
-		c.asm.OpConstant(integerOp, c.define(result, extraWord, integers), x, int64(known))
-	} else {
+	known, isConstant := b.constant.(lua.LNumber)
+	if !isConstant {
 		y := c.load(b, extraWord)
 		c.asm.Op(integerOp, c.define(result, extraWord, integers), x, y)
+		return result
+	}
+	if op == lua.OP_SUB {
+		integerOp, known = backend.Add, -known
+	}
+	if c.asm.OpConstant(integerOp, c.define(result, extraWord, integers), x, int64(known)); integerOp == backend.Add {
+		c.sums[result] = sum{a, int64(known)}
 	}
 	return result
 }
@@ -67,34 +103,12 @@ func (c *compiler) compareWhole(a, b *value) func(backend.Condition) backend.Jum
 	return func(when backend.Condition) backend.Jump { return c.asm.Branch(when, x, y) }
 }
 
-// countInIntegers guards whether a for loop's counter, limit and step are whole
-// and small, and if so makes the first two integers.
-func (c *compiler) countInIntegers(in *instruction) {
-	counter, limit, step := c.get(in.a), c.get(in.a+1), c.get(in.a+2)
-	by, isConstant := step.constant.(lua.LNumber)
-	if !isConstant || !isWhole(by) || math.Abs(float64(by)) > countingLimit || in.op == lua.OP_FORLOOP && counter.isCounter && limit.isCounter {
-		return
+// integer returns v, or a copy in a register if v is a whole constant.
+func (c *compiler) integer(v *value) *value {
+	if v.constant == nil {
+		return v
 	}
-	// A loop that has once failed this keeps its floats, rather than be asked in each round.
-	if c.retries > 0 || !isCountable(sampleOf[lua.LNumber](counter)) || !isCountable(sampleOf[lua.LNumber](limit)) {
-		return
-	}
-	counter, limit = c.asCounter(counter), c.asCounter(limit)
-	c.set(in.a, counter)
-	c.set(in.a+1, limit)
-	c.unpin()
-}
-
-func isCountable(x lua.LNumber) bool { return isWhole(x) && math.Abs(float64(x)) <= countingLimit }
-
-// asCounter guards that v is countable, as its sample is, and returns a copy in an integer.
-func (c *compiler) asCounter(v *value) *value {
-	from, _ := c.whole(v)
-	if size := bitsOf(v); v.constant == nil && (size == 0 || 1<<size > countingLimit) {
-		c.asm.OpConstant(backend.Add, backend.Scratch0, from, countingLimit)
-		c.expect(true, backend.Below, backend.Scratch0, 2*countingLimit+1)
-	}
-	counter := &value{kind: number, isCounter: true, bits: counterBits, sample: v.likely()}
-	c.asm.Move(c.define(counter, extraWord, integers), from)
-	return counter
+	loaded := &value{kind: number, bounds: rangeOf(v), sample: v.constant}
+	c.asm.Constant(c.define(loaded, extraWord, integers), uint64(loaded.bounds.low))
+	return loaded
 }

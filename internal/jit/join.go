@@ -13,6 +13,7 @@ import (
 // later path is more likely to fit. That keeps the code linear in the source.
 const (
 	versionsWithConstants = 3  // beyond these, constants that differ become variables
+	versionsWithRanges    = 4  // a loop is no longer compiled again for what its first round has learnt
 	versionsWithKinds     = 6  // kinds that differ become dynamic, and virtual values escape
 	versionsWithAnything  = 12 // everything becomes dynamic
 	maxVersions           = 20
@@ -22,6 +23,8 @@ const (
 type version struct {
 	state   *state
 	address int
+	// isRefined marks one that differs from an earlier one only in what it knows of counters.
+	isRefined bool
 }
 
 // key names the point that a state is at.
@@ -55,63 +58,103 @@ func (c *compiler) join() {
 	in := c.current().instruction()
 	key := c.key()
 	versions := c.versions[key]
-	crowded := len(versions) >= versionsWithKinds
 	if in.startsLoop {
 		c.escapeGrowing()
 	}
 	c.joins, c.polls = false, in.startsLoop || c.isSubroutine && len(c.calls) == 1 && c.current().pc == 0
-	suits := func(lossy bool) bool {
-		for _, v := range versions {
-			if (&matcher{lossy: lossy, inLoop: in.startsLoop, pairs: map[*value]*value{}}).states(v.state, c.state) {
-				c.transfer(v.state.clone(false), false)
-				c.jumpTo(v.address)
-				return true
-			}
+	c.spanRounds(in)
+	find := func(m matcher) int {
+		return slices.IndexFunc(versions, func(v version) bool {
+			m.inLoop, m.pairs = in.startsLoop, map[*value]*value{}
+			return m.states(v.state, c.state)
+		})
+	}
+	found, isRefined := find(matcher{}), false
+	if found >= 0 && in.startsLoop {
+		if exact := find(matcher{exact: true}); exact >= 0 || keepsRanges(in, versions) {
+			found, isRefined = exact, true
 		}
-		return false
 	}
-	if suits(false) {
-		return
-	}
-	if crowded {
+	if found < 0 && countDistinct(versions) >= versionsWithKinds {
 		for _, v := range c.registers {
 			if v != nil {
 				c.escape(v)
 			}
 		}
-		if suits(true) {
-			return
-		}
+		found = find(matcher{lossy: true})
 	}
-	if len(versions) == maxVersions {
+	if found >= 0 {
+		c.transfer(versions[found].state.clone(false), false)
+		c.jumpTo(versions[found].address)
+		return
+	}
+	if countDistinct(versions) == maxVersions {
 		panic(abandoned)
 	}
 	target := c.generalise(versions)
 	c.transfer(target, true)
 	c.state = target
-	c.versions[key] = append(versions, version{target.clone(false), c.hot.Here()})
+	if in.op == lua.OP_FORLOOP && c.at(c.current().locals+in.a+1).isPrepaid {
+		c.polls, c.work = false, c.work+worthEntering
+	}
+	c.versions[key] = append(versions, version{target.clone(false), c.hot.Here(), isRefined})
+}
+
+func countDistinct(versions []version) (count int) {
+	for _, v := range versions {
+		if !v.isRefined {
+			count++
+		}
+	}
+	return count
+}
+
+// keepsRanges reports whether a new version may know more of its counters than the others
+// do. That moves the bounds checks and row addresses that a loop cannot change out of it.
+func keepsRanges(in *instruction, versions []version) bool {
+	return in.startsLoop && len(versions) < versionsWithRanges
 }
 
 // A matcher decides whether code for one state is right for another.
 type matcher struct {
 	// lossy accepts code that would box a value, or test its type again in a loop.
 	lossy, inLoop bool
+	// exact refuses code that knows less of a counter which the loop does not change.
+	exact bool
 	// pairs has both directions, since a virtual value must be shared in the same way.
 	pairs map[*value]*value
 }
 
 func (m *matcher) states(target, source *state) bool {
+	now := source.current()
+	varying := now.varying(now.pc)
 	for index := range max(len(target.registers), len(source.registers)) {
-		if !m.values(target.at(index), source.at(index)) {
+		to, from := target.at(index), source.at(index)
+		if !m.values(to, from) {
+			return false
+		}
+		if r := index - now.locals; m.exact && to.isCounter && r >= 0 && !varying.has(r) && !implies(to, from) {
 			return false
 		}
 	}
 	return true
 }
 
+// implies reports whether all that is known of one counter is known of another.
+func implies(more, less *value) bool {
+	for i, base := range less.rows {
+		if less.has(storeWord+i) && (!more.has(storeWord+i) || more.rows[i] != base) {
+			return false
+		}
+	}
+	return more.isCounter && less.bounds.contains(more.bounds) && (more.isPrepaid || !less.isPrepaid)
+}
+
 func (m *matcher) values(target, source *value) bool {
 	switch {
 	case target.isVirtual() != source.isVirtual():
+		return false
+	case target.isCounter && !implies(source, target):
 		return false
 	case target.constant != nil:
 		return sameConstant(target, source)
@@ -119,7 +162,7 @@ func (m *matcher) values(target, source *value) bool {
 		allocates := source.constant == nil && (source.kind == number || source.kind == text)
 		return source.kind <= opaque || source.kind != cell && (m.lossy || !m.inLoop && !allocates && source.kind != number)
 	case target.kind != source.kind, target.subject != nil && target.subject != subjectOf(source), target.isOpen != source.isOpen,
-		target.isCounter && !source.isCounter, source.isCounter && !target.isCounter && !m.lossy,
+		source.isCounter && !target.isCounter && !m.lossy,
 		target.isEntity && !source.isEntity, target.isMarked && !source.isMarked, target.has(storeWord) && !source.has(storeWord):
 		return false
 	case !target.isVirtual():
@@ -153,7 +196,7 @@ func (c *compiler) generalise(versions []version) *state {
 	now := c.current()
 	target := *c.state
 	target.calls, target.registers = slices.Clone(c.calls), make([]*value, len(c.registers))
-	w := widener{versions: len(versions), made: map[*value]*value{}}
+	w := widener{versions: countDistinct(versions), keepsRanges: keepsRanges(now.instruction(), versions), made: map[*value]*value{}}
 	varying := now.varying(now.pc)
 	for index := range c.registers {
 		var others []*value
@@ -169,7 +212,7 @@ func (c *compiler) generalise(versions []version) *state {
 	// A register that is nil here may be something else in another version.
 	for _, v := range versions {
 		for index := len(c.registers); index < len(v.state.registers); index++ {
-			if other := v.state.at(index); len(versions) >= versionsWithKinds && other.kind != null && other.kind != cell {
+			if other := v.state.at(index); w.versions >= versionsWithKinds && other.kind != null && other.kind != cell {
 				target.put(index, newDynamic(lua.LNil))
 			}
 		}
@@ -178,8 +221,9 @@ func (c *compiler) generalise(versions []version) *state {
 }
 
 type widener struct {
-	versions int
-	made     map[*value]*value
+	versions    int
+	keepsRanges bool
+	made        map[*value]*value
 }
 
 func newDynamic(sample any) *value {
@@ -203,6 +247,12 @@ func (w *widener) widen(source *value, others []*value, varies, keepsKind bool) 
 	}
 	target := *source
 	others = slices.DeleteFunc(others, differs)
+	if source.isCounter && (source.constant == nil || !varies) {
+		return w.widenCounter(source, others, varies)
+	}
+	if target.isCounter, target.isPrepaid, target.bounds = false, false, (interval{}); namesOf(source) != nil {
+		target.subject, target.words = nil, [4]word{mainWord: {class: pointers}}
+	}
 	if source.constant != nil && source.kind > boolean && !source.isPinned {
 		changes := slices.ContainsFunc(others, func(other *value) bool { return !sameConstant(source, other) })
 		if source.kind == number && (varies || changes) || changes && w.versions >= versionsWithConstants {
@@ -223,11 +273,7 @@ func (w *widener) widen(source *value, others []*value, varies, keepsKind bool) 
 		target.words[i] = word{class: part.class}
 	}
 	if source.kind == number && target.constant == nil {
-		target.isCounter = target.isCounter && w.versions < versionsWithKinds
-		if target.below = 0; !target.isCounter {
-			target.bits = 0
-		}
-		if target.words = [4]word{mainWord: {class: floats}}; target.isEntity || target.isCounter {
+		if target.words = [4]word{mainWord: {class: floats}}; target.isEntity {
 			target.words = [4]word{extraWord: {class: integers}}
 		}
 	}
@@ -238,6 +284,24 @@ func (w *widener) widen(source *value, others []*value, varies, keepsKind bool) 
 		target.contents = w.widenContents(source.contents, others, varies)
 	}
 	return &target
+}
+
+func (w *widener) widenCounter(source *value, others []*value, varies bool) *value {
+	target := &value{kind: number, isCounter: true, isPrepaid: source.isPrepaid, bounds: source.bounds, sample: source.likely()}
+	forgets := !w.keepsRanges && slices.ContainsFunc(others, func(other *value) bool { return other.isCounter && !implies(other, source) })
+	if forgets {
+		target.bounds = anyCounter
+		target.isPrepaid = source.isPrepaid && !slices.ContainsFunc(others, func(other *value) bool { return !other.isPrepaid })
+	} else if target.constant = source.constant; target.constant != nil {
+		return target
+	}
+	target.words[extraWord].class = integers
+	for i, base := range source.rows {
+		if source.has(storeWord+i) && !forgets && !varies {
+			target.words[storeWord+i].class, target.rows[i] = integers, base
+		}
+	}
+	return target
 }
 
 func (w *widener) widenContents(source *contents, others []*value, varies bool) *contents {

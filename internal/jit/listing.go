@@ -114,6 +114,14 @@ func (l *listing) varying(pc int) (set registerSet) {
 	return set
 }
 
+// used returns the registers that the loop with this head reads.
+func (l *listing) used(pc int) (set registerSet) {
+	for _, in := range l.code[l.code[pc].first : l.code[pc].last+1] {
+		set = set.with(in.reads)
+	}
+	return set
+}
+
 // counted returns the last of count registers from first, where -1 is any number.
 func counted(first, count int) int {
 	if count < 0 {

@@ -20,42 +20,38 @@ func (c *compiler) numbers(values ...*value) {
 }
 
 func (c *compiler) forPrepare(in *instruction) {
-	c.numbers(c.get(in.a), c.get(in.a+1), c.get(in.a+2))
-	c.countInIntegers(in)
-	c.yield(c.stepCounter(lua.OP_SUB, in))
+	if c.numbers(c.get(in.a), c.get(in.a+1), c.get(in.a+2)); c.countInIntegers(in) {
+		c.yield(c.stepCounter(in, -1))
+	} else {
+		c.yield(c.calculate(lua.OP_SUB, c.get(in.a), c.get(in.a+2)))
+	}
 }
 
-// stepCounter moves a loop's counter by its step. One that is an integer stays within a step of its first value and its limit.
-func (c *compiler) stepCounter(op int, in *instruction) *value {
-	counter, limit, step := c.get(in.a), c.get(in.a+1), c.get(in.a+2)
-	next := c.calculate(op, counter, step)
-	if by, ok := step.constant.(lua.LNumber); ok && isCountable(by) && counter.isCounter && limit.isCounter {
-		next.isCounter, next.bits = true, counterBits
+// countRoundInFloats is forLoop for any numbers.
+func (c *compiler) countRoundInFloats(in *instruction, rising bool) {
+	counter := c.calculate(lua.OP_ADD, c.get(in.a), c.get(in.a+2))
+	c.set(in.a, counter)
+	c.set(in.a+3, counter)
+	low, high := c.float(counter), c.float(c.get(in.a+1))
+	if !rising {
+		low, high = high, low
 	}
-	return next
+	c.fork((*state).advance, c.asm.BranchFloat(backend.NotLessOrEqual, low, high))
 }
 
 func (c *compiler) forLoop(in *instruction) {
-	counter, limit, step := c.get(in.a), c.get(in.a+1), c.get(in.a+2)
-	c.numbers(counter, limit, step)
+	step := c.get(in.a + 2)
+	c.numbers(c.get(in.a), c.get(in.a+1), step)
 	rising := sampleOf[lua.LNumber](step) > 0
 	if step.constant == nil {
 		c.guard(c.asm.BranchFloat(backend.Less.Unless(rising), c.float(numberConstant(0)), c.float(step)))
 	}
-	c.countInIntegers(in)
-	counter, limit = c.stepCounter(lua.OP_ADD, in), c.get(in.a+1)
-	c.set(in.a, counter)
-	c.set(in.a+3, counter)
-	low, high := counter, limit
-	if !rising {
-		low, high = high, low
-	}
-	if bitsOf(low) > 0 && bitsOf(high) > 0 {
-		c.fork((*state).advance, c.compareWhole(low, high)(backend.NotLessOrEqual))
+	if c.countInIntegers(in) {
+		c.countRound(in, rising)
 	} else {
-		x, y := c.float(low), c.float(high)
-		c.fork((*state).advance, c.asm.BranchFloat(backend.NotLessOrEqual, x, y))
+		c.countRoundInFloats(in, rising)
 	}
+	counter, limit := c.get(in.a), c.get(in.a+1)
 	c.goTo(in.target)
 	// If the loop is about to end, its body is better compiled when it next runs.
 	x, first := counter.likely().(lua.LNumber)
@@ -84,7 +80,7 @@ func (c *compiler) genericFor(in *instruction) {
 	if c.kindOf(iterator) != function {
 		panic(declined)
 	}
-	if c.iterateCursor(iterator) || c.iterateMatches(iterator) {
+	if c.nextNeighbour(iterator) || c.iterateCursor(iterator) || c.iterateMatches(iterator) {
 		return
 	}
 	if c.prototypeOf(iterator) != nil {

@@ -97,14 +97,13 @@ func (c *compiler) nearest(args []*value) []*value {
 
 func (c *compiler) walkable(args []*value) *value {
 	grid, x, y := object[*sim.Grid](c, nth(args, 0)).Cells, nth(args, 1), nth(args, 2)
+	// The array lasts as long as the grid, and has a border before cell 0, 0.
 	open, stride := grid.Walkables()
-	index, inside := c.findCell(rectangle{grid.Width(), grid.Height(), stride, false}, x, y)
+	at, inside := c.findCell(rectangle{unsafe.Pointer(&open[stride+1]), 0, grid.Width(), grid.Height(), stride, false}, x, y)
 	if !inside {
 		return constant(lua.LFalse)
 	}
-	// The array lasts as long as the grid, and has a border before cell 0, 0.
-	c.asm.Constant(backend.Scratch1, uint64(c.addressOf(unsafe.Pointer(&open[stride+1]))))
-	c.asm.Load(backend.Bits8, backend.Scratch0, element(backend.Scratch1, index, 0))
+	c.asm.Load(backend.Bits8, backend.Scratch0, at)
 	sample := grid.Walkable(spatial.Floor(numberSample(x)), spatial.Floor(numberSample(y)))
 	return constant(lua.LBool(c.expect(sample, backend.NotEqual, backend.Scratch0, 0)))
 }

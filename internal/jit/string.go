@@ -2,6 +2,7 @@ package jit
 
 import (
 	"encoding/binary"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -44,6 +45,9 @@ func (c *compiler) unlessBytes(data, scratch backend.Register, s lua.LString) (j
 
 // unlessString jumps unless v is s.
 func (c *compiler) unlessString(v *value, s lua.LString) []backend.Jump {
+	if names := namesOf(v); names != nil {
+		return []backend.Jump{c.asm.BranchConstant(backend.NotEqual, c.load(v, extraWord), int64(slices.Index(names, string(s))))}
+	}
 	data, length := c.bytesOf(v)
 	return append([]backend.Jump{c.asm.BranchConstant(backend.NotEqual, length, int64(len(s)))}, c.unlessBytes(data, backend.Scratch1, s)...)
 }
@@ -63,6 +67,12 @@ func (c *compiler) identifyString(v *value) bool {
 func (c *compiler) equalStrings(a, b *value) {
 	if a.constant != nil {
 		a, b = b, a
+	}
+	if names := namesOf(a); names != nil {
+		if other := c.positionIn(names, b); other != nil {
+			c.compareNumbers(backend.Equal, c.positionIn(names, a), other)
+			return
+		}
 	}
 	x, y := sampleOf[lua.LString](a), sampleOf[lua.LString](b)
 	switch in := c.current().instruction(); {

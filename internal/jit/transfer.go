@@ -7,21 +7,27 @@ import (
 )
 
 // A move says which word of the present state a word of another one gets.
-type move struct{ to, from *word }
+type move struct {
+	to, from *word
+	// isIdle marks a word that a loop does not use, which is better left in its slot.
+	isIdle bool
+}
 
 // transfer emits the code that turns the state into a more general one. If that
 // is new, its words are first given places, where possible those that they have.
 func (c *compiler) transfer(target *state, isNew bool) {
 	var moves []move
 	seen := map[*value]bool{}
-	var pair func(to, from *value, invariant bool)
-	pair = func(to, from *value, invariant bool) {
+	var pair func(to, from *value, invariant, idle bool)
+	pair = func(to, from *value, invariant, idle bool) {
 		if to.constant != nil || seen[to] {
 			return
 		}
 		seen[to] = true
 		if c.unpin(); to.kind == dynamic {
 			from = c.toDynamic(from)
+		} else if to.isCounter {
+			from = c.integer(from)
 		} else if from = c.concrete(from); to.kind == number && to.has(mainWord) && !from.has(mainWord) {
 			c.float(from)
 		}
@@ -29,24 +35,26 @@ func (c *compiler) transfer(target *state, isNew bool) {
 			if !to.has(i) {
 				continue
 			}
-			if moves = append(moves, move{&to.words[i], &from.words[i]}); invariant {
+			if moves = append(moves, move{&to.words[i], &from.words[i], idle}); invariant {
 				c.spill(&from.words[i]) // once, so that the loop can take its register for nothing
 			}
 		}
 		if to.contents != nil {
 			for i, inner := range to.contents.values {
-				pair(inner, from.contents.values[i], invariant)
+				pair(inner, from.contents.values[i], invariant, idle)
 			}
 		}
 	}
 	now := c.current()
-	var varying registerSet
+	var varying, used registerSet
 	entersLoop := isNew && now.instruction().startsLoop
 	if entersLoop {
-		varying = now.varying(now.pc)
+		varying, used = now.varying(now.pc), now.used(now.pc)
 	}
 	for index := range target.registers {
-		pair(target.at(index), c.at(index), entersLoop && (index < now.locals || !varying.has(index-now.locals)))
+		r := index - now.locals
+		invariant := entersLoop && (r < 0 || !varying.has(r))
+		pair(target.at(index), c.at(index), invariant, invariant && index != now.base && (r < 0 || !used.has(r)))
 	}
 	if isNew {
 		c.place(moves)
@@ -58,7 +66,7 @@ func (c *compiler) transfer(target *state, isNew bool) {
 func (c *compiler) place(moves []move) {
 	var layout allocator
 	for _, m := range moves {
-		if m.from.register != 0 && layout.bankOf(m.to.class).owners[m.from.register] == nil {
+		if m.from.register != 0 && !m.isIdle && layout.bankOf(m.to.class).owners[m.from.register] == nil {
 			m.to.register = m.from.register
 		}
 		if m.from.slot != 0 && !layout.slotsOf(m.to.class)[m.from.slot] {
@@ -67,7 +75,7 @@ func (c *compiler) place(moves []move) {
 		layout.occupy(m.to)
 	}
 	for _, m := range moves {
-		for r, end := c.registerRange(m.to.class); r < end && m.to.register == 0 && m.to.slot == 0; r++ {
+		for r, end := c.registerRange(m.to.class); r < end && !m.isIdle && m.to.register == 0 && m.to.slot == 0; r++ {
 			if layout.bankOf(m.to.class).owners[r] == nil {
 				m.to.register = r
 			}

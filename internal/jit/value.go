@@ -71,10 +71,12 @@ type value struct {
 	isEntity bool
 	// isCounter marks the counter or limit of a for loop, if that is kept as an integer.
 	isCounter bool
-	// bits, unless 0, says that a number has an integer below 2^bits in size. See integer.go.
-	bits uint8
-	// below, unless 0, says that the integer is at least 0 and less than this.
-	below int32
+	// isPrepaid marks the limit of a loop that has polled for all its rounds.
+	isPrepaid bool
+	// bounds, if known, is the range of a number's integer. See integer.go.
+	bounds interval
+	// rows has the arrays of cells for which a number's last two words hold the address of its row.
+	rows [2]unsafe.Pointer
 	// isPinned marks a constant that must stay one where paths meet.
 	isPinned bool
 	// isOpen marks a cell whose variable is in the interpreter's registers.
@@ -84,7 +86,7 @@ type value struct {
 
 	words    [4]word
 	constant lua.LValue
-	// subject is a function's prototype, or the component or schema of the last four kinds.
+	// subject is a function's prototype, a name's enum, or the component or schema of the last four kinds.
 	subject  any
 	contents *contents
 	// sample is what it probably holds in the run that is being compiled: a

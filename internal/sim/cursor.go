@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"slices"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
@@ -36,6 +37,11 @@ func CursorOf(function *lua.LFunction) *Cursor {
 		return nil
 	}
 	return (*Cursor)(unsafe.Pointer(function)) // only a Cursor's first field has the mark
+}
+
+// HasPlainViews reports whether none of its views is optional.
+func (c *Cursor) HasPlainViews() bool {
+	return !slices.ContainsFunc(c.Views(), func(p Parameter) bool { return p.Role != ViewRole })
 }
 
 // Views lists the components that follow the entity and any offsets.

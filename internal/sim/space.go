@@ -19,6 +19,8 @@ type Space struct {
 	X, Y  *Field
 	// Points is the index as it was last left. Use Index.
 	Points *spatial.Space
+	// MakeCallable turns a cursor into a Lua function.
+	MakeCallable func(*Cursor)
 
 	// pending is what the index lacks. A pass's own changes wait in duringPass
 	// until it ends, because a pass sees the space as it was at its start.
@@ -28,6 +30,10 @@ type Space struct {
 	version uint64
 	// frozen is set once the index is as it stood when this pass began.
 	frozen bool
+
+	// loops are the latest calls of Near, whose memory it reuses.
+	loops      [4]*Neighbours
+	oldestLoop int
 
 	cancels []func()
 	spans   slack.Buffer[ecs.Span]
@@ -64,6 +70,7 @@ func (s *Space) position() *ecs.Component { return s.Query.Views[0].Component.St
 
 func (s *Space) bind(w *Simulation) {
 	s.pending.incomplete = true
+	clear(s.loops[:])
 	watched := slices.Concat(s.Query.With, s.Query.Without, s.Query.Any)
 	for _, view := range s.Query.Views {
 		watched = append(watched, view.Component)
