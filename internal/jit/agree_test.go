@@ -13,6 +13,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/lua51"
+	"github.com/ncsrun/ncs/internal/lua51/reference"
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
@@ -31,6 +32,8 @@ func (noModule) Name(*lua.LFunction) string { return "" }
 
 // never is a HotAfter that leaves everything to the interpreter.
 const never = -1
+
+var usualHotAfter = HotAfter
 
 // A machine is a Lua state, its engine if it has one, and what it has printed.
 type machine struct {
@@ -109,5 +112,24 @@ func TestGeneratedProgramsAgreeWithTheInterpreter(t *testing.T) {
 	defer func() { t.Logf("%d programs, up to but not including seed %d", seed-*firstSeed, seed) }()
 	for ; seed < *firstSeed+*programs && time.Since(began) < *within; seed++ {
 		agree(t, fmt.Sprint("plain-", seed), prelude+generate(seed), []int{0, 2, 0, 7}[seed%4])
+	}
+}
+
+func TestEverydayProgramsAgreeWithLua(t *testing.T) {
+	files, _ := filepath.Glob("testdata/*.lua")
+	if len(files) == 0 {
+		t.Fatal("there are no programs")
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			program, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := agree(t, "everyday", string(program), 0, 2, usualHotAfter)
+			if want := reference.Run(t, string(program)); got != want {
+				t.Errorf("against lua5.1: %s", firstDifference(got, want))
+			}
+		})
 	}
 }

@@ -125,7 +125,7 @@ func TestTheStackOverflowsWhereTheInterpretersDoes(t *testing.T) {
 		"an order":     `local function f(n) table.sort({ 1, 2 }, function() f(seen(n)) end) end f(1)`,
 	} {
 		var results []string
-		for _, hotAfter := range []int{never, 0, 300} {
+		for _, hotAfter := range []int{never, 0, usualHotAfter} {
 			m := start(t, hotAfter, lua51.Options{})
 			failure, _ := errors.AsType[*lua51.Error](m.run(t, "local function seen(n) DEEPEST = n return n + 1 end\n"+recursion))
 			if failure == nil {
