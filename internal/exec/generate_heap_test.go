@@ -54,10 +54,12 @@ ncs.system("mourn", { removed = Every }, function(_, old) every(old) end)`},
 // loopOutsidePass opens a system without a query, and a loop in which e, a and b are an entity and its views.
 func (g *generator) loopOutsidePass(number int) (closing string) {
 	g.line(`local q%d = ncs.query{ A, ncs.optional(B)%s }`, number, g.of("", "", ", arena = set", ", without = Tag"))
-	g.line(`ncs.%s("s%d", function() local mine, ids = 0, {}`, g.of("system", "system", "system", "startup"), number)
+	host := g.of("system", "system", "system", "startup", "task")
+	g.line(`local host%d = ncs.%s("s%[1]d", function() local mine, ids = 0, {}`, number, host)
 	g.numbers = []string{"mine"}
 	views := "local a, b = ncs.get(e, A), ncs.get(e, B) if a then"
-	switch g.IntN(4) {
+	loop := g.IntN(4)
+	switch loop {
 	case 0:
 		g.line(`for e, a, b in q%d:iter() do do`, number)
 	case 1:
@@ -70,7 +72,12 @@ func (g *generator) loopOutsidePass(number int) (closing string) {
 		g.line(`q%d:each(function(e) table.insert(ids, e) end)`, number)
 		g.line(`while #ids > 0 do local e = table.remove(ids) %s`, views)
 	}
-	g.line("mine = mine + a.n")
+	if g.line("mine = mine + a.n"); host == "task" {
+		if loop >= 2 { // only these can be saved
+			g.line("if mine %% 7 == 3 then ncs.wait() end")
+		}
+		return fmt.Sprintf(`end end print(mine) end) ncs.system("begin%d", function() host%[1]d:start() end)`, number)
+	}
 	return "end end print(mine) end)"
 }
 
@@ -139,6 +146,7 @@ func (g *generator) useHeap(depth int) {
 		g.of("kept[a.n % 3 + 1] = "+g.of("a", "b"), "kept[a] = a.n", "if kept[1] and kept[1] ~= a then pcall(function() kept[1].y = a.n end) end"),
 		g.bounded(fmt.Sprintf(g.of("ncs.spawn(Every{ %s })", "ncs.add(e, Every{ %s })", "EveryEvent:emit{ %s }", "ncs.add(e, Every{ %s }) ncs.remove(a.to, Every)"), g.fields())),
 		"do local before = up tagged:each(function(_, other) up = up + other.n G = other.u end) a.y = up - before + G end",
+		"if a.n == 2 then tagged:each(function(_, other) flag, res.other = other.on, STATS[other.kind].speed end) end a.on = flag == true",
 		"heat:"+g.of("set", "add")+"(a.n, a.u, "+x+")", "owner:set(a.n, a.u % 3, a.kind)",
 		"if b then "+g.of("table.remove(b.list, 1)", "b.list.n = (b.list.n or 0) + 1", "b.list[1], b.list[2] = b.list[2] or 1, a.n")+" end",
 		"do local ok, v = pcall(function() if a.n == 1 then error({ a.u }) end return MAP[a.n][1] end) a.on = ok and v ~= false end",

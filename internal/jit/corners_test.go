@@ -59,6 +59,12 @@ var corners = map[string]string{
 		for i = 1, 6 do print(sum()) n = n * 2 end local a a, n = 1, 7 print(sum())`,
 	"an upvalue of a suspended coroutine": `local get local co = coroutine.wrap(function() local n = 0 get = function() return n end while true do coroutine.yield() n = n + 1 end end)
 		co() for i = 1, 9 do if i % 3 == 0 then co() end print(get()) end`,
+	"an upvalue changed between two sorts": `local t, by = {}, "x" for i = 1, 9 do t[i] = { x = i, y = -i } end KEY = {}
+		local function before(p, q) return KEY and p[by] < q[by] or not KEY and p[by] > q[by] end
+		local function sorts(...) -- so many arguments keep it interpreted
+		  table.sort(t, before) local first = t[1].x by = "y" table.sort(t, before) local second = t[1].x KEY = nil table.sort(t, before) print(first, second, t[1].x)
+		end
+		sorts(` + repeated(40, "#", ",") + `)`,
 	"an environment": `X = 1 local function f() return X end for i = 1, 9 do if i % 3 == 0 then setfenv(f, { X = i }) end print(f()) end
 		local function g() for i = 1, 9 do if i == 5 then setfenv(1, { X = 5, print = print }) end print(X) end end g()`,
 	"the metatable of strings": `local s = "a" for i = 1, 9 do if i == 3 then string.len = string.upper elseif i == 6 then getmetatable("").__index = { len = type } end print(s:len()) end`,

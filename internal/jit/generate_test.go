@@ -33,6 +33,9 @@ local function down(n, v) if n < 1 then return v, n end local r = down(n - 1, v)
 local function tail(n, ...) if n < 1 then return ... end return tail(n - 1, n, ...) end
 local function old(...) return arg and arg.n or 0 end
 local function note(n) if n == n and n > -1e9 and n < 1e9 then sum = (sum * 31 + n) % 1000003 end return n end
+local rare, Rare = 1, { f = count }
+local function seldom(...) return rare + Rare.f(...) + (RARE and 1 or 0) end
+local function before(p, q) return p * seldom() % 5 < q * seldom() % 5 end
 local BIG = {} for i = 1, 20 do BIG["k" .. i] = i end
 local ANY = { 1, "x", true, false, 2.5, "10", { 1, 2 }, new(Class, 1), all, "y", coroutine.create(all), 3, BIG, 0 }
 local n1, n2, s1, a1, a2, l1, t1, o1, o2, f1 = 1, 2, "x", nil, 5, { 3, 1, 2 }, {}, new(Class, 1), new(Heir, 2), all
@@ -71,7 +74,7 @@ var grammar = map[string][2]string{
 		"$N | $N | $N | round | 0 | 1 | 2 | 3 | 0.5 | (-1) | 2147483647 | 4503599627370496 | #$L | #$T | #$S | $O.x | ODD[round % 20 + 1]",
 		`($n + $n) | ($n - $n) | ($n * $n) | ($n / $n) | ($n % $n) | ($n % 3) | ($n % -4) | ($n % 0.75) | ($n ^ 2) | ($n ^ $n) | (-$n) | (1 / ($n * 0)) | ($n + 1) | ($n * 65536) |
 		math.floor($n) | math.ceil($n) | math.abs($n) | math.sqrt($n) | math.min($n, $n) | math.max($n, $n, $n) | math.fmod($n, $n) | math.atan2($n, $n) | math.floor($n / 2) |
-		($b and $n or $n) | ($L[$i] or 0) | (tonumber($a) or 4) | (ODD[$i] or 9) | note($n) | count($many) | select("#", $many) | old($many) | ($f($n, $a, $many)) | ($F($n, $a)) |
+		($b and $n or $n) | ($L[$i] or 0) | (tonumber($a) or 4) | (ODD[$i] or 9) | note($n) | seldom($a) | seldom() | count($many) | select("#", $many) | old($many) | ($f($n, $a, $many)) | ($F($n, $a)) |
 		$o:get($n) | ($o($n)) | ($s:byte($i) or 0) | $s:len() | #$t | (down($i, $n)) | (table.remove($L) or 0) | (table.remove($L, $i) or 0) | ("1" + $n) | table.getn($l) | (BIG["k" .. $i] or 0)`,
 	},
 	"i": {"1 | 2 | 3 | 0 | round % 4 | round % 7 + 1 | #$L | #$L % 5 + 1", "(math.floor(math.abs(math.max(-9, math.min(9, $n)))) % 6)"},
@@ -115,7 +118,8 @@ var grammar = map[string][2]string{
 		local $N = $n | local $N = $n | local $A = $a | local $A, $A, $A = $many | local $S = $s | local $L = $l | local $T = $t | local $T = $t | local $O = $o |
 		$N, $N = $n, $n | $A, $T.$name = $many | $T, $T = $t, $t | show($many) | print($a, $n) | $T[#$T + 1] = $a | table.insert($T, $a) | rawset($T, $key, $a) | BIG[$s] = $b and $n or nil |
 		if #$L < 20 then table.insert($L, $n) end | if #l1 < 20 then l1[#l1 + 1] = $n end | if #$L < 20 then table.insert($L, 1, $n) end | $F($n, $a) | setmetatable($O, $b and Class or Heir) |
-		setmetatable($T, $meta) | _G[$b and "n3" or "G"] = $n | table.sort($L) | Heir.$name = $b and $n or nil`,
+		setmetatable($T, $meta) | _G[$b and "n3" or "G"] = $n | table.sort($L) | table.sort($L, before) show($L) |
+		if round % 4 == 3 then rare = round end | if round == 7 then Rare.f = old end | if round % 5 == 4 then RARE = not RARE and {} or nil end | Heir.$name = $b and $n or nil`,
 		`if $b then $block end | if $b then $block else $block end | if $a then $block elseif $b then $block else $block end | do $block end |
 		for $N = 1, $i do $bounded $loop end | for $N = $i, 1, -1 do $loop end | for $N = 0.5, 2, $b and 0.75 or -1 do $loop end | for $N = $n, $n, $n do $bounded $loop end | for $N = 2147483646, 2147483649 do $loop end |
 		for $N, $N in ipairs($l) do $bounded $loop end | for $N, $A in ipairs({ $a, $t, $a }) do $loop end | for _, $T in ipairs({ { x = $n }, $t }) do $loop end | for $A, $A in pairs($t) do $bounded $loop end |
@@ -166,6 +170,8 @@ func generate(seed uint64) string {
 	g.expand(g.pick([]string{
 		"for i = 1, 12 do round, fuel = i, 30 show(pcall(work, i % 4, ANY[i])) end",
 		"for i = 1, 12 do round, fuel = i, 30 show(pcall(work, ODD[i + 8], nil, i, i)) end",
+		// So many arguments keep the function itself in the interpreter.
+		"for i = 1, 12 do round, fuel = i, 30 show(pcall(work, i, unpack(ANY, i, i + 33))) end",
 		"for i = 0, 12, 6 do print(pcall(function() for k = i, i + 5 do round, fuel = k, 30 $A, $A = work(k, $A) end end)) end",
 	})+"\nshow(sum, n1, n2, n3, s1, s2, a1, a2, a3, l1, l2, t1, t2, o1, o2, BIG)\n", 0)
 	return g.out.String()

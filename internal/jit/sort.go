@@ -43,6 +43,7 @@ func (e *Engine) Sort(l *lua.LState, items []lua.LValue, order *lua.LFunction) b
 	f := onStack(&memory)
 	defer e.end(e.begin(f, l, vm.Top(l)))
 	f.callee = order
+	e.loop.Epoch++ // the interpreter may have assigned to something since it last made an offer
 	stdlib.MergeSort(items, func(x, y lua.LValue) bool {
 		f.operands[0], f.operands[1] = x, y
 		if u := e.unitOf(p, en); u != nil {

@@ -90,6 +90,7 @@ func (s *State) Timed(scale int, work func() error) (err error) {
 		if stop := s.guard.Leave(); stop != nil && err == nil {
 			err = s.reportStop(stop)
 		}
+		s.loop.Epoch++ // a kernel assigns to variables and tables
 		s.shareTables()
 	}()
 	return work()
