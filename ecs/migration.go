@@ -33,7 +33,7 @@ func (p *Plan) add(definition Definition) error {
 	if err := m.keepRegistered(c); err != nil {
 		return err
 	}
-	if err := m.match(c); err != nil {
+	if err := m.match(c, !definition.OneWayRenames); err != nil {
 		return err
 	}
 	for i, source := range m.sources[:m.declared] {
@@ -78,7 +78,7 @@ func (f *Field) accepts(field *Field) error {
 }
 
 // match finds the column that each field takes over, and keeps the rest dormant.
-func (m *migration) match(c *Component) error {
+func (m *migration) match(c *Component, undoRenames bool) error {
 	m.declared, m.sources = len(m.fields), slices.Repeat([]int{-1}, len(m.fields))
 	taken := make([]bool, len(c.fields))
 	for i := range m.fields {
@@ -90,7 +90,7 @@ func (m *migration) match(c *Component) error {
 		}
 	}
 	for i := range m.fields {
-		if findField(c.fields, m.fields[i].Name) < 0 {
+		if undoRenames && findField(c.fields, m.fields[i].Name) < 0 {
 			m.undoRename(c, i, taken)
 		}
 	}

@@ -32,7 +32,7 @@ func (t tools) PathsRead() []string     { return t.module.State.PathsRead() }
 func (t tools) Startups() []api.Routine { return t.module.Startups }
 func (t tools) Tests() []api.Routine    { return t.module.Tests }
 
-func (t tools) ForbidObjects() { t.module.Paths = nil }
+func (t tools) FollowFormat1() { t.module.Paths, t.module.Format1 = nil, true }
 
 func (t tools) Reenter(simulation any) error { return t.reenter(simulation.(*Simulation)) }
 

@@ -68,7 +68,7 @@ func (r *Runtime) loadFrom(inputs *inputLog) (_ *version, files []string, err er
 	v.script, v.tools, inputs.loaded = script, tooling.Of(script), true
 	v.tools.SetHost(host{r})
 	if r.replaying() && r.replayer.log.Version == 1 {
-		v.tools.ForbidObjects() // as they were when it was recorded
+		v.tools.FollowFormat1()
 	}
 	v.tools.Lens().Attach(&r.inspection.stage)
 	if err := v.check(options.Systems); err != nil {

@@ -130,8 +130,10 @@ func TestAVersionOneRecordingStillPlays(t *testing.T) {
 	}
 }
 
-// The release stripped a metatable, and copied a table, at the reload in this recording.
-func TestAFormat1RecordingLosesItsObjectsAgain(t *testing.T) {
-	_, err := replayed(t, fixture(t, "reloaded_objects.rec"), runtime.Options{})
-	must(t, err)
+// At the reloads in these, the release stripped a metatable, hid a field's data and emptied an arena.
+func TestAFormat1RecordingLosesWhatItLostThen(t *testing.T) {
+	for _, name := range []string{"reloaded_objects.rec", "undone_rename.rec", "other_requirement.rec"} {
+		_, err := replayed(t, fixture(t, name), runtime.Options{})
+		must(t, err)
+	}
 }

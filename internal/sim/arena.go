@@ -119,7 +119,7 @@ func (p *Migration) prepareArena(a *Arena) error {
 	}
 	var requires *ecs.Component
 	if a.Requires != nil {
-		if err := state.checkRequirement(w.Store, a.Requires.Name); err != nil {
+		if err := state.checkRequirement(w.Store, a.Requires.Name); err != nil && !p.script.Format1 {
 			return err
 		}
 		requires = w.Store.Component(a.Requires.Name)

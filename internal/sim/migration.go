@@ -22,6 +22,9 @@ type Declarations struct {
 	Tasks      []*Task // each has a system too
 	// Paths has the objects that stored data may refer to. With nil it may hold none.
 	Paths *paths.Index
+	// Format1 has the data migrate by the rules under which a recording of that format
+	// was made: undoing a rename hides the data, and an arena's new requirement drops members.
+	Format1 bool
 	// Seed is set if the top level called math.randomseed.
 	Seed *uint64
 
@@ -94,6 +97,7 @@ func (p *Migration) prepareComponents() (err error) {
 	definitions := make([]ecs.Definition, len(p.script.Components))
 	for i, c := range p.script.Components {
 		definitions[i] = c.definition()
+		definitions[i].OneWayRenames = p.script.Format1
 	}
 	if p.store, err = p.world.Store.Plan(definitions); err == nil {
 		p.changes = p.store.Changes()

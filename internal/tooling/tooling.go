@@ -56,8 +56,9 @@ func IsSlot(name string) bool { return api.IsSlot(name) }
 type Script interface {
 	// SetHost replaces the host that ncs.start, ncs.step, ncs.stats, ncs.stop and the slots call.
 	SetHost(Host)
-	// ForbidObjects has stored data hold nothing but plain data. Call it before Prepare.
-	ForbidObjects()
+	// FollowFormat1 has data migrate as it did when a recording of that format was made,
+	// and so hold no objects. Call it before Prepare.
+	FollowFormat1()
 	// Reenter puts the script that is in force into another *luabind.Simulation, in the same Lua state.
 	Reenter(simulation any) error
 
