@@ -49,8 +49,17 @@ type warner func(line int, message string)
 
 var parsers = map[string]func([]byte, warner) (lua.LValue, error){
 	".json": parseJSON, ".yaml": parseYAML, ".yml": parseYAML,
-	".csv": func(text []byte, warn warner) (lua.LValue, error) { return parseSheet(text, ",;\t", warn) },
-	".tsv": func(text []byte, warn warner) (lua.LValue, error) { return parseSheet(text, "\t", warn) },
+	".csv": parseCSV, ".tsv": parseTSV,
+}
+
+func parseCSV(text []byte, warn warner) (lua.LValue, error) { return parseSheet(text, ",;\t", warn) }
+
+// parseTSV tells a CSV file under the wrong name from a single column by its first line.
+func parseTSV(text []byte, warn warner) (lua.LValue, error) {
+	if first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n")); !bytes.ContainsRune(text, '\t') && bytes.ContainsAny(first, ",;") {
+		return parseCSV(text, warn)
+	}
+	return parseSheet(text, "\t", warn)
 }
 
 type lineError struct {

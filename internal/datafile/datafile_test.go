@@ -42,6 +42,7 @@ func TestTypesAndCorners(t *testing.T) {
 		{"a.csv", "name,tags\na,x;y\nb,z;w\n", `[{"name":"a","tags":"x;y"},{"name":"b","tags":"z;w"}]`},
 		{"a.csv", "a;b\n1,250;nan\n", `[{"a":1.25,"b":"nan"}]`},
 		{"a.csv", "a,b\n1.250,0x10\n", `[{"a":1.25,"b":"0x10"}]`},
+		{"a.tsv", "a;b\n1;x\n", `[{"a":1,"b":"x"}]`}, {"a.tsv", "say\nyes, sir\n", `[{"say":"yes, sir"}]`},
 		{"a.csv", "a,b\n", `{}`}, {"a.csv", "", `{}`}, {"a.yml", "# nothing\n", `{}`},
 		{"a.yaml", "1: 2020-01-02\n2: no\n", `["2020-01-02","no"]`},
 	} {
