@@ -82,6 +82,8 @@ func TestWhatCannotWaitIsNamed(t *testing.T) {
 	} {
 		wantError(t, play(t, "\n"+task(body)).tick(), "game.lua:2: ", want)
 	}
+	wantError(t, play(t, `local E, t = ncs.event("E"), ncs.task("t", function(hit) end)
+		ncs.system("emit", function() E:emit() end) ncs.system("s", { event = E }, function(hit) t:start(hit) end)`).tick(), "the argument hit is", "ncs.fields")
 	for body, want := range map[string]string{`ncs.wait(1, n)`: "literal string", `ncs.wait(1, "a") ncs.wait(1, "a")`: `"a" is also on line 2`} {
 		wantError(t, newGame(t).commit("\n"+task(body)), "game.lua:2: ", want)
 	}

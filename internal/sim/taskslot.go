@@ -72,7 +72,13 @@ func (s *slot) set(value lua.LValue) {
 const checkBudget = 1000
 
 func (w *Simulation) checkSavable(value lua.LValue, name string) error {
-	return plain.Rules{Paths: w.script.Paths, Handles: true}.Check(value, name, checkBudget)
+	err := plain.Rules{Paths: w.script.Paths, Handles: true}.Check(value, name, checkBudget)
+	if data, ok := value.(*lua.LUserData); ok && err != nil {
+		if _, isRecord := data.Value.(*Record); isRecord {
+			return fmt.Errorf("%w; ncs.fields makes such a table of it", err)
+		}
+	}
+	return err
 }
 
 // Path implements plain.Findable.
