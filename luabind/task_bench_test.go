@@ -8,9 +8,9 @@ import (
 const taskRuns = 100_000
 
 // taskWorld has taskRuns entities, with a run for each if the seconds are not "".
-func taskWorld(b *testing.B, seconds string) (g *game, bytesPerRun float64) {
+func taskWorld(b *testing.B, seconds string, compiled bool) (g *game, bytesPerRun float64) {
 	g = newGame(b)
-	g.options.NoCompile = true
+	g.options.NoCompile = !compiled
 	script := `local C = ncs.component("C", { n = 0 }) local R = ncs.resource("R", { n = 0 })
 		ncs.startup("entities", function() ncs.spawn_many(` + fmt.Sprint(taskRuns) + `, { C }) end)
 `
@@ -31,9 +31,12 @@ func taskWorld(b *testing.B, seconds string) (g *game, bytesPerRun float64) {
 
 // BenchmarkTasks times a tick. Its visit does the work of a waking run in an interpreted pass.
 func BenchmarkTasks(b *testing.B) {
-	for _, c := range []struct{ name, seconds string }{{"no runs", ""}, {"waiting", "1e9"}, {"waking", "0"}, {"visit", ""}} {
+	for _, c := range []struct {
+		name, seconds string
+		compiled      bool
+	}{{"no runs", "", true}, {"waiting", "1e9", true}, {"waking", "0", true}, {"waking interpreted", "0", false}, {"visit", "", false}} {
 		b.Run(c.name, func(b *testing.B) {
-			g, bytesPerRun := taskWorld(b, c.seconds)
+			g, bytesPerRun := taskWorld(b, c.seconds, c.compiled)
 			if c.name == "visit" {
 				g.reload(`local C = ncs.component("C", { n = 0 }) local R = ncs.resource("R", { n = 0 })
 					ncs.system("visit", { C }, function(e, c)

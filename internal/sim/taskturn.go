@@ -66,6 +66,7 @@ func (task *Task) turn(w *Simulation) (woken uint64, err error) {
 	slices.SortFunc(list.runs, func(a, b waiting) int { return cmp.Compare(a.number, b.number) })
 	t.world, t.task, t.woken = w, task, list.runs
 	key := w.call.stream.Key
+	defer w.endInterpreting(w.beginInterpreting())
 	err = t.state.Protect(1, func(l *lua.LState) {
 		for ; len(t.woken) > 0; t.woken = t.woken[1:] {
 			r := t.woken[0]

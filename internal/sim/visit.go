@@ -42,6 +42,7 @@ func (o *Outcome) add(more Outcome) {
 
 // Interpret visits entities in the interpreter, whatever Filter says.
 func (p *Pass) Interpret(entities []ecs.Entity, firstIndex int) (Outcome, error) {
+	defer p.World.endInterpreting(p.World.beginInterpreting())
 	outcome := Outcome{Mode: Interpreted}
 	for i, e := range entities {
 		outcome.Visits++
@@ -55,6 +56,7 @@ func (p *Pass) Interpret(entities []ecs.Entity, firstIndex int) (Outcome, error)
 
 // InterpretItems goes through the events or removals in the interpreter.
 func (p *Pass) InterpretItems() (outcome Outcome, err error) {
+	defer p.World.endInterpreting(p.World.beginInterpreting())
 	outcome.Mode = Interpreted
 	p.Items(func(item *Item) bool {
 		outcome.Visits++
@@ -63,6 +65,15 @@ func (p *Pass) InterpretItems() (outcome Outcome, err error) {
 	})
 	return outcome, err
 }
+
+// beginInterpreting times a loop of calls as one stretch if none can be machine
+// code, which spares each call two readings of the clock.
+func (w *Simulation) beginInterpreting() (was bool) {
+	clock := w.script.State.Clock()
+	return clock.Switch(w.script.Scalar == nil || clock.IsInterpreting())
+}
+
+func (w *Simulation) endInterpreting(was bool) { w.script.State.Clock().Switch(was) }
 
 // Begin puts an entity's random stream at its start.
 func (p *Pass) Begin(e ecs.Entity) { p.World.call.stream = Stream{Key: p.Key.With(uint64(e))} }
