@@ -4,62 +4,111 @@ linters:
   enable: [depguard, errorlint, misspell, unconvert, unparam]
   settings:
     depguard:
+      # Imports point down, from cmd to ecs, as docs/architecture.md shows. Each rule lists
+      # what its packages may import of this project; a name stands for those below it too.
+      # Tests may import from above.
       rules:
-        # Imports point one way, from cmd down to ecs. Tests may import from above.
-        leaves:
-          files: ["**/internal/{atomicfile,hugepage,indexset,prefetch,quantity,slack,spell,textfile,wire}/*.go", "!$test"]
-          deny: [{ pkg: github.com/ncsrun/ncs, desc: any layer may import these }]
+        leaves: # every package that no other rule names
+          files:
+            - $all
+            - "!$test"
+            - "!**/{ecs,arena,spatial}/*.go"
+            - "!**/{cmd,runtime,luabind}/**"
+            - "!**/internal/{api,arenakey,datafile,exec,inspect,jit,lint,paths,plain,scene,schedule,sim,tiled,tooling}/*.go"
+            - "!**/internal/{backend,compiler,lua51}/**"
+          list-mode: lax
+          deny: &project [{ pkg: github.com/ncsrun/ncs, desc: imports point down; see docs/architecture.md }]
         ecs:
           files: ["**/ecs/*.go", "!$test"]
-          allow: [$gostd, github.com/bits-and-blooms/bitset, github.com/ncsrun/ncs/internal/hugepage, github.com/ncsrun/ncs/internal/spell, github.com/ncsrun/ncs/internal/wire, github.com/ncsrun/ncs/internal/indexset, github.com/ncsrun/ncs/internal/slack, github.com/ncsrun/ncs/internal/prefetch]
+          allow:
+            - $gostd
+            - &bitset github.com/bits-and-blooms/bitset
+            - &ecslayout github.com/ncsrun/ncs/internal/ecslayout
+            - &hugepage github.com/ncsrun/ncs/internal/hugepage
+            - &indexset github.com/ncsrun/ncs/internal/indexset
+            - &parallel github.com/ncsrun/ncs/internal/parallel
+            - &prefetch github.com/ncsrun/ncs/internal/prefetch
+            - &slack github.com/ncsrun/ncs/internal/slack
+            - &spell github.com/ncsrun/ncs/internal/spell
+            - &wire github.com/ncsrun/ncs/internal/wire
         libraries:
           files: ["**/{arena,spatial}/*.go", "!$test"]
           allow:
-            - $gostd
-            - github.com/bits-and-blooms/bitset
-            - github.com/zeebo/xxh3
-            - golang.org/x/sys/cpu
-            - github.com/ncsrun/ncs/ecs
-            - github.com/ncsrun/ncs/internal/spell
-            - github.com/ncsrun/ncs/internal/textfile
-            - github.com/ncsrun/ncs/internal/wire
-            - github.com/ncsrun/ncs/internal/indexset
-            - github.com/ncsrun/ncs/internal/slack
-        kernel:
-          files: ["**/internal/kernel/*.go", "!$test"]
-          allow: [$gostd, golang.org/x/sys]
-        lua51:
+            [$gostd, *bitset, github.com/zeebo/xxh3, golang.org/x/sys/cpu, &ecs github.com/ncsrun/ncs/ecs,
+             &textfile github.com/ncsrun/ncs/internal/textfile, *hugepage, *indexset, *parallel, *prefetch, *slack, *spell, *wire]
+        without-lua:
+          files: ["**/internal/{arenakey,scene,schedule,tiled}/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/ncsrun/ncs, desc: imports point down; see docs/architecture.md }
+            - { pkg: github.com/yuin/gopher-lua, desc: this layer knows no Lua }
+          allow:
+            - &arena github.com/ncsrun/ncs/arena
+            - &spatial github.com/ncsrun/ncs/spatial
+            - &tiled github.com/ncsrun/ncs/internal/tiled
+            - *ecs
+            - *spell
+            - *textfile
+        lua51: # the dialect knows no world
           files: ["**/internal/lua51/**", "!$test"]
           list-mode: lax
-          deny: [{ pkg: github.com/ncsrun/ncs, desc: the dialect knows no world }]
-          allow:
-            - github.com/ncsrun/ncs/internal/lua51
-            - github.com/ncsrun/ncs/internal/keyed
-            - github.com/ncsrun/ncs/internal/spell
-            - github.com/ncsrun/ncs/internal/textfile
+          deny: *project
+          allow: [&lua51 github.com/ncsrun/ncs/internal/lua51, &keyed github.com/ncsrun/ncs/internal/keyed, *slack, *spell, *textfile]
+        lua-data:
+          files: ["**/internal/{datafile,lint,paths,plain}/*.go", "!$test"]
+          list-mode: lax
+          deny: *project
+          allow: [&paths github.com/ncsrun/ncs/internal/paths, &plain github.com/ncsrun/ncs/internal/plain, *ecs, *lua51, *spell, *textfile, *wire]
         sim:
           files: ["**/internal/sim/*.go", "!$test"]
-          deny:
-            - { pkg: github.com/ncsrun/ncs/internal/compile, desc: compile imports sim }
-            - { pkg: github.com/ncsrun/ncs/internal/kernel, desc: only compile runs kernels }
+          list-mode: lax
+          deny: *project
+          allow: [*arena, *ecs, *spatial, *lua51, *paths, *plain, *hugepage, *indexset, *keyed, *parallel, *prefetch, *slack, *spell, *wire]
+        ir: # knows neither Lua nor any processor
+          files: ["**/internal/compiler/ir/*.go", "!$test"]
+          allow: [$gostd]
+        backend:
+          files: ["**/internal/backend/**", "!$test"]
+          allow: [$gostd, golang.org/x/sys, &backend github.com/ncsrun/ncs/internal/backend, github.com/ncsrun/ncs/internal/compiler/ir]
+        compiler: # gives a program, and neither encodes nor runs it
+          files: ["**/internal/compiler/**", "!$test"]
+          list-mode: lax
+          deny: *project
+          allow:
+            [&compiler github.com/ncsrun/ncs/internal/compiler, &calls github.com/ncsrun/ncs/internal/api/calls,
+             &sim github.com/ncsrun/ncs/internal/sim, &scene github.com/ncsrun/ncs/internal/scene, *arena, *ecs, *spatial, *lua51, *ecslayout, *keyed]
+        jit: # shares only the back ends with the vector tier
+          files: ["**/internal/jit/*.go", "!$test"]
+          list-mode: lax
+          deny: *project
+          allow: [*backend, *calls, *sim, *scene, *arena, *ecs, *spatial, *lua51, *plain, *ecslayout, *keyed]
+        exec: # reaches the scalar tier through sim.Scalar
+          files: ["**/internal/exec/*.go", "!$test"]
+          list-mode: lax
+          deny: *project
+          allow: [*backend, *compiler, *sim, *scene, *ecs, *lua51, *parallel, *prefetch, *slack]
+        api: # knows no compiler
+          files: ["**/internal/{api,inspect,tooling}/*.go", "!$test"]
+          list-mode: lax
+          deny: *project
+          allow:
+            [github.com/ncsrun/ncs/internal/api, &arenakey github.com/ncsrun/ncs/internal/arenakey, github.com/ncsrun/ncs/internal/datafile,
+             github.com/ncsrun/ncs/internal/lint, *sim, *scene, *tiled, *arena, *ecs, *spatial, *lua51, *paths, *plain, *keyed, *spell, *textfile]
         luabind:
-          files: ["**/luabind/**", "**/internal/{api,compile,inspect,lint,plain,scene,sim,tooling}/**", "!$test"]
+          files: ["**/luabind/**", "!$test"]
           deny:
             - { pkg: github.com/ncsrun/ncs/runtime, desc: runtime imports luabind }
-            - { pkg: github.com/spf13/viper, desc: config belongs to runtime }
-        hosts:
-          files: ["**/{cmd,runtime}/**", "!$test"]
+        config:
+          files: [$all, "!**/runtime/internal/config/*.go", "!$test"]
           deny:
-            - { pkg: github.com/ncsrun/ncs/internal/api, desc: use luabind or internal/tooling }
-            - { pkg: github.com/ncsrun/ncs/internal/backend, desc: use luabind or internal/tooling }
-            - { pkg: github.com/ncsrun/ncs/internal/compile, desc: use luabind or internal/tooling }
-            - { pkg: github.com/ncsrun/ncs/internal/exec, desc: use luabind or internal/tooling }
-            - { pkg: github.com/ncsrun/ncs/internal/inspect, desc: use luabind or internal/tooling }
-            - { pkg: github.com/ncsrun/ncs/internal/jit, desc: use luabind or internal/tooling }
-            - { pkg: github.com/ncsrun/ncs/internal/lint, desc: use luabind or internal/tooling }
-            - { pkg: github.com/ncsrun/ncs/internal/lua51, desc: use luabind or internal/tooling }
-            - { pkg: github.com/ncsrun/ncs/internal/plain, desc: use luabind or internal/tooling }
-            - { pkg: github.com/ncsrun/ncs/internal/sim, desc: use luabind or internal/tooling }
+            - { pkg: github.com/spf13/viper, desc: settings come from runtime/internal/config }
+        hosts: # reach a script only through luabind and tooling
+          files: ["**/{cmd,runtime}/**", "!$test"]
+          list-mode: lax
+          deny: [{ pkg: github.com/ncsrun/ncs/internal, desc: use luabind or internal/tooling }]
+          allow:
+            [github.com/ncsrun/ncs/internal/tooling, github.com/ncsrun/ncs/internal/atomicfile, github.com/ncsrun/ncs/internal/quantity,
+             github.com/ncsrun/ncs/internal/schedule, *arenakey, *scene, *tiled, *keyed, *spell, *textfile, *wire]
         hosts-lua:
           files: ["**/{cmd,runtime}/**", "!**/runtime/{options,runtime}.go", "!$test"]
           deny:
