@@ -43,9 +43,20 @@ func TestAFileThatOnlyAShutdownReadsIsNotLost(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "a.csv", "a", "b.csv", "b", "c.csv", "c",
 		"game.lua", oneDot+`ncs.shutdown("last", function() print(ncs.read("a.csv"), ncs.read("b.csv")) ncs.read("c.csv") end)`)
-	p.run("game.lua", "--ticks", "2", "--png", "a.csv", "--plots", "b.csv", "--save", "c.csv", "--save-every", "1").exits(2, "a.csv.new", "b.csv.new", "c.csv.bak").prints("a\tb\n")
-	if p.read("a.csv")+p.read("b.csv")+p.read("c.csv.bak") != "abc" {
+	p.run("game.lua", "--ticks", "2", "--png", "a.csv", "--plots", "b.csv", "--save", "c.csv", "--save-every", "1").exits(2, "a.csv.new", "b.csv.new", "c.csv.new").prints("a\tb\n")
+	if p.read("a.csv")+p.read("b.csv")+p.read("c.csv") != "abc" {
 		t.Error("a file was lost")
+	}
+}
+
+func TestAPeriodicSaveLeavesAFileThatIsReadLater(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "units.csv", "a,b", "notes", "text", "game.lua", oneDot+`
+		ncs.system("late", function() if ncs.tick == 3 then print(ncs.read("units.csv")) end end)`)
+	p.run("game.lua", "--ticks", "4", "--save", "units.csv", "--save-every", "1").exits(2, "a file that the script reads", "units.csv.new").prints("a,b\n")
+	p.run("game.lua", "--ticks", "4", "--save", "notes", "--save-every", "1").exits(0, "kept as notes.bak", "saved notes at tick 4")
+	if p.read("units.csv")+p.read("notes.bak") != "a,btext" || p.dump("units.csv.new").Tick != 4 || p.dump("notes").Tick != 4 || p.has("notes.new") {
+		t.Error("a file or a world was lost")
 	}
 }
 

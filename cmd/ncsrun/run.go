@@ -108,12 +108,12 @@ func (a *app) run(script string, f runFlags) error {
 	})
 	a.interrupts.ticksEnded()
 	// Before the shutdowns, so that a loaded world goes on as if it had never stopped.
-	unsaved, finishPNG := saver.atEnd(game, outcome), a.drawPNG(files, f.view.png, game)
+	finishSave, finishPNG := saver.atEnd(game, outcome), a.drawPNG(files, f.view.png, game)
 	progress.hide()
 	code := a.shutDown(game, outcome)
 	// A failed run's figures are written too: they show how far it came.
 	for _, err := range []error{
-		unsaved, finishPNG(), f.archive.recording.close(files, game.EndRecording()),
+		finishSave(), finishPNG(), f.archive.recording.close(files, game.EndRecording()),
 		a.writeReport(files, f.report, game), files.write("--plots", f.plots, game.WritePlots),
 		files.write("--profile", f.profile, func(out io.Writer) error { return writeProfile(out, game) }),
 	} {

@@ -1,15 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/ncsrun/ncs/cmd/ncsrun/internal/console"
 	"github.com/ncsrun/ncs/internal/atomicfile"
+	"github.com/ncsrun/ncs/internal/wire"
 	"github.com/ncsrun/ncs/runtime"
 )
 
@@ -23,8 +26,10 @@ type saver struct {
 	ours bool
 	// diverted is why path is no longer the file that --save named.
 	diverted error
-	saving   atomic.Bool     // a reload logs from another goroutine
-	warned   map[string]bool // during saves, which would otherwise each repeat the same warnings
+	// staged takes the saves while path holds another kind of file, which the script may yet read.
+	staged string
+	saving atomic.Bool     // a reload logs from another goroutine
+	warned map[string]bool // during saves, which would otherwise each repeat the same warnings
 }
 
 func (a *app) newSaver(f archive, files *fileGuard) *saver {
@@ -55,18 +60,38 @@ func (s *saver) afterTick(game *runtime.Runtime) bool {
 	return true
 }
 
-// atEnd saves, given how the ticks ended. A world that an error left halfway
-// must not take the place of a good one.
-func (s *saver) atEnd(game *runtime.Runtime, outcome error) error {
+// atEnd saves, given how the ticks ended. Call finish after the shutdowns.
+func (s *saver) atEnd(game *runtime.Runtime, outcome error) (finish func() error) {
+	due, tick := s.path != "" && s.isWhole(game, outcome), game.Tick()
+	var err error
+	if due {
+		err = s.save(game)
+	}
+	finish = sync.OnceValue(func() error {
+		if err = cmp.Or(err, s.unstage()); err != nil {
+			return usageError{err}
+		}
+		if due && !s.flags.quiet {
+			s.say(fmt.Sprintf("saved %s at tick %d", s.path, tick), "saved", console.Green)
+		}
+		return nil
+	})
+	if s.staged == "" {
+		_ = finish() // The later call gives the same error.
+	}
+	return finish
+}
+
+// isWhole reports whether the world is worth saving, and says why not. One that
+// an error left halfway must not take the place of a good one.
+func (s *saver) isWhole(game *runtime.Runtime, outcome error) bool {
 	fault, inScript := errors.AsType[*runtime.ScriptError](outcome)
 	cut := errors.Is(outcome, context.Canceled) || inScript && fault.ExitCode != nil
-	skip := func(reason string) error {
+	skip := func(reason string) bool {
 		s.log(runtime.Message{Text: s.path + " was not saved: " + reason})
-		return nil
+		return false
 	}
 	switch {
-	case s.path == "":
-		return nil
 	case cut && inScript && !game.Started():
 		return skip("the startups had not finished")
 	case outcome != nil && !cut && !errors.Is(outcome, runtime.ErrOutput):
@@ -74,18 +99,35 @@ func (s *saver) atEnd(game *runtime.Runtime, outcome error) error {
 	case cut && inScript:
 		s.log(runtime.Message{Text: fmt.Sprintf("%s holds tick %d only as far as it had run", s.path, game.Tick())})
 	}
-	if err := s.save(game); err != nil {
-		return usageError{err}
-	}
-	if !s.flags.quiet {
-		s.say(fmt.Sprintf("saved %s at tick %d", s.path, game.Tick()), "saved", console.Green)
-	}
-	return nil
+	return true
 }
 
-// save goes to a file beside the one that was asked for, from then on, if that
-// one cannot or must not be replaced.
 func (s *saver) save(game *runtime.Runtime) error {
+	s.saving.Store(true)
+	defer s.saving.Store(false)
+	if s.staged == "" && holdsOther(s.path, wire.SnapshotSignature) {
+		s.staged = atomicfile.Spare(s.path)
+	}
+	if s.staged != "" {
+		return game.SaveFile(s.staged)
+	}
+	return s.replace(game.SaveFile)
+}
+
+// unstage puts the latest save in its place, now that the script has ended.
+func (s *saver) unstage() error {
+	if !holdsData(s.staged) {
+		return nil
+	}
+	if err := s.files.checkContents(flagFile{"--save", s.path}); err != nil {
+		return fmt.Errorf("%w; the world is saved in %s", err, s.staged)
+	}
+	return s.replace(func(path string) error { return atomicfile.Move(s.staged, path) })
+}
+
+// replace goes to a file beside the one that was asked for, from then on, if that
+// one cannot or must not be replaced.
+func (s *saver) replace(write func(path string) error) error {
 	if s.diverted == nil {
 		s.path, s.diverted = s.files.divert(flagFile{"--save", s.path})
 	}
@@ -94,9 +136,7 @@ func (s *saver) save(game *runtime.Runtime) error {
 		s.diverted = fmt.Errorf("cannot keep a copy of %s: %w", s.path, atomicfile.Cause(err))
 		s.path = atomicfile.Spare(s.path)
 	}
-	s.saving.Store(true)
-	err = game.SaveFile(s.path)
-	s.saving.Store(false)
+	err = write(s.path)
 	if err != nil && backup != "" {
 		_ = os.Remove(backup) // The file that it copies is still in place.
 	} else if backup != "" {

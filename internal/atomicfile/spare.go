@@ -45,3 +45,11 @@ func Duplicate(path, name string) error {
 		return err
 	})
 }
+
+// Move puts the file at from in the place of path or of what that links to, and leaves it where it is if that fails.
+func Move(from, path string) error {
+	if err := os.Rename(from, Target(path)); err != nil {
+		return &KeptError{Path: from, Err: Cause(err)}
+	}
+	return nil
+}
