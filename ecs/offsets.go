@@ -19,7 +19,6 @@ func init() {
 	)
 	for offset, of := range map[*int64]uintptr{
 		&ecslayout.WorldSlots: unsafe.Offsetof(w.slots), &ecslayout.WorldClock: unsafe.Offsetof(w.clock),
-		&ecslayout.SlotPlace:      unsafe.Offsetof(slot{}.place),
 		&ecslayout.ComponentIndex: unsafe.Offsetof(c.index), &ecslayout.IndexPages: unsafe.Offsetof(w.index.pages),
 		&ecslayout.ComponentOrdinals: unsafe.Offsetof(c.ordinals), &ecslayout.ComponentLinks: unsafe.Offsetof(c.links),
 		&ecslayout.LinkSize:     unsafe.Sizeof(link{}),

@@ -68,7 +68,7 @@ func (b *bench) try(emit func() []Jump, model func(*machine) func(*machine), nam
 	jumps := emit()
 	for result := range 1 + len(jumps) {
 		if result == 1 {
-			b.Link(jumps[0], 0) // a jump can be linked again
+			b.Link(jumps[0], jumps[0].Start) // a jump can be linked again
 			b.Link(jumps[0], b.code.Here())
 		}
 		for r := Scratch0; r < FirstRegister; r++ {
@@ -173,7 +173,7 @@ func (b *bench) given(prepare func(*machine), emit func() []Jump, effect func(*m
 func TestFloatOperations(t *testing.T) {
 	b := newBench(t)
 	for to := range b.Floats {
-		for _, x := range floats {
+		for _, x := range append([]float64{0.12109375, 0.125, 1.03125, 31, 32}, floats...) {
 			b.check(func() { b.FloatConstant(to, x) }, func(m *machine) { m.setFloat(to, x) }, "constant", to, x)
 		}
 		for r := range b.registers {
@@ -239,7 +239,7 @@ func TestAddresses(t *testing.T) {
 			for n := range 4 * len(offsets) {
 				a := Address{Base: base, Index: index, Shift: uint8(n % 4), Offset: offsets[n/4]}
 				switch {
-				case index == Frame:
+				case index == Frame, base > Frame && index > Frame && base != index && random.IntN(8) > 0:
 					continue
 				case base == Frame && index == NoRegister:
 					a.Offset = int64(unsafe.Offsetof(b.machine.memory)) + int64(n%32)

@@ -10,7 +10,6 @@ const (
 // Where private fields are, for code that finds and marks a row by itself. Package ecs sets these.
 var (
 	WorldSlots, WorldClock int64
-	SlotPlace              int64
 
 	ComponentIndex, IndexPages int64
 	// ComponentOrdinals gives a table's place in ComponentLinks, each of which starts with a store.

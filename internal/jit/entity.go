@@ -11,10 +11,16 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
+const (
+	rowBits = 32
+	// placeWord is the part in which a live entity's number may have its place. Paths that meet forget it.
+	placeWord = rowWord
+)
+
 // slotIndex puts an entity's index in Scratch0. It is huge for a number below the first entity.
 func (c *compiler) slotIndex(e backend.Register) backend.Register {
-	c.asm.OpConstant(backend.Add, backend.Scratch0, e, -ecslayout.FirstEntity)
-	c.asm.OpConstant(backend.ShiftRight, backend.Scratch0, backend.Scratch0, ecslayout.GenerationBits)
+	c.asm.OpConstant(backend.ShiftRight, backend.Scratch0, e, ecslayout.GenerationBits)
+	c.asm.OpConstant(backend.Subtract, backend.Scratch0, backend.Scratch0, ecslayout.FirstEntity>>ecslayout.GenerationBits)
 	return backend.Scratch0
 }
 
@@ -39,23 +45,38 @@ func (c *compiler) findSparseSlot(e backend.Register, component *ecs.Component) 
 	return element(pages, backend.Scratch0, 3), []backend.Jump{beyond, blank}
 }
 
-// tableOf puts a slot's table in Scratch0. Another generation leaves high bits set, beyond any table.
-func (c *compiler) tableOf(slot backend.Address, e backend.Register) backend.Register {
-	slot.Offset += ecslayout.SlotPlace
-	c.asm.Load(backend.Bits32, backend.Scratch0, slot)
-	c.asm.OpConstant(backend.ShiftLeft, backend.Scratch1, e, ecslayout.TableBits)
-	c.asm.Op(backend.Xor, backend.Scratch0, backend.Scratch0, backend.Scratch1)
-	c.asm.OpConstant(backend.And, backend.Scratch0, backend.Scratch0, 1<<32-1)
+// loadPlace loads a slot less the entity's generation: a table above rowBits of
+// row. Another generation leaves high bits set, beyond any table.
+func (c *compiler) loadPlace(to backend.Register, slot backend.Address, e backend.Register) {
+	c.fetch(to, slot)
+	c.asm.OpConstant(backend.ShiftLeft, backend.Scratch1, e, rowBits+ecslayout.TableBits)
+	c.asm.Op(backend.Xor, to, to, backend.Scratch1)
+}
+
+// tableOf puts a place's table in Scratch0.
+func (c *compiler) tableOf(place backend.Register) backend.Register {
+	c.asm.OpConstant(backend.ShiftRight, backend.Scratch0, place, rowBits)
 	return backend.Scratch0
 }
 
-// isAlive guards whether the integer of a number is a live entity.
+// isAlive guards whether the integer of a number is a live entity. If so, the
+// number keeps its place, since ncs.get is likely to follow.
 func (c *compiler) isAlive(v *value) bool {
-	e := c.load(v, extraWord)
+	if v.has(placeWord) {
+		return true
+	}
+	found := &value{}
+	e, place := c.load(v, extraWord), c.define(found, placeWord, integers)
 	slot, dead := c.findSlot(e)
-	c.asm.OpConstant(backend.Add, backend.Scratch0, c.tableOf(slot, e), -1)
+	c.loadPlace(place, slot, e)
+	c.asm.OpConstant(backend.Add, backend.Scratch0, c.tableOf(place), -1)
 	dead = append(dead, c.asm.BranchConstant(backend.NotBelow, backend.Scratch0, 1<<ecslayout.TableBits-1))
-	return c.expectNone(c.world.Store.Alive(entitySample(v)), dead...)
+	if !c.expectNone(c.world.Store.Alive(entitySample(v)), dead...) {
+		return false
+	}
+	v.words[placeWord] = found.words[placeWord]
+	c.occupy(&v.words[placeWord])
+	return true
 }
 
 func entitySample(v *value) ecs.Entity { return ecs.Entity(int64(sampleOf[lua.LNumber](v))) }
@@ -113,7 +134,10 @@ func (c *compiler) resolve(v *value) *value {
 }
 
 // locate guards whether a view's entity has its component, and if so finds the row.
-func (c *compiler) locate(v *value) bool {
+func (c *compiler) locate(v *value) bool { return c.locateEntity(v, nil) }
+
+// locateEntity is locate for a view that has just been made of a number.
+func (c *compiler) locateEntity(v, entity *value) bool {
 	const tableBets = 2
 	if v.has(storeWord) {
 		return true
@@ -122,9 +146,16 @@ func (c *compiler) locate(v *value) bool {
 	sample, _ := component.Locate(sampleOf[sim.View](v).Entity)
 	found := &value{}
 	e, row, store := c.load(v, extraWord), c.define(found, rowWord, integers), c.define(found, storeWord, integers)
-	slot, missing := c.findSlotIn(component, e)
-	c.asm.Load(backend.Bits32, row, slot)
-	table := c.tableOf(slot, e)
+	place, missing := row, []backend.Jump(nil)
+	if entity != nil && entity.has(placeWord) && !component.Sparse() {
+		place = c.load(entity, placeWord)
+	} else {
+		var slot backend.Address
+		slot, missing = c.findSlotIn(component, e)
+		c.loadPlace(place, slot, e)
+	}
+	table := c.tableOf(place)
+	c.asm.OpConstant(backend.And, row, place, 1<<rowBits-1)
 	// Most uses meet one table, whose store is then a constant.
 	if sample != nil && c.misses < tableBets && c.relyOnStore(sample) {
 		c.bet(append(missing, c.asm.BranchConstant(backend.NotEqual, table, int64(sample.Table().ID())))...)
@@ -165,7 +196,7 @@ func (c *compiler) relyOnStore(store *ecs.Store) bool {
 func (c *compiler) forgetRows() {
 	d, _ := c.driver.(passDriver)
 	for v := range c.values() {
-		if v.isMarked = false; v.kind == view && !d.isPass {
+		if v.isMarked = false; (v.kind == view || v.kind == number) && !d.isPass {
 			c.drop(&v.words[storeWord])
 			c.drop(&v.words[rowWord])
 		}

@@ -77,13 +77,19 @@ type passDriver struct {
 	inPlace  [maxParameters]bool
 	isPass   bool
 	hasItems bool
+	// callee is set unless the function is made anew each time, so that visits need not test for it.
+	callee *lua.LFunction
 }
 
 // startCall enters the function of a driver.
 func (c *compiler) startCall(args []*value) {
 	callee := &value{kind: function, subject: c.visit.callee.Proto, sample: c.visit.callee}
 	c.unpin()
-	c.fetch(c.define(callee, mainWord, pointers), inVisits(unsafe.Offsetof(visits{}.callee)))
+	if d, _ := c.driver.(passDriver); d.callee != nil {
+		callee = constant(d.callee)
+	} else {
+		c.fetch(c.define(callee, mainWord, pointers), inVisits(unsafe.Offsetof(visits{}.callee)))
+	}
 	c.enter(callee, c.profileOf(c.visit.callee.Proto).analysed(), 0, args, 1)
 }
 
@@ -159,6 +165,9 @@ func (e *Engine) passEntry(p *sim.Pass, v *visits) *entry {
 	}
 	v.callee, v.pass, v.begun = p.Function, p, -1
 	d := passDriver{count: len(p.Parameters), isPass: p.World.InPass(), hasItems: p.Kind == sim.Events || p.Kind == sim.Removals}
+	if e.isLasting(p.Function) {
+		d.callee = p.Function
+	}
 	for i, parameter := range p.Parameters {
 		if d.parameters[i] = parameter; parameter.Component == nil || len(v.entities) == 0 {
 			continue

@@ -113,7 +113,7 @@ func (c *compiler) callSubroutine(x *exit, code *listing, inputs []*value) {
 	passed := make([]*value, len(inputs))
 	for i := range inputs {
 		v := new(*inputs[i])
-		if passed[i], v.sample = v, nil; v.kind == view {
+		if passed[i], v.sample = v, nil; v.kind == view || v.kind == number {
 			v.words[storeWord], v.words[rowWord], v.isMarked = word{}, word{}, false
 		}
 		for part, w := range inputs[i].words {

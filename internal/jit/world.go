@@ -49,7 +49,7 @@ func (c *compiler) getView(args []*value) *value {
 		return constant(lua.LNil)
 	}
 	v := c.newView(component, e)
-	if !c.locate(v) {
+	if !c.locateEntity(v, e) {
 		c.mustBeIssued(e)
 		return constant(lua.LNil)
 	}

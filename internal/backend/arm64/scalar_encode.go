@@ -30,6 +30,7 @@ const (
 	subtractBit, setsFlagsBit  = 1 << 30, 1 << 29
 	orr, ubfm, ret             = 0xaa000000, 0xd3400000, 0xd65f03c0
 	branch, branchIf           = 0x14000000, 0x54000000
+	orrMask                    = 0xb2000000
 	branchToRegister           = 0xd61f0000
 	branchIfZero, ifNotZeroBit = 0xb4000000, 1 << 24
 )
@@ -45,8 +46,19 @@ func fields[D, S backend.Register | backend.Float](d D, n, m S) uint32 {
 	return uint32(m)<<16 | uint32(n)<<5 | uint32(d)
 }
 
-// Constant starts from all zeros or all ones, and sets the 16-bit parts that differ.
+// bitField places the operands of a shift or mask: a rotation, and the last bit of a run.
+func bitField(rotation, last int) uint32 { return uint32(rotation&63)<<16 | uint32(last)<<10 }
+
+// mask encodes a number whose set bits are one run.
+func mask(x uint64) (operand uint32, fits bool) {
+	zeros, ones := bits.TrailingZeros64(x), bits.OnesCount64(x)
+	return 1<<22 | bitField(-zeros, ones-1), ones%64 != 0 && bits.Len64(x) == zeros+ones
+}
+
+// Constant starts from all zeros or all ones, and sets the 16-bit parts that
+// differ. Where that takes several instructions, a mask may take one.
 func (s scalar) Constant(to backend.Register, x uint64) {
+	start := len(s.Bytes)
 	op, background := uint32(movz), uint16(0)
 	if bits.LeadingZeros64(^x) >= 16 {
 		op, background = movn, 0xffff
@@ -61,6 +73,10 @@ func (s scalar) Constant(to backend.Register, x uint64) {
 		}
 		s.emit(op | position<<21 | uint32(part)<<5 | uint32(to))
 		op = movk
+	}
+	if operand, fits := mask(x); fits && len(s.Bytes) > start+4 {
+		s.Bytes = s.Bytes[:start]
+		s.emit(orrMask | operand | fields(to, zeroRegister, 0))
 	}
 }
 

@@ -11,6 +11,7 @@ const (
 	floatBit                   = 1 << 26
 	fcvtToDouble, fcvtToSingle = 0x1e22c000, 0x1e624000
 	fmov, fmovFromInteger      = 0x1e604000, 0x9e670000
+	fmovImmediate, moviZero    = 0x1e601000, 0x2f00e400
 	fcvtzs, scvtf, fcmp, fcsel = 0x9e780000, 0x9e620000, 0x1e602000, 0x1e600c00
 )
 
@@ -35,12 +36,16 @@ func (s scalar) StoreFloat(width backend.Width, to backend.Address, from backend
 }
 
 func (s scalar) FloatConstant(to backend.Float, x float64) {
-	source := zeroRegister
-	if bits := math.Float64bits(x); bits != 0 {
-		source = spareRegister
-		s.Constant(source, bits)
+	switch bits := math.Float64bits(x); {
+	case bits == 0:
+		s.emit(moviZero | uint32(to))
+	case bits<<16 == 0 && math.Abs(x) >= 0.125 && math.Abs(x) < 32:
+		// The operand is the sign, three bits of exponent and four of fraction.
+		s.emit(fmovImmediate | uint32(bits>>63<<7|bits>>48&0x7f)<<13 | uint32(to))
+	default:
+		s.Constant(spareRegister, bits)
+		s.emit(fmovFromInteger | fields(to, spareRegister, 0))
 	}
-	s.emit(fmovFromInteger | fields(to, source, 0))
 }
 
 func (s scalar) MoveFloat(to, from backend.Float) { s.emit(fmov | fields(to, from, 0)) }

@@ -1,8 +1,6 @@
 package arm64
 
 import (
-	"math/bits"
-
 	"github.com/ncsrun/ncs/internal/backend"
 )
 
@@ -29,7 +27,7 @@ var (
 	withRegister = [...]uint32{
 		backend.Add: addRegister, backend.Subtract: addRegister | subtractBit, backend.Multiply: 0x9b007c00, backend.And: 0x8a000000, backend.Xor: 0xca000000,
 	}
-	withMask = [...]uint32{backend.And: 0x92400000, backend.Xor: 0xd2400000}
+	withMask = [...]uint32{backend.And: 0x92000000, backend.Xor: 0xd2000000}
 )
 
 func (s scalar) Op(op backend.Op, to, a, b backend.Register) {
@@ -37,23 +35,18 @@ func (s scalar) Op(op backend.Op, to, a, b backend.Register) {
 }
 
 func (s scalar) OpConstant(op backend.Op, to, a backend.Register, b int64) {
-	// Shifts and masks are both given as a rotation and the last bit of a run.
-	bitField := func(instruction uint32, rotation, last int64) {
-		s.emit(instruction | uint32(rotation&63)<<16 | uint32(last)<<10 | fields(to, a, 0))
-	}
-	zeros, ones := bits.TrailingZeros64(uint64(b)), bits.OnesCount64(uint64(b))
-	isOneRun := ones%64 != 0 && bits.Len64(uint64(b)) == zeros+ones
+	operand, isMask := mask(uint64(b))
 	switch {
 	case op == backend.Add:
 		s.add(0, to, a, b)
 	case op == backend.Subtract:
 		s.add(subtractBit, to, a, b)
 	case op == backend.ShiftLeft:
-		bitField(ubfm, -b, 63-b)
+		s.emit(ubfm | bitField(-int(b), 63-int(b)) | fields(to, a, 0))
 	case op == backend.ShiftRight:
-		bitField(ubfm, b, 63)
-	case op != backend.Multiply && isOneRun:
-		bitField(withMask[op], -int64(zeros), int64(ones-1))
+		s.emit(ubfm | bitField(int(b), 63) | fields(to, a, 0))
+	case op != backend.Multiply && isMask:
+		s.emit(withMask[op] | operand | fields(to, a, 0))
 	default:
 		s.Constant(spareRegister, uint64(b))
 		s.Op(op, to, a, spareRegister)
