@@ -67,7 +67,7 @@ func Distance(g *sim.Grid) *ir.Helper {
 }
 
 // packStep makes one number of a step.
-func packStep(dx, dy float64) float64 { return dx*4 + dy + 1 }
+func packStep(dx, dy float64) float64 { return float64(dx*4) + dy + 1 }
 
 // UnpackStep splits a result of Direction.
 func UnpackStep(b *ir.Builder, step ir.Value) (dx, dy ir.Value) {

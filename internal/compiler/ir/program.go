@@ -124,7 +124,7 @@ func (p *Program) CostByLine(add func(line int32, cost float64)) {
 		case in.Op == Repeat:
 			weight /= rounds
 		case !in.Uniform:
-			add(in.Line, weight*float64(ops[in.Op].cost))
+			add(in.Line, float64(weight*float64(ops[in.Op].cost)))
 		}
 	}
 }

@@ -17,7 +17,7 @@ func date(l *lua.LState) int {
 	format, universal := strings.CutPrefix(argument.StringOr(l, 1, "%c"), "!")
 	moment := time.Now()
 	if l.Get(2) != lua.LNil {
-		moment = time.Unix(int64(argument.Number(l, 2)), 0)
+		moment = time.Unix(toInt64(argument.Number(l, 2)), 0)
 	}
 	if universal {
 		moment = moment.In(time.FixedZone("GMT", 0))
@@ -91,9 +91,9 @@ func timeOf(l *lua.LState) int {
 }
 
 func diffTime(l *lua.LState) int {
-	later, earlier := int64(argument.Number(l, 1)), int64(0)
+	later, earlier := toInt64(argument.Number(l, 1)), int64(0)
 	if l.Get(2) != lua.LNil {
-		earlier = int64(argument.Number(l, 2))
+		earlier = toInt64(argument.Number(l, 2))
 	}
 	return returnNumber(l, float64(later-earlier))
 }

@@ -123,7 +123,7 @@ func seek(l *lua.LState) int {
 	f := openFile(l)
 	whence, offset := argument.Option(l, 2, "cur", "set", "cur", "end"), int64(0)
 	if l.Get(3) != lua.LNil {
-		offset = int64(argument.Number(l, 3))
+		offset = toInt64(argument.Number(l, 3))
 	}
 	if f.disk == nil {
 		return outcome(l, "", syscall.ESPIPE)
