@@ -127,9 +127,7 @@ func (h *Hits) offerRun(query circle, p *points, from, to int) {
 	entities, xs, ys := p.entities[from:to], p.xs[from:to], p.ys[from:to]
 	count := len(h.Entities)
 	end := count + len(entities)
-	if end > min(cap(h.Entities), cap(h.DX), cap(h.DY)) {
-		h.Entities, h.DX, h.DY = slices.Grow(h.Entities, len(entities)), slices.Grow(h.DX, len(entities)), slices.Grow(h.DY, len(entities))
-	}
+	h.grow(len(entities))
 	found, dxs, dys := h.Entities[:end], h.DX[:end], h.DY[:end]
 	for i, e := range entities {
 		dx, dy := xs[i]-query.x, ys[i]-query.y

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package spatial
+
+func offerScans(hits *Hits, p *points, scans []scan) { offerEach(hits, p, scans) }
