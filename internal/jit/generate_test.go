@@ -134,23 +134,44 @@ var grammar = map[string][2]string{
 		for n1 = $a, $a do break end | for _ in $a do break end | for _ in pairs($a) do end | assert($a, $s) | $N = math.floor($a) | table.insert($a, $n) | setmetatable($a, $a and nil) | $A = select($n, 1) | $A = next($T, $a)`},
 }
 
-var rules = func() map[string]rule {
+// counting replaces some of the grammar, for programs of loops and whole numbers, which the compiler keeps as integers.
+var counting = map[string][2]string{
+	"n": {
+		"$N | $N | $N | $N | 1 | 2 | (-3) | 0 | round | #$L | 1073741824 | 67108865 | ($S:byte(1) or 0)",
+		`($n + $n) | ($n - $n) | ($n * $n) | ($N * $N * $N) | ($N + 1) | ($N - 1) | (-$n) | ($n % $n) | ($n % 4) | ($n % -3) | ($n / $n) | math.floor($n / 2) | math.floor($n) | math.abs($n) |
+		math.min($n, $n) | math.max($n, $n) | ($L[$n] or 0) | (ODD[$n] or 1) | ($b and $n or $n) | note($n) | (down(2, $n))`,
+	},
+	"b": {"$N == $N | $N < $N | $N ~= 2 | $N >= 1 | $N <= round % 5", "$n == $n | $n < $n | $n >= $n | $n ~= $n | ($b and $b) | ($b or $b) | not ($b)"},
+	"statement": {
+		`$N = $n | $N = $N | local $N = $n | local $N = $N | note($n) | note($N) | io.write($n, " ") | $N, $N = $N, $n | $T[$n % 9 == $N and 1 or $i] = $N | $A = $N | local $T = { $N, x = $n } | $A = $T.x |
+		if $b then n1 = n1 + 1 end | if $b then n2 = n2 - 0.5 end | if $b then else n3 = n3 + 1 end | if l1[n1] then l1[n1] = $n end | $F = function() return $N end | note($F(1) or 0)`,
+		`for $N = 1, 3 do $loop end | for $N = 0, $i do $bounded $loop end | for $N = $n, $n do $bounded $loop end | for $N = n1 - 1, n1 + 1 do $bounded $loop end | for $N = $n, $n, -1 do $bounded $loop end |
+		for $N = $i, -4, -3 do $loop end | for $N = 1073741823, 1073741824 + round % 3 do $loop end | for $N = -1073741824, 1073741824, 1073741824 do $loop end | for $N = 1, round * 400, 1000 do $loop end |
+		for $N = $N, 4, $b and 1 or 2 do $bounded $loop end | for $N = 1, #$L do $bounded $loop end | for $N in ipairs($l) do $bounded $loop end | while $b do $bounded $loop end | if $b then $block else $block end`,
+	},
+}
+
+func parse(grammars ...map[string][2]string) map[string]rule {
 	all := map[string]rule{}
-	for symbol, texts := range grammar {
-		r := rule{leaves: alternatives(texts[0])}
-		if texts[1] != "" {
-			r.branches = alternatives(texts[1])
+	for _, grammar := range grammars {
+		for symbol, texts := range grammar {
+			r := rule{leaves: alternatives(texts[0])}
+			if texts[1] != "" {
+				r.branches = alternatives(texts[1])
+			}
+			all[symbol] = r
 		}
-		all[symbol] = r
 	}
 	return all
-}()
+}
+
+var generalRules, countingRules = parse(grammar), parse(grammar, counting)
 
 type generator struct {
 	*rand.Rand
-	// rules has only some of the alternatives, so that those meet each other often.
-	rules map[string]rule
-	out   strings.Builder
+	// rules has only some of all the alternatives, so that those meet each other often.
+	all, rules map[string]rule
+	out        strings.Builder
 	// budget counts down the statements that may nest.
 	budget    int
 	hasVararg bool
@@ -158,10 +179,13 @@ type generator struct {
 
 // generate returns a program that follows the prelude.
 func generate(seed uint64) string {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 2)), rules: map[string]rule{}}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 2)), all: generalRules, rules: map[string]rule{}}
+	if g.IntN(3) == 0 {
+		g.all = countingRules
+	}
 	g.budget = 1 + g.IntN(7)
 	g.expand("local function work(n1, a1, ...)\n", 0)
-	for _, local := range []string{"n2 = round", "n3 = $n", "a2 = $a", "s1 = $s", "l1 = $l", "t1 = $t", "o1 = $o", "t2 = $t"} {
+	for _, local := range []string{"n2 = round", "f1 = count", "n3 = $n", "a2 = $a", "s1 = $s", "l1 = $l", "t1 = $t", "o1 = $o", "t2 = $t"} {
 		if g.IntN(2) == 0 {
 			g.expand("local "+local+"\n", 1)
 		}
@@ -190,7 +214,7 @@ func (g *generator) rule(symbol string) rule {
 		return kept
 	}
 	if _, chosen := g.rules[symbol]; !chosen {
-		g.rules[symbol] = rule{some(rules[symbol].leaves), some(rules[symbol].branches)}
+		g.rules[symbol] = rule{some(g.all[symbol].leaves), some(g.all[symbol].branches)}
 	}
 	return g.rules[symbol]
 }
