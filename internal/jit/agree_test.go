@@ -13,6 +13,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/lua51"
+	samples "github.com/ncsrun/ncs/internal/lua51/profile"
 	"github.com/ncsrun/ncs/internal/lua51/reference"
 	"github.com/ncsrun/ncs/internal/sim"
 )
@@ -71,6 +72,16 @@ func observe(t *testing.T, hotAfter int, program string) (string, uint64) {
 	t.Helper()
 	m := start(t, hotAfter, lua51.Options{Timeout: time.Minute})
 	defer m.Close()
+	// Profiling polls at every line, and with host code any step may break an assumption.
+	m.L.SetGlobal("profile", m.L.NewFunction(func(*lua.LState) int {
+		m.StartSampling()
+		m.SampleInto(&samples.Tree{})
+		return 0
+	}))
+	m.L.SetGlobal("host", m.L.NewFunction(func(*lua.LState) int {
+		m.AdmitHostCode(func() {})
+		return 0
+	}))
 	if err := m.run(t, program); err != nil {
 		failure, _ := errors.AsType[*lua51.Error](err)
 		fmt.Fprintln(&m.out, failure, failure.Traceback)
@@ -111,7 +122,8 @@ func TestGeneratedProgramsAgreeWithTheInterpreter(t *testing.T) {
 	seed, began := *firstSeed, time.Now()
 	defer func() { t.Logf("%d programs, up to but not including seed %d", seed-*firstSeed, seed) }()
 	for ; seed < *firstSeed+*programs && time.Since(began) < *within; seed++ {
-		agree(t, fmt.Sprint("plain-", seed), prelude+generate(seed), []int{0, 2, 0, 7}[seed%4])
+		first := []string{"if profile then profile() end", "if host then host() end", "", "", ""}[seed%5]
+		agree(t, fmt.Sprint("plain-", seed), first+prelude+generate(seed), []int{0, 2, 0, 7}[seed%4])
 	}
 }
 
