@@ -567,15 +567,69 @@ function Space:count(x, y, radius) end
 ---@alias ncs.FieldOf { [1]: ncs.Component, [2]: string }
 
 ---@class ncs.DrawSpec: ncs.QuerySpec
----@field color? string|ncs.FieldOf `"#4af"`, a CSS name, or `{ Component, "field" }`.
----@field size? number|ncs.FieldOf The width in world units. Default 1.
+---@field color? string|ncs.FieldOf `"#4af"`, a CSS name, or `{ Component, "field" }`. It tints an image.
+---@field size? number|ncs.FieldOf The width in world units, or the height of a label. Default 1.
 ---@field shape? "dot"|"square"|"triangle"|"diamond"|"ring"|"cross"
+---@field image? string|ncs.FieldOf The file of a sprite, such as `"hero.png"`.
+---@field frame_size? [integer, integer] Cuts the image into frames of so many pixels.
+---@field frame? integer|ncs.FieldOf Counts from 1, row by row. A field starts again after the last.
+---@field angle? number|ncs.FieldOf Radians, clockwise.
+---@field flip? boolean|ncs.FieldOf Mirrors left to right.
+---@field text? string|number|ncs.FieldOf A label.
 ---@field grid? ncs.Grid Draw this grid instead of entities.
+---@field cells? ncs.Cells Draw these cells instead of entities.
+---@field range? [number, number] The cells' values at the two ends of the colours.
+---@field tiled? string Draw this Tiled map instead of entities.
+---@field layer? string|string[] The map's tile layers to draw. Default: all that are visible.
 
 ---Declares a layer of the picture, above those declared before it.
 ---@param name string
 ---@param spec ncs.DrawSpec
 function ncs.draw(name, spec) end
+
+---Sets what the player sees, until the next call: a view of 16:9 with its centre at x, y.
+---@param x number
+---@param y number
+---@param width number In world units.
+function ncs.camera(x, y, width) end
+
+---@class ncs.TextOptions
+---@field size? number A share of the view's height. Default 0.05.
+---@field color? string Default white.
+---@field align? "left"|"center"|"right" Which part of each line is at x. Default left.
+
+---Writes over the world, for this tick. Positions run from 0 to 1 across the view, from the top left.
+---@param x number
+---@param y number The top of the first line.
+---@param text string|number
+---@param options? ncs.TextOptions
+function ncs.text(x, y, text, options) end
+
+---Fills a rectangle over the world, for this tick. Lengths are shares of the view, from the top left.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param color string
+function ncs.box(x, y, width, height, color) end
+
+---@class ncs.SoundOptions
+---@field volume? number From 0 to 1. Default 1.
+---@field loop? boolean Repeat until `ncs.silence`. Asking again only sets the volume.
+
+---Plays a WAV or Ogg Vorbis file. Nothing happens without a player.
+---@param path string
+---@param options? ncs.SoundOptions
+function ncs.sound(path, options) end
+
+---Stops the sounds of one file, or all of them.
+---@param path? string
+function ncs.silence(path) end
+
+---Whether the Go host offers `ncs.host[name]`.
+---@param name string
+---@return boolean
+function ncs.hosted(name) end
 
 ---Adds this tick's point to a chart in the inspector.
 ---@param name string

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"sync/atomic"
 
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/runtime/internal/inspector"
-	"github.com/ncsrun/ncs/runtime/internal/picture"
 )
 
 // An inspection is the state behind the inspector and the drawing calls.
@@ -20,6 +18,7 @@ type inspection struct {
 	journal   inspector.Journal
 	inspector *inspector.Inspector // nil unless serving
 	serving   atomic.Bool
+	idle      func() // that of the loop under way
 	// reloadFailure describes why the files as last saved are not in force, or is "".
 	reloadFailure string
 }
@@ -79,26 +78,9 @@ func (r *Runtime) Inspect(address string, rewindMemory int) (url string, err err
 }
 
 // awaitInspector waits until a tick is due, unless there is no inspector to say when.
-func (r *Runtime) awaitInspector(ctx context.Context, fast bool) (waited bool) {
-	if r.inspection.inspector != nil {
-		r.inspection.inspector.Wait(ctx, fast)
+func (r *Runtime) awaitInspector(ctx context.Context, loop Loop) (waited bool) {
+	if r.inspection.idle = loop.Idle; r.inspection.inspector != nil {
+		r.inspection.inspector.Wait(ctx, loop.Fast)
 	}
 	return r.inspection.inspector != nil
-}
-
-// WritePNG draws the script's ncs.draw layers, between ticks. Without layers it
-// draws the first component that has x and y. The end of Open's context
-// interrupts it. O(entities drawn).
-func (r *Runtime) WritePNG(out io.Writer) error {
-	return r.betweenTicks(func() error {
-		layers := picture.OrDefault(r.live.tools.Lens().Layers(), r.World())
-		if len(layers) == 0 {
-			r.log(Message{Kind: Warning, Text: "the picture is blank: the script has no ncs.draw, and no component with the numbers x and y"})
-		}
-		ctx := r.ctx
-		if ctx.Err() != nil { // A game that was interrupted earlier is still worth its picture.
-			ctx = context.WithoutCancel(ctx)
-		}
-		return picture.WritePNG(ctx, out, layers)
-	})
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"slices"
 
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/internal/tooling"
@@ -27,7 +26,14 @@ func (g inspectorGame) Snapshot(out io.Writer) error { return g.save(out, true) 
 // Source gives a new pointer each time, and does not keep the version's other inputs in memory.
 func (g inspectorGame) Source() *replay.Source { return new(g.live.inputs.source) }
 
-func (g inspectorGame) Rerun() error { return g.exclusively(g.step) }
+func (g inspectorGame) Rerun() error {
+	sounds := &g.inspection.stage.Sounds
+	sounds.Muted = true
+	defer func() { sounds.Muted = false }()
+	return g.exclusively(g.step)
+}
+
+func (g inspectorGame) WithHostInput(page scene.Input) scene.Input { return g.hostInput.take(page) }
 
 func (g inspectorGame) Restore(source *replay.Source, in io.Reader) error {
 	return g.restore(*source, in)
@@ -53,6 +59,9 @@ func (g inspectorGame) TakeUpSaves() {
 	if g.reloader != nil {
 		g.reloader.poll()
 	}
+	if g.inspection.idle != nil {
+		g.inspection.idle()
+	}
 }
 
 func (g inspectorGame) Restart() error {
@@ -67,13 +76,8 @@ func (g inspectorGame) Systems() []SystemReport  { return g.systemReports(true) 
 func (g inspectorGame) Startups() []SystemReport { return g.startupReports() }
 func (g inspectorGame) Arenas() []ArenaReport    { return g.Report().Arenas }
 
-func (g inspectorGame) Problems() []string {
-	problems := []string{g.inspection.reloadFailure, g.live.startupFailure}
-	for _, system := range g.live.schedule {
-		problems = append(problems, system.failure)
-	}
-	return slices.DeleteFunc(problems, func(text string) bool { return text == "" })
-}
+// Problems is never nil, which JSON would write as null.
+func (g inspectorGame) Problems() []string { return append([]string{}, g.Runtime.Problems()...) }
 
 func (g inspectorGame) Explain(name string) (explanation inspector.Explanation) {
 	for _, system := range g.live.schedule {

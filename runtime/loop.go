@@ -13,6 +13,9 @@ type Loop struct {
 	Fast bool
 	// AfterTick, if set, is called between ticks. An error from it ends the run.
 	AfterTick func() error
+	// Idle, if set, is called often while the inspector holds back the next tick. A host
+	// that draws can then show the edits and rewinds of a paused game.
+	Idle func()
 }
 
 // maxLag is how far a real-time run may fall behind and still catch up. Beyond
@@ -27,7 +30,7 @@ func (r *Runtime) Run(ctx context.Context, loop Loop) error {
 	}
 	due := time.Now()
 	for done := uint64(0); loop.Ticks == 0 || done < loop.Ticks; done++ {
-		if !r.awaitInspector(ctx, loop.Fast) && !loop.Fast && !r.stopped {
+		if !r.awaitInspector(ctx, loop) && !loop.Fast && !r.stopped {
 			due = r.keepTime(ctx, due)
 		}
 		if r.stopped || ctx.Err() != nil {

@@ -95,6 +95,22 @@ func (m Message) String() string {
 	return "warning: " + m.Text
 }
 
+// Problems describes what stays wrong until a file is saved, with [Options.Watch]:
+// a reload that failed, and each system or startup that is suspended.
+func (r *Runtime) Problems() (problems []string) {
+	add := func(text string) {
+		if text != "" {
+			problems = append(problems, text)
+		}
+	}
+	add(r.inspection.reloadFailure)
+	add(r.live.startupFailure)
+	for _, system := range r.live.schedule {
+		add(system.failure)
+	}
+	return problems
+}
+
 func (r *Runtime) log(message Message) {
 	// What the script printed first should be read first. A failure is reported by the tick.
 	_ = r.output.Flush()

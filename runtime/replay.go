@@ -123,7 +123,7 @@ func (r *Runtime) Replay(ctx context.Context, loop Loop) error {
 		case loop.Ticks > 0 && done == loop.Ticks && entry.Action != replay.Check && entry.Action != replay.Shutdown && !entry.ByScript && entry.Action != replay.Start:
 			p.held = &entry
 			return nil
-		case entry.Action == replay.Tick && !r.awaitInspector(ctx, loop.Fast) && !loop.Fast:
+		case entry.Action == replay.Tick && !r.awaitInspector(ctx, loop) && !loop.Fast:
 			due = r.keepTime(ctx, due)
 		}
 		if err := r.play(entry); err != nil {

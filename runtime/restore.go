@@ -2,10 +2,12 @@ package runtime
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 	"github.com/ncsrun/ncs/runtime/internal/snapshot"
@@ -71,10 +73,16 @@ func (r *Runtime) install(action replay.Action, inputs *inputLog, in io.Reader) 
 	if world == nil {
 		world = luabind.NewSimulation(ecs.NewWorld(), next.config.Seed)
 	}
+	show := &r.inspection.stage.Show
+	before := *show
+	*show = scene.Show{} // to see whether the top level sets a camera
 	changes, err := r.enter(world, next)
 	if err != nil {
+		*show = before
 		return files, err
 	}
+	header.Show.Camera = cmp.Or(header.Show.Camera, show.Camera)
+	*show = header.Show
 	if in != nil && action == replay.Open {
 		r.warnOfDifferences(name, header, changes)
 	}

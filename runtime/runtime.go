@@ -35,6 +35,8 @@ type Runtime struct {
 	slots      slots
 	replayer   *replayer // nil unless replaying
 	inspection inspection
+	screen     screen
+	hostInput  hostInput
 
 	tickTimes   timing.Histogram
 	profiling   bool
@@ -122,6 +124,7 @@ func (r *Runtime) Arena(name string) *arena.Arena { return r.world.Arena(name) }
 func (r *Runtime) State() *lua.LState { return r.live.script.State() }
 
 // Resource returns a copy of a resource, in the values that a [Function] takes.
+// A list is a []any, but an empty one, which Lua cannot tell from an empty table, is a map[string]any.
 func (r *Runtime) Resource(name string) (any, error) { return r.world.Resource(name) }
 
 // Stop ends [Runtime.Run] after the present tick, as ncs.stop does.

@@ -51,7 +51,7 @@ func (r *Runtime) save(out io.Writer, quiet bool) error {
 func (r *Runtime) snapshotHeader() snapshot.Header {
 	return snapshot.Header{
 		Script: r.options.Script, Tick: r.Tick(), Entities: r.World().Len(),
-		Seed: r.live.inputs.source.Seed, Settings: r.live.simulationSettings(),
+		Seed: r.live.inputs.source.Seed, Settings: r.live.simulationSettings(), Show: r.inspection.stage.Show.Saved(),
 	}
 }
 

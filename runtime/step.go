@@ -34,6 +34,7 @@ func (r *Runtime) Step() error {
 		if r.reloader != nil {
 			r.reloader.poll()
 		}
+		r.applyHostInput()
 		if err := r.step(); err != nil {
 			return err
 		}

@@ -12,6 +12,10 @@ import (
 	"github.com/ncsrun/ncs/internal/spell"
 )
 
+var _ = provide(map[string]wrapper{"hosted": func(m *Module, c call) int {
+	return c.result(lua.LBool(m.options.Functions[c.text(c.Get(1), "the name")] != nil))
+}})
+
 // Function is luabind.Function.
 type Function func(arguments ...any) (any, error)
 

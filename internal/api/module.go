@@ -159,6 +159,9 @@ func (m *Module) Load(name string, source []byte) error {
 func (m *Module) Bind(world *sim.Simulation) {
 	m.world = world
 	m.SetClock()
+	if m.firstCamera.Valid() {
+		m.stage.Show.Camera = m.firstCamera
+	}
 	for _, warning := range m.warnings {
 		m.Warn(warning)
 	}

@@ -15,13 +15,28 @@ var _ = provide(map[string]wrapper{"plot": (*Module).plot})
 
 // staging is the module's part in being watched and played.
 type staging struct {
-	stage     *scene.Stage
-	layers    []*layer
-	chartFull bool // has been warned of
+	stage  *scene.Stage
+	layers []*layer
+	shown  []scene.Layer // the memory that Layers returns
+	assets scene.Assets
+	// firstCamera is the top level's, which waits for Bind.
+	firstCamera scene.Camera
+	chartFull   bool // has been warned of
 }
 
 // Attach replaces the module's own stage with one that outlasts it.
 func (m *Module) Attach(stage *scene.Stage) { m.stage = stage }
+
+// Stage is where the script's camera, overlay and sounds go.
+func (m *Module) Stage() *scene.Stage { return m.stage }
+
+// Assets implements scene.Lens.
+func (m *Module) Assets() *scene.Assets {
+	if m.assets.Read == nil {
+		m.assets = scene.Assets{Read: m.State.ReadUnrecorded, Warn: m.Warn}
+	}
+	return &m.assets
+}
 
 // Input is what ncs.input reads. It does not change during a tick.
 func (m *Module) Input() *scene.Input { return &m.stage.Input }

@@ -25,6 +25,13 @@ type File = syntax.File
 // none, the error matches fs.ErrNotExist.
 func (s *State) ReadFile(name string) ([]byte, error) { return s.reach.ReadFile(name) }
 
+// ReadUnrecorded is ReadFile for a file that no result depends on. It passes Options.ReadFile by.
+func (s *State) ReadUnrecorded(name string) ([]byte, error) {
+	direct := s.reach
+	direct.Through = nil
+	return direct.ReadFile(name)
+}
+
 func (s *State) noteRead(read FileRead) {
 	if read.Found && read.Path != "" {
 		s.pathsRead[read.Path] = true

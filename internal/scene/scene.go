@@ -1,5 +1,5 @@
 // Package scene is what a script shares with those who watch and steer it: its
-// layers, its plots, the player's input, and a lens on its data. It lets the
+// layers, overlay, sounds and plots, the player's input, and a lens on its data. It lets the
 // ncs module, the picture and the inspector meet without importing each other.
 //
 // Looking never changes a result. Whatever does change the world (input, an
@@ -13,22 +13,29 @@ type Stage struct {
 	// Input is what the present tick sees, and Next what the next one will.
 	Input, Next Input
 	Plots       Chart
+	// Show belongs to the world, so a load or a rewind replaces it.
+	Show   Show
+	Sounds SoundLog
 	// KeepAllPoints lifts the limits of Plots, and Inspected raises them.
 	KeepAllPoints, Inspected bool
 }
 
-// BeginTick fixes the input for one tick. A press lasts for that tick only.
+// BeginTick fixes the input for one tick. A press lasts for that tick only, as the overlay does.
 func (s *Stage) BeginTick() {
 	s.Input = s.Next
 	s.Next.Pressed = Keys{}
+	s.Show.Overlay = s.Show.Overlay[:0]
+	s.Sounds.beginTick()
 }
 
 // Lens looks into the script that is in force. Use it between ticks.
 type Lens interface {
 	// Attach gives the script the stage that it reads input from and plots on.
 	Attach(*Stage)
-	// Layers lists what ncs.draw declared, lowest first.
+	// Layers lists what ncs.draw declared, lowest first. The next call reuses the slice.
 	Layers() []Layer
+	// Assets reads the images and sounds that the script names as it runs.
+	Assets() *Assets
 	// Fields lists the values in one entity's component.
 	Fields(ecs.Entity, *ecs.Component) Values
 	// ResourceValues lists the values in each resource.

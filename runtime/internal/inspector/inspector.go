@@ -60,6 +60,8 @@ type Game interface {
 	Configure(set, unset []string) ([]string, error)
 	// Controls returns those that the next tick will run under.
 	Controls() Controls
+	// WithHostInput adds to the page's input for one tick that of the host program.
+	WithHostInput(scene.Input) scene.Input
 	// Apply carries out a command and records it. A console line has results.
 	Apply(Command) ([]string, error)
 	// Describe writes an error with its source line.

@@ -55,7 +55,7 @@ func (i *Inspector) picture(query url.Values) (any, error) {
 	layers := picture.OrDefault(i.game.Lens().Layers(), i.game.World())
 	selected := picture.Locate(layers, i.game.World(), ecs.Entity(chosen))
 	if selected != nil && follow != 0 {
-		view = view.Around(selected)
+		view = picture.Around(view, selected)
 	}
 	d, began := &i.detail, time.Now()
 	effort, coarseness := runningEffort, d.coarseness

@@ -97,7 +97,7 @@ func (i *Inspector) beforeTick() {
 	}
 	i.branch()
 	i.keepIfUrgent()
-	wanted, present := Controls{i.input.take(), i.off}, i.game.Controls()
+	wanted, present := Controls{i.game.WithHostInput(i.input.take()), i.off}, i.game.Controls()
 	if wanted.Input != present.Input || !slices.Equal(wanted.Off, present.Off) {
 		_, _ = i.apply(event{Command: Command{Controls: &wanted}}) // Controls cannot fail.
 	}

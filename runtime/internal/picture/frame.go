@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/display"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/spatial"
 )
@@ -43,43 +43,50 @@ const (
 )
 
 // Camera takes frames. It keeps its working memory between them.
-type Camera struct{ scratch []ecs.Entity }
+type Camera struct{ builder Builder }
 
 // Take samples each layer, reading about effort rows of it at most. Each step of
-// coarseness halves both the effort and the number of marks.
+// coarseness halves both the effort and the number of marks. A sprite is a square
+// mark, and a layer of cells, tiles or labels has none.
 func (c *Camera) Take(layers []scene.Layer, view Box, effort, coarseness int) Frame {
-	frame, bounds := Frame{Origin: [2]float64{(view.Left + view.Right) / 2, (view.Top + view.Bottom) / 2}, Layers: []FrameLayer{}}, nowhere
-	for i := range layers {
-		layer := &layers[i]
+	frame := Frame{Origin: [2]float64{(view.Left + view.Right) / 2, (view.Top + view.Bottom) / 2}, Layers: []FrameLayer{}}
+	if bounds, found := c.builder.Extent(Scene{Layers: layers}, surveyRows); found {
+		frame.Bounds = &bounds
+	}
+	for _, layer := range layers {
 		shown := FrameLayer{
-			Name: layer.Name, Shape: layer.Shape, Marks: []byte{},
+			Name: layer.Name, Marks: []byte{},
 			Color: fmt.Sprintf("#%02x%02x%02x%02x", layer.Color.R, layer.Color.G, layer.Color.B, layer.Color.A),
 		}
 		if layer.Grid != nil {
-			bounds = bounds.join(gridBox(layer))
 			shown.Grid = strconv.FormatUint(layer.Grid.Digest(), 16)
-		} else {
-			entities := gather(layer, &c.scratch)
-			bounds = bounds.join(entities.survey(surveyRows))
-			shown.sample(entities, view, frame.Origin, min(layerMarks, frameMarks/len(layers))>>coarseness+1, effort>>coarseness)
+		} else if layer.Query != nil {
+			if layer.Image != nil || layer.ImageBy.Component != nil {
+				layer.Shape = scene.Shapes[display.Square]
+			}
+			layer.Image, layer.ImageBy, layer.Text, layer.TextBy = nil, scene.Field{}, "", scene.Field{}
+			list := c.builder.Build(Scene{Layers: []scene.Layer{layer}, Stage: &noStage}, Request{
+				View: view, Enough: min(layerMarks, frameMarks/len(layers))>>coarseness + 1, Effort: max(effort>>coarseness, 1),
+			})
+			shown.Shape, shown.Marks, shown.InView = layer.Shape, marksOf(list.Items, frame.Origin), c.builder.Spans[0].InView
 		}
 		frame.Layers = append(frame.Layers, shown)
-	}
-	if !bounds.empty() {
-		frame.Bounds = &bounds
 	}
 	return frame
 }
 
-func (l *FrameLayer) sample(c *layerRows, view Box, origin [2]float64, enough, effort int) {
-	marks, order := make([]byte, 0, min(c.rows, enough+2*sweepRows)*MarkBytes), binary.LittleEndian
-	read := c.walk(view, enough, effort, func(m mark) {
-		for _, number := range [...]float64{m.x - origin[0], m.y - origin[1], m.size} {
-			marks = order.AppendUint32(marks, math.Float32bits(float32(number)))
+// noStage has no camera and no overlay.
+var noStage scene.Stage
+
+func marksOf(items []display.Item, origin [2]float64) []byte {
+	marks, order := make([]byte, 0, len(items)*MarkBytes), binary.LittleEndian
+	for _, item := range items {
+		for _, number := range [...]float32{float32(item.X - origin[0]), float32(item.Y - origin[1]), item.Width} {
+			marks = order.AppendUint32(marks, math.Float32bits(number))
 		}
-		marks = order.AppendUint64(append(marks, m.color.R, m.color.G, m.color.B, m.color.A), math.Float64bits(float64(m.entity)))
-	})
-	l.Marks, l.InView = marks, len(marks)/MarkBytes*c.rows/max(read, 1)
+		marks = order.AppendUint64(append(marks, item.Color.R, item.Color.G, item.Color.B, item.Color.A), math.Float64bits(float64(item.Entity)))
+	}
+	return marks
 }
 
 // Cells is a grid's walls.

@@ -47,14 +47,14 @@ func placeOf(e ecs.Entity, x, y, sizeBy scene.Field, size float64) *Place {
 	if !(place.Size >= 0 && place.Size <= farthest) {
 		place.Size = 0
 	}
-	if !Everywhere.touches(place.X, place.Y, 0) {
+	if !touches(&Everywhere, place.X, place.Y, 0) {
 		return nil
 	}
 	return place
 }
 
 // Around returns a box of the same size whose middle is at a place.
-func (b Box) Around(place *Place) Box {
+func Around(b Box, place *Place) Box {
 	across, down := (b.Right-b.Left)/2, (b.Bottom-b.Top)/2
-	return Box{place.X - across, place.Y - down, place.X + across, place.Y + down}
+	return Box{Left: place.X - across, Top: place.Y - down, Right: place.X + across, Bottom: place.Y + down}
 }

@@ -14,35 +14,35 @@ import (
 type painter struct {
 	field *ecs.Field
 	named []color.NRGBA // for an enum
-	// While learning, numbers widen the range that the ramp is stretched over.
-	learning  bool
+	// low and high are the numbers that the ramp is stretched over.
 	low, high float64
 }
 
-func newPainter(layer *scene.Layer) painter {
-	p := painter{low: math.Inf(1), high: math.Inf(-1)}
-	if layer.ColorBy.Component != nil {
-		p.field = layer.ColorBy.Definition()
-		for i, name := range p.field.Names {
-			// Teams go by names such as "blue", which is too dark to see as it stands.
-			tint, named := scene.ParseColor(name)
-			if tint = mix(tint, color.NRGBA{0xff, 0xff, 0xff, 0xff}, 96); !named {
-				tint = scene.Palette(uint64(i))
-			}
-			p.named = append(p.named, tint)
+func (p *painter) reset(field *ecs.Field) {
+	*p = painter{field: field, named: p.named[:0], low: math.Inf(1), high: math.Inf(-1)}
+	for i, name := range field.Names {
+		// Teams go by names such as "blue", which is too dark to see as it stands.
+		tint, named := scene.ParseColor(name)
+		if tint = mix(tint, scene.White, 96); !named {
+			tint = scene.Palette(uint64(i))
 		}
+		p.named = append(p.named, tint)
 	}
-	return p
 }
+
+// learn widens the range to hold a number.
+func (p *painter) learn(value float64) {
+	if math.Abs(value) <= farthest {
+		p.low, p.high = min(p.low, value), max(p.high, value)
+	}
+}
+
+func (p *painter) share(value float64) float64 { return (value - p.low) / (p.high - p.low) }
 
 func (p *painter) color(datum ecs.Datum) color.NRGBA {
 	switch kind := p.field.Kind; {
 	case kind.Numeric():
-		value := kind.Number(datum)
-		if p.learning && math.Abs(value) <= farthest {
-			p.low, p.high = min(p.low, value), max(p.high, value)
-		}
-		return ramp((value - p.low) / (p.high - p.low))
+		return ramp(p.share(kind.Number(datum)))
 	case kind == ecs.Enum && datum.Bits < uint64(len(p.named)):
 		return p.named[datum.Bits]
 	case kind == ecs.String:

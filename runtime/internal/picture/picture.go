@@ -1,5 +1,5 @@
-// Package picture turns a script's layers into something to look at: a PNG of
-// everything, or a bounded sample of what is in view for the inspector.
+// Package picture turns a script's layers, overlay and sounds into a display
+// list, and a list into a PNG or into the inspector's bounded sample.
 //
 // The x axis points right and the y axis down, as the rows of a map do.
 package picture
@@ -7,6 +7,7 @@ package picture
 import (
 	"math"
 
+	"github.com/ncsrun/ncs/display"
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/scene"
 )
@@ -41,33 +42,24 @@ func axesOf(component *ecs.Component) (x, y scene.Field, found bool) {
 }
 
 // Box is a rectangle of the world.
-type Box struct {
-	Left   float64 `json:"left"`
-	Top    float64 `json:"top"`
-	Right  float64 `json:"right"`
-	Bottom float64 `json:"bottom"`
-}
+type Box = display.Box
 
 // farthest is how far out a thing can be drawn. It keeps sums of coordinates finite.
 const farthest = 1e15
 
 // Everywhere holds all that can be drawn, and nowhere nothing.
 var (
-	Everywhere = Box{-farthest, -farthest, farthest, farthest}
-	nowhere    = Box{farthest, farthest, -farthest, -farthest}
+	Everywhere = Box{Left: -farthest, Top: -farthest, Right: farthest, Bottom: farthest}
+	nowhere    = Box{Left: farthest, Top: farthest, Right: -farthest, Bottom: -farthest}
 )
 
-func (b Box) empty() bool { return b.Left > b.Right }
+func empty(b Box) bool { return b.Left > b.Right }
 
-func (b Box) join(other Box) Box {
-	return Box{min(b.Left, other.Left), min(b.Top, other.Top), max(b.Right, other.Right), max(b.Bottom, other.Bottom)}
+func join(a, b Box) Box {
+	return Box{Left: min(a.Left, b.Left), Top: min(a.Top, b.Top), Right: max(a.Right, b.Right), Bottom: max(a.Bottom, b.Bottom)}
 }
 
 // touches is false for a coordinate that is not a number.
-func (b Box) touches(x, y, radius float64) bool {
+func touches(b *Box, x, y, radius float64) bool {
 	return x+radius >= b.Left && x-radius <= b.Right && y+radius >= b.Top && y-radius <= b.Bottom
-}
-
-func gridBox(layer *scene.Layer) Box {
-	return Box{0, 0, float64(layer.Grid.Width()), float64(layer.Grid.Height())}
 }

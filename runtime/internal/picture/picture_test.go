@@ -52,7 +52,7 @@ func abscissas(frame Frame) (xs []float64) {
 func TestALargeLayerGivesABoundedFairSample(t *testing.T) {
 	const count = 300_001
 	_, layers := layerOf(t, line(count)...)
-	frame := new(Camera).Take(layers, Box{0, -1, count, 1}, math.MaxInt, 0)
+	frame := new(Camera).Take(layers, Box{Left: 0, Top: -1, Right: count, Bottom: 1}, math.MaxInt, 0)
 	xs, tenths := abscissas(frame), [10]int{}
 	if len(xs) < layerMarks || len(xs) > layerMarks+2*sweepRows || frame.Layers[0].InView != count {
 		t.Fatalf("%d marks stand for %d", len(xs), frame.Layers[0].InView)
@@ -69,7 +69,7 @@ func TestALargeLayerGivesABoundedFairSample(t *testing.T) {
 
 func TestZoomingInFindsEachEntityOnceUnlessEffortRunsOut(t *testing.T) {
 	_, layers := layerOf(t, line(100_003)...)
-	view, seen := Box{5000, -1, 5999, 1}, map[float64]bool{}
+	view, seen := Box{Left: 5000, Top: -1, Right: 5999, Bottom: 1}, map[float64]bool{}
 	xs := abscissas(new(Camera).Take(layers, view, math.MaxInt, 0))
 	for _, x := range xs {
 		seen[x] = true
@@ -105,9 +105,9 @@ func TestColoursFollowAField(t *testing.T) {
 		2: {rampStops[0], rampStops[3]}, 3: {{255, 96, 96, 255}, scene.Palette(1)}, 4: {{0x11, 0x22, 0x33, 255}, {0, 255, 0, 255}},
 	} {
 		layer.ColorBy = scene.Field{Component: layer.X.Component, Number: field}
-		drawn := render(t.Context(), layers)
+		drawn := render(t.Context(), Scene{Layers: layers, Stage: new(scene.Stage)})
 		middle := drawn.Rect.Dy() / 2
-		if got := [2]color.NRGBA{drawn.NRGBAAt(50, middle), drawn.NRGBAAt(longSide-50, middle)}; got != want || drawn.NRGBAAt(longSide/2, middle) != ground {
+		if got := [2]color.NRGBA{drawn.NRGBAAt(50, middle), drawn.NRGBAAt(longSide-50, middle)}; got != want || drawn.NRGBAAt(longSide/2, middle) != Ground {
 			t.Errorf("field %d gave %v, want %v", field, got, want)
 		}
 	}
@@ -118,9 +118,9 @@ func TestEveryShapeIsDrawnEvenAmongWildCoordinates(t *testing.T) {
 	areas := map[int]string{}
 	for _, shape := range scene.Shapes {
 		layers[0].Shape, layers[0].Size = shape, 1
-		drawn, area := render(t.Context(), layers), 0
+		drawn, area := render(t.Context(), Scene{Layers: layers, Stage: new(scene.Stage)}), 0
 		for i := 0; i < len(drawn.Pix); i += 4 {
-			if drawn.Pix[i] != ground.R {
+			if drawn.Pix[i] != Ground.R {
 				area += 1 + i/drawn.Stride // weighted by row, which tells a triangle from a diamond
 			}
 		}
@@ -134,7 +134,7 @@ func TestEveryShapeIsDrawnEvenAmongWildCoordinates(t *testing.T) {
 func TestADenseLayerOfLargeMarksIsDrawnWithoutGaps(t *testing.T) {
 	_, layers := layerOf(t, line(3*denseRows)...)
 	layers[0].Size = denseRows
-	drawn := render(t.Context(), layers)
+	drawn := render(t.Context(), Scene{Layers: layers, Stage: new(scene.Stage)})
 	for x := 2 * margin; x < longSide-200; x++ {
 		if got := drawn.NRGBAAt(x, drawn.Rect.Dy()/2); got != layers[0].Color {
 			t.Fatalf("pixel %d is %v", x, got)
@@ -146,7 +146,7 @@ func TestAGridShowsItsWalls(t *testing.T) {
 	source, _ := spatial.FromRows([]string{".#", ".."})
 	grid, red := spatial.NewGrid(source), color.NRGBA{255, 0, 0, 255}
 	layers := []scene.Layer{{Grid: grid, Color: red}}
-	if drawn := render(t.Context(), layers); drawn.NRGBAAt(800, 200) != red || drawn.NRGBAAt(200, 800) != mix(ground, red, floorOpacity) {
+	if drawn := render(t.Context(), Scene{Layers: layers, Stage: new(scene.Stage)}); drawn.NRGBAAt(800, 200) != red || drawn.NRGBAAt(200, 800) != mix(Ground, red, floorOpacity) {
 		t.Error("the wall is not at the top right")
 	}
 	before := new(Camera).Take(layers, Everywhere, 1, 0).Layers[0].Grid

@@ -8,21 +8,18 @@ import (
 	"io"
 	"math"
 
-	"github.com/ncsrun/ncs/ecs"
-	"github.com/ncsrun/ncs/internal/scene"
+	"github.com/ncsrun/ncs/display"
 )
 
-const (
-	longSide, shortestSide, margin = 1024, 128, 12 // in pixels
-	floorOpacity                   = 40            // of a grid's colour, in 255ths
-)
+const longSide, shortestSide, margin = 1024, 128, 12 // in pixels
 
-var ground = color.NRGBA{0x0b, 0x0e, 0x14, 0xff}
+// Ground is the colour behind everything.
+var Ground = color.NRGBA{0x0b, 0x0e, 0x14, 0xff}
 
-// WritePNG draws every entity of every layer, fitted into 1024 pixels. O(entities + pixels).
-// If ctx ends first it writes nothing.
-func WritePNG(ctx context.Context, out io.Writer, layers []scene.Layer) error {
-	drawn := render(ctx, layers)
+// WritePNG draws the camera's view, or else every entity of every layer, fitted into
+// 1024 pixels. O(entities + pixels). If ctx ends first it writes nothing.
+func WritePNG(ctx context.Context, out io.Writer, s Scene) error {
+	drawn := render(ctx, s)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -33,39 +30,41 @@ func WritePNG(ctx context.Context, out io.Writer, layers []scene.Layer) error {
 type canvas struct {
 	*image.NRGBA
 	left, top, scale float64
+	// taken is set in a dense layer, whose marks would cover each pixel thousands of times.
+	taken map[[3]int32]bool
+	fonts fonts
 }
 
-func render(ctx context.Context, layers []scene.Layer) *image.NRGBA {
-	bounds, gathered := nowhere, make([]*layerRows, len(layers))
-	for i := range layers {
-		if layers[i].Grid != nil {
-			bounds = bounds.join(gridBox(&layers[i]))
-		} else {
-			gathered[i] = gather(&layers[i], new([]ecs.Entity))
-			bounds = bounds.join(gathered[i].survey(math.MaxInt))
-		}
+// denseRows is how many items in view make a layer dense.
+const denseRows = 20_000
+
+func render(ctx context.Context, s Scene) *image.NRGBA {
+	var b Builder
+	var c *canvas
+	if view, chosen := s.CameraView(Aspect); chosen {
+		c = newCanvas(longSide, longSide/Aspect, view, longSide/(view.Right-view.Left))
+	} else {
+		c = fittedCanvas(b.Extent(s, math.MaxInt))
 	}
-	c := newCanvas(bounds)
-	for i, entities := range gathered {
-		if entities == nil {
-			c.drawGrid(&layers[i])
-			continue
-		}
-		b := brush{shape: shapes[layers[i].Shape], least: leastWidth(entities.rows)}
-		if entities.rows > denseRows {
-			b.taken = map[[3]int32]bool{}
-		}
-		entities.walk(Everywhere, math.MaxInt, math.MaxInt, func(m mark) {
-			if ctx.Err() == nil {
-				c.drawMark(m, b)
+	view := Box{Left: c.left, Top: c.top, Right: c.left + float64(c.Rect.Dx())/c.scale, Bottom: c.top + float64(c.Rect.Dy())/c.scale}
+	previous := -1
+	// The list comes in pieces, since that of ten million entities would outweigh their world.
+	b.Build(s, Request{View: view, Screen: view, Pixel: 1 / c.scale, drain: func(list *display.List, layer int) {
+		if layer != previous {
+			previous, c.taken = layer, nil
+			if len(list.Items) > denseRows && layer < len(s.Layers) && s.Layers[layer].Query != nil {
+				c.taken = map[[3]int32]bool{}
 			}
-		})
-	}
+		}
+		for i := 0; i < len(list.Items) && ctx.Err() == nil; i++ {
+			c.draw(list, &list.Items[i])
+		}
+	}})
 	return c.NRGBA
 }
 
-func newCanvas(bounds Box) canvas {
-	if bounds.empty() {
+func fittedCanvas(bounds Box, found bool) *canvas {
+	if !found {
 		bounds = Box{}
 	}
 	width, height := bounds.Right-bounds.Left, bounds.Bottom-bounds.Top
@@ -74,99 +73,57 @@ func newCanvas(bounds Box) canvas {
 	}
 	scale := (longSide - 2*margin) / max(width, height)
 	pixels := func(length float64) int { return max(int(math.Round(length*scale))+2*margin, shortestSide) }
-	c := canvas{NRGBA: image.NewNRGBA(image.Rect(0, 0, pixels(width), pixels(height))), scale: scale}
-	c.left = (bounds.Left + bounds.Right - float64(c.Rect.Dx())/scale) / 2
-	c.top = (bounds.Top + bounds.Bottom - float64(c.Rect.Dy())/scale) / 2
+	return newCanvas(pixels(width), pixels(height), bounds, scale)
+}
+
+func newCanvas(width, height int, around Box, scale float64) *canvas {
+	c := &canvas{NRGBA: image.NewNRGBA(image.Rect(0, 0, width, height)), scale: scale}
+	c.left = (around.Left + around.Right - float64(width)/scale) / 2
+	c.top = (around.Top + around.Bottom - float64(height)/scale) / 2
 	for i := 0; i < len(c.Pix); i += 4 {
-		copy(c.Pix[i:], []byte{ground.R, ground.G, ground.B, ground.A})
+		copy(c.Pix[i:], []byte{Ground.R, Ground.G, Ground.B, Ground.A})
 	}
 	return c
 }
 
-func (c canvas) blend(x, y int, paint color.NRGBA, opacity int) {
+func (c *canvas) blend(x, y int, paint color.NRGBA, opacity int) {
 	c.SetNRGBA(x, y, mix(c.NRGBAAt(x, y), paint, opacity*int(paint.A)/255))
 }
 
-func (c canvas) drawGrid(layer *scene.Layer) {
-	box := gridBox(layer)
-	for y := range c.Rect.Dy() {
-		for x := range c.Rect.Dx() {
-			column, row := c.left+(float64(x)+0.5)/c.scale, c.top+(float64(y)+0.5)/c.scale
-			switch {
-			case !box.touches(column, row, 0):
-			case layer.Grid.Walkable(int(column), int(row)):
-				c.blend(x, y, layer.Color, floorOpacity)
-			default:
-				c.blend(x, y, layer.Color, 255)
-			}
-		}
+func (c *canvas) draw(list *display.List, item *display.Item) {
+	x, y := float64((item.X-c.left)*c.scale), float64((item.Y-c.top)*c.scale)
+	width, height := float64(item.Width)*c.scale, float64(item.Height)*c.scale
+	switch {
+	case !(max(math.Abs(x), math.Abs(y), width, height) < 1e15): // under a camera that sees next to nothing
+	case item.Shape == display.Label:
+		c.drawLabel(list.Texts[item.Index], x, y, height, item.Color)
+	case c.hidden(x, y, width):
+	case item.Shape == display.Picture:
+		c.drawSprite(list.Sprites[item.Index], item, x, y, width, height)
+	case item.Entity == 0:
+		c.drawBox(x, y, width, height, item.Color)
+	case width <= 1.5:
+		c.blend(int(x), int(y), item.Color, min(max(int(width*width*255), 12), 255))
+	case item.Angle != 0 && item.Shape != display.Dot && item.Shape != display.Ring:
+		c.drawTurnedShape(item, x, y, width)
+	case width > smoothWidth || c.taken != nil:
+		c.fillShape(shapes[item.Shape], x, y, width/2, item.Color)
+	default:
+		c.smoothShape(shapes[item.Shape], x, y, width/2, item.Color)
 	}
 }
 
-// leastWidth is in pixels. A few entities must be easy to find; millions must
-// leave each other room, and then show as a density.
-func leastWidth(count int) float64 { return min(4, 400/math.Sqrt(float64(count))) }
-
-// A brush draws the marks of one layer.
-type brush struct {
-	shape shape
-	least float64
-	// taken is set for a dense layer, whose marks would cover each pixel thousands of times.
-	taken map[[3]int32]bool
-}
-
-const denseRows = 20_000
-
 // hidden reports whether a mark of about this width has been drawn at about this place.
-func (b brush) hidden(x, y, width float64) bool {
-	if b.taken == nil || width < 4 {
+func (c *canvas) hidden(x, y, width float64) bool {
+	// Marks that were enlarged to the least width must not straddle the bound.
+	if c.taken == nil || width < 3.999 {
 		return false
 	}
 	_, magnitude := math.Frexp(width)
 	place := [3]int32{int32(math.Ldexp(x, 2-magnitude)), int32(math.Ldexp(y, 2-magnitude)), int32(magnitude)}
-	if b.taken[place] {
+	if c.taken[place] {
 		return true
 	}
-	b.taken[place] = true
+	c.taken[place] = true
 	return false
-}
-
-func (c canvas) drawMark(m mark, b brush) {
-	x, y, width := float64((m.x-c.left)*c.scale), float64((m.y-c.top)*c.scale), max(m.size*c.scale, b.least)
-	if width <= 1.5 {
-		c.blend(int(x), int(y), m.color, min(max(int(width*width*255), 12), 255))
-		return
-	}
-	if b.hidden(x, y, width) {
-		return
-	}
-	// Several samples to a pixel smooth the edge of a small mark.
-	const samples, smoothWidth = 3, 48
-	radius := width / 2
-	if width > smoothWidth || b.taken != nil {
-		c.fillShape(b.shape, x, y, radius, m.color)
-		return
-	}
-	area := image.Rect(int(x-radius), int(y-radius), int(x+radius)+1, int(y+radius)+1).Intersect(c.Rect)
-	for row := area.Min.Y; row < area.Max.Y; row++ {
-		var covered [smoothWidth + 2]int
-		for sample := range samples {
-			height := (float64(row) + (float64(sample)+0.5)/samples - y) / radius
-			if math.Abs(height) > 1 {
-				continue
-			}
-			inner, outer := b.shape(height)
-			inner, outer = inner*radius, outer*radius
-			for across := range area.Dx() * samples {
-				if distance := math.Abs(float64(area.Min.X) + (float64(across)+0.5)/samples - x); inner <= distance && distance <= outer {
-					covered[across/samples]++
-				}
-			}
-		}
-		for i, count := range covered[:area.Dx()] {
-			if count > 0 {
-				c.blend(area.Min.X+i, row, m.color, 255*count/(samples*samples))
-			}
-		}
-	}
 }

@@ -2,21 +2,24 @@ package picture
 
 import (
 	"encoding/binary"
+	"image"
 	"image/color"
 	"math"
+
+	"github.com/ncsrun/ncs/display"
 )
 
 // A shape fits the square from -1 to 1 and mirrors left to right. At height y
 // it covers the points where inner <= |x| <= outer.
 type shape func(y float64) (inner, outer float64)
 
-var shapes = map[string]shape{
-	"dot":      func(y float64) (float64, float64) { return 0, halfChord(1, y) },
-	"ring":     func(y float64) (float64, float64) { return halfChord(0.7, y), halfChord(1, y) },
-	"square":   func(float64) (float64, float64) { return 0, 1 },
-	"diamond":  func(y float64) (float64, float64) { return 0, 1 - math.Abs(y) },
-	"triangle": func(y float64) (float64, float64) { return 0, (y + 1) / 2 },
-	"cross": func(y float64) (float64, float64) {
+var shapes = [...]shape{
+	display.Dot:      func(y float64) (float64, float64) { return 0, halfChord(1, y) },
+	display.Ring:     func(y float64) (float64, float64) { return halfChord(0.7, y), halfChord(1, y) },
+	display.Square:   func(float64) (float64, float64) { return 0, 1 },
+	display.Diamond:  func(y float64) (float64, float64) { return 0, 1 - math.Abs(y) },
+	display.Triangle: func(y float64) (float64, float64) { return 0, (y + 1) / 2 },
+	display.Cross: func(y float64) (float64, float64) {
 		if math.Abs(y) <= 0.25 {
 			return 0, 1
 		}
@@ -28,8 +31,69 @@ func halfChord(radius, y float64) float64 {
 	return math.Sqrt(max(float64(radius*radius)-float64(y*y), 0))
 }
 
+// Covers reports whether a point, with both axes from -1 to 1, lies in one of the six shapes.
+func Covers(shape display.Shape, x, y float64) bool {
+	inner, outer := shapes[shape](y)
+	return math.Abs(y) <= 1 && inner <= math.Abs(x) && math.Abs(x) <= outer
+}
+
+// Several samples to a pixel smooth the edge of a mark up to so wide.
+const samples, smoothWidth = 3, 48
+
+func (c *canvas) smoothShape(s shape, x, y, radius float64, paint color.NRGBA) {
+	area := image.Rect(int(x-radius), int(y-radius), int(x+radius)+1, int(y+radius)+1).Intersect(c.Rect)
+	for row := area.Min.Y; row < area.Max.Y; row++ {
+		var covered [smoothWidth + 2]int
+		for sample := range samples {
+			height := (float64(row) + (float64(sample)+0.5)/samples - y) / radius
+			if math.Abs(height) > 1 {
+				continue
+			}
+			inner, outer := s(height)
+			inner, outer = inner*radius, outer*radius
+			for across := range area.Dx() * samples {
+				if distance := math.Abs(float64(area.Min.X) + (float64(across)+0.5)/samples - x); inner <= distance && distance <= outer {
+					covered[across/samples]++
+				}
+			}
+		}
+		for i, count := range covered[:area.Dx()] {
+			if count > 0 {
+				c.blend(area.Min.X+i, row, paint, 255*count/(samples*samples))
+			}
+		}
+	}
+}
+
+func (c *canvas) drawTurnedShape(item *display.Item, x, y, width float64) {
+	p, side := c.place(item, x, y, width, width), samples
+	if width > smoothWidth || c.taken != nil {
+		side = 1
+	}
+	for row := p.area.Min.Y; row < p.area.Max.Y; row++ {
+		for column := p.area.Min.X; column < p.area.Max.X; column++ {
+			count := 0
+			for i := range side * side {
+				u, v := p.at(float64(column)+(float64(i%side)+0.5)/float64(side), float64(row)+(float64(i/side)+0.5)/float64(side))
+				if Covers(item.Shape, u, v) {
+					count++
+				}
+			}
+			if count > 0 {
+				c.blend(column, row, item.Color, 255*count/(side*side))
+			}
+		}
+	}
+}
+
+func (c *canvas) drawBox(x, y, width, height float64, paint color.NRGBA) {
+	for row := int(max(math.Round(y-height/2), 0)); row < min(int(math.Round(y+height/2)), c.Rect.Max.Y); row++ {
+		c.fillRun(row, x-width/2, x+width/2, paint)
+	}
+}
+
 // fillShape draws a large mark as runs of pixels, with no smoothing of its edge.
-func (c canvas) fillShape(s shape, x, y, radius float64, paint color.NRGBA) {
+func (c *canvas) fillShape(s shape, x, y, radius float64, paint color.NRGBA) {
 	for row := int(max(math.Ceil(y-radius-0.5), 0)); row < c.Rect.Max.Y && float64(row)+0.5 <= y+radius; row++ {
 		inner, outer := s((float64(row) + 0.5 - y) / radius)
 		inner, outer = float64(inner*radius), float64(outer*radius)
@@ -44,7 +108,7 @@ func (c canvas) fillShape(s shape, x, y, radius float64, paint color.NRGBA) {
 
 // fillRun paints the pixels of a row whose centres lie from left to right. It is
 // mix, for two pixels at once: each 16 bits of a word work on one channel.
-func (c canvas) fillRun(row int, left, right float64, paint color.NRGBA) {
+func (c *canvas) fillRun(row int, left, right float64, paint color.NRGBA) {
 	first, end := int(max(math.Ceil(left-0.5), 0)), int(min(math.Floor(right+0.5), float64(c.Rect.Max.X)))
 	if first >= end {
 		return

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/quantity"
+	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/frames"
 )
@@ -25,6 +26,8 @@ type Header struct {
 	Seed uint64 `json:"seed"`
 	// Settings holds tick_rate and the parameters, by the keys of --set.
 	Settings map[string]string `json:"settings"`
+	// Show is the camera, the overlay and the looping sounds, on which no result depends.
+	Show scene.Show `json:"show,omitzero"`
 }
 
 const largestHeader = 16 << 20
