@@ -13,6 +13,7 @@ const shortBatch = 8
 // RegisterBatch registers the entities in order, and returns how many joined.
 func (a *Arena) RegisterBatch(entities []ecs.Entity) int {
 	before := a.Count()
+	a.reserve(entities)
 	for batch := range slices.Chunk(entities, prefetch.Batch) {
 		eligible := a.prefetch(batch) && a.config.holds(a.Count()+len(batch))
 		switch {
@@ -27,6 +28,18 @@ func (a *Arena) RegisterBatch(entities []ecs.Entity) int {
 		}
 	}
 	return a.Count() - before
+}
+
+// reserve readies the tier that a long batch will go to for its last entity, which is often the highest.
+func (a *Arena) reserve(entities []ecs.Entity) {
+	if len(entities) <= prefetch.Batch || a.cluster != nil || !a.directory.Alive(entities[len(entities)-1]) {
+		return
+	}
+	if limit := int(entities[len(entities)-1].Index()) + 1; a.hot.room() >= len(entities) {
+		a.hot.members.Reserve(limit)
+	} else if a.hot.room()+a.warm.room() == 0 && a.config.EnableFallback {
+		a.fallback.Reserve(limit)
+	}
 }
 
 // addToHot takes entities that are alive and admitted, and all fit in the hot tier.

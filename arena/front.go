@@ -10,7 +10,7 @@ import (
 // Many arenas are filled and then emptied in the same order, within one tick.
 // Their members leave from the front of the tier, where no lookup is needed. So
 // the reverse lookup hears of arrivals only when another member leaves, when the
-// tick ends, or when this many have gathered.
+// tick ends, or when this many have gathered in a tier that is not used as a queue.
 const mostWithoutTickets = 1 << 16
 
 func (p *packed) skipHoles() {
@@ -39,7 +39,7 @@ func (p *packed) removeFirst(count int) {
 		p.makeHole(p.front)
 		p.front++
 	}
-	p.tombstones += count
+	p.tombstones, p.isQueue = p.tombstones+count, true
 }
 
 // issueTickets brings the reverse lookup up to date.
@@ -47,6 +47,7 @@ func (p *packed) issueTickets() {
 	if p.sorted || !p.indexed || p.ticketed == len(p.slots) {
 		return
 	}
+	p.tickets.makeRoom(p.members.Len())
 	for batch := range slices.Chunk(p.slots[p.ticketed:], prefetch.Batch) {
 		if len(batch) >= shortBatch {
 			p.tickets.prefetch(batch)

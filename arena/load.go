@@ -28,6 +28,7 @@ func (a *Arena) Load(r io.Reader) error {
 		}
 	} else {
 		a.hot, a.warm, a.fallback, a.fallbackUsed = loaded.hot, loaded.warm, loaded.fallback, true
+		a.hot.isQueue, a.warm.isQueue = false, false
 	}
 	a.issueTickets()
 	for _, e := range loaded.members {
@@ -97,6 +98,8 @@ func (a *loader) adopt(saved header, cluster clusterHeader) error {
 		return errors.New("the counts contradict each other")
 	}
 	a.layOutTiers(config)
+	// The reverse lookup is then made once, at its final size.
+	a.hot.isQueue, a.warm.isQueue = true, true
 	a.hot.tombstones, a.warm.tombstones = int(saved.Tombstones[0]), int(saved.Tombstones[1])
 	a.peak, a.overflows, a.rejected = int(saved.Peak), int(saved.Overflows), int(saved.Rejected)
 	return nil

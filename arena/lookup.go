@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/hugepage"
 	"github.com/ncsrun/ncs/internal/prefetch"
 )
 
@@ -37,10 +38,10 @@ func (t *ticketTable) home(key uint32) int {
 	return int(position)
 }
 
-// makeRoom comes before an arrival that will be one more than this many members.
+// makeRoom keeps the table under half full with this many members.
 func (t *ticketTable) makeRoom(members int) {
 	if 2*members >= len(t.entries) {
-		t.resize(max(16, 2*len(t.entries)))
+		t.resize(max(16, 1<<bits.Len(uint(2*members))))
 	}
 }
 
@@ -72,7 +73,7 @@ func (t *ticketTable) prefetch(entities []ecs.Entity) {
 
 func (t *ticketTable) resize(size int) {
 	old := t.entries
-	t.entries = make([]ticketEntry, size)
+	t.entries = hugepage.Make[ticketEntry](size)
 	for _, entry := range old {
 		if entry.key != 0 {
 			t.insert(entry)

@@ -38,6 +38,7 @@ type packed struct {
 	// ticketed is the first slot that tickets does not know yet. It learns of arrivals
 	// in batches, and never of those that have left from the front by then.
 	ticketed int
+	isQueue  bool // the last member to leave was the first
 	ranges   rangeTable
 }
 
@@ -60,7 +61,7 @@ func (p *packed) push(e ecs.Entity) {
 	switch {
 	case p.sorted && p.ordered == slot && (slot == 0 || p.slots[slot-1] < e):
 		p.ordered++
-	case !p.sorted && p.indexed:
+	case !p.sorted && p.indexed && !p.isQueue:
 		if p.tickets.makeRoom(p.members.Len()); slot-p.ticketed >= mostWithoutTickets {
 			p.issueTickets()
 		}
@@ -100,7 +101,7 @@ func (p *packed) remove(e ecs.Entity) {
 // takeSlot finds a member's slot where that needs no scan.
 func (p *packed) takeSlot(e ecs.Entity) (slot int, found bool) {
 	if !p.sorted {
-		if p.startsWith([]ecs.Entity{e}) {
+		if p.isQueue = p.startsWith([]ecs.Entity{e}); p.isQueue {
 			return p.front, true
 		}
 		if !p.indexed {

@@ -40,3 +40,15 @@ func TestTheWarmTierGivesItsMemoryBack(t *testing.T) {
 		t.Fatalf("%d bytes during the overflow, %d after", during, after)
 	}
 }
+
+func TestAnArenaThatWasAQueueStillFindsAnyMember(t *testing.T) {
+	a, _, e := filled(DefaultConfig(), 3000)
+	a.MarkInactiveBatch(e)
+	a.RegisterBatch(e[1000:])
+	a.MarkInactiveBatch(e[1000:1500])
+	a.RegisterBatch(e[:1000])
+	a.MarkInactiveBatch(e[2000:])
+	a.MarkInactiveBatch(e[1:1000])
+	a.EndTick()
+	expectMembers(t, a, append(e[1500:2000:2000], e[0])...)
+}

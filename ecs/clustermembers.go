@@ -58,6 +58,9 @@ func (c *Cluster) changeMany(entities []Entity, join bool) (changed int) {
 
 func (c *Cluster) changeRows(t *Table, rows []uint32, join bool) int {
 	members := &t.clustering.rows
+	if join && len(rows) == prefetch.Batch {
+		members.Reserve(t.Len())
+	}
 	prefetch.Bits(members.Words(), rows)
 	for len(rows) > 0 && members.Has(rows[0]) == join {
 		rows = rows[1:]

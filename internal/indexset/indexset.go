@@ -41,6 +41,14 @@ func (s *Set) Add(index uint32) {
 	s.count++
 }
 
+// Reserve makes room for the indexes below limit. Otherwise a batch in ascending
+// order would copy the set many times over.
+func (s *Set) Reserve(limit int) {
+	if uint(limit) > s.bits.Len() {
+		s.resize((limit + 63) >> 6)
+	}
+}
+
 // Remove takes an index that is in the set.
 func (s *Set) Remove(index uint32) {
 	s.count--

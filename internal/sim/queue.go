@@ -67,7 +67,7 @@ func (a *Arena) Queue(w *Simulation, change ArenaChange, count int) []ecs.Entity
 	}
 	own.runs.Items[len(own.runs.Items)-1].count += count
 	start := len(own.entities.Items)
-	own.entities.Items = slices.Grow(own.entities.Items, count)[:start+count]
+	own.entities.Items = slack.Extend(own.entities.Items, count)
 	return own.entities.Items[start:]
 }
 

@@ -6,7 +6,10 @@
 // stops paying for allocation.
 package slack
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Period is the number of ticks between two reviews.
 const Period = 256
@@ -72,3 +75,12 @@ func (b *Buffer[T]) Reset() []T {
 
 // Trim reviews a buffer whose items are no longer needed.
 func (b *Buffer[T]) Trim() { b.Items = Trim(&b.gauge, b.Reset()) }
+
+// Extend returns slice with count more elements, which the caller fills. It doubles
+// the capacity, where append would reach a sudden large size in many small steps.
+func Extend[T any](slice []T, count int) []T {
+	if count > cap(slice)-len(slice) {
+		slice = slices.Grow(slice, max(count, len(slice)+1))
+	}
+	return slice[:len(slice)+count]
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ncsrun/ncs/internal/compiler/ir"
 	"github.com/ncsrun/ncs/internal/sim"
+	"github.com/ncsrun/ncs/internal/slack"
 )
 
 // An Effect is a change outside the visited entity's numbers. A kernel only
@@ -157,7 +158,8 @@ func (l *Log) Keep(e *Effect, records []uint64) {
 	} else {
 		l.entries = append(l.entries, logEntry{effect: e, wordsAt: int32(len(l.words)), width: int32(len(records))})
 	}
-	l.words = append(l.words, records...)
+	l.words = slack.Extend(l.words, len(records))
+	copy(l.words[len(l.words)-len(records):], records)
 }
 
 // Replay visits what was kept, and leaves the log empty.
