@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ncsrun/ncs/internal/jit"
 	"github.com/ncsrun/ncs/internal/lua51/reference"
 )
 
@@ -176,6 +177,8 @@ var taskPrograms = flag.Int("tasks", 50, "how many generated programs of tasks t
 
 func TestGeneratedTasksPrintWhatCoroutinesDo(t *testing.T) {
 	const ticks, batch = 60, 50
+	usual := jit.HotAfter
+	defer func() { jit.HotAfter = usual }()
 	for first := 0; first < *taskPrograms; first += batch {
 		var all strings.Builder
 		for seed := first; seed < first+batch; seed++ {
@@ -183,6 +186,7 @@ func TestGeneratedTasksPrintWhatCoroutinesDo(t *testing.T) {
 		}
 		for i, want := range strings.Split(reference.Run(t, all.String()), "--\n")[:batch] {
 			seed := uint64(first + i)
+			jit.HotAfter = []int{usual, 0, 3}[seed%3] // these runs are too short to get hot by themselves
 			source, random := generatedTasks(seed), rand.New(rand.NewPCG(seed, 1))
 			g, got := play(t, source), ""
 			for range ticks {

@@ -116,7 +116,7 @@ func (c *compiler) rowAddress(r rectangle, y *value) backend.Address {
 
 // cellAt guards whether a point is inside, and if so returns the address of its cell and what that probably holds.
 func (c *compiler) cellAt(cells *sim.Cells, x, y *value) (at backend.Address, sample ecs.Datum, inside bool) {
-	shift := formats[cells.Field.Kind].shift
+	shift := formatOf(cells.Field.Kind).shift
 	at, inside = c.findCell(rectangle{cells.Base, shift, cells.Width, cells.Height, cells.Width, cells.Wrap}, x, y)
 	likely := cells.Index(numberSample(x), numberSample(y))
 	if sample = cells.Datum(max(likely, 0)); inside || !cells.Wrap {

@@ -11,13 +11,15 @@ import (
 	"github.com/ncsrun/ncs/internal/sim"
 )
 
-// formats says how each kind of field is stored. One beyond these is left to Go.
-var formats = [...]struct {
+// A format is how one kind of field is stored.
+type format struct {
 	width backend.Width
 	shift uint8
 	// least and most bound a whole number.
 	least, most int64
-}{
+}
+
+var formats = map[ecs.Kind]format{
 	ecs.Float64: {width: backend.Bits64, shift: 3},
 	ecs.Float32: {width: backend.Bits32, shift: 2},
 	ecs.Int32:   {backend.Signed32, 2, math.MinInt32, math.MaxInt32},
@@ -29,11 +31,20 @@ var formats = [...]struct {
 	ecs.Any:     {shift: 4},
 }
 
+// formatOf declines a kind that has no format, which leaves the access to Go.
+func formatOf(k ecs.Kind) format {
+	found, known := formats[k]
+	if !known {
+		panic(declined)
+	}
+	return found
+}
+
 func isFloat(k ecs.Kind) bool { return k == ecs.Float64 || k == ecs.Float32 }
 
 // decode loads a field of any kind but Any. The address may use scratch registers.
 func (c *compiler) decode(f *sim.Field, from backend.Address, sample ecs.Datum) *value {
-	width := formats[f.Kind].width
+	width := formatOf(f.Kind).width
 	switch f.Kind {
 	case ecs.Float64, ecs.Float32:
 		v, register := c.newNumber(lua.LNumber(f.Kind.Number(sample)))
@@ -61,7 +72,7 @@ func (c *compiler) decode(f *sim.Field, from backend.Address, sample ecs.Datum) 
 	if f.Kind == ecs.Ref {
 		return c.resolve(v)
 	}
-	v.sample, v.bounds = lua.LNumber(f.Kind.Number(sample)), between(formats[f.Kind].least, formats[f.Kind].most)
+	v.sample, v.bounds = lua.LNumber(f.Kind.Number(sample)), between(formatOf(f.Kind).least, formatOf(f.Kind).most)
 	return v
 }
 
@@ -71,8 +82,8 @@ func (c *compiler) encode(f *sim.Field, v *value) *value {
 	switch c.kindOf(v); {
 	case isFloat(f.Kind) && v.kind == number:
 		return v
-	case f.Kind.Numeric() && int(f.Kind) < len(formats) && v.kind == number:
-		format, sample := formats[f.Kind], sampleOf[lua.LNumber](v)
+	case f.Kind.Numeric() && v.kind == number:
+		format, sample := formatOf(f.Kind), sampleOf[lua.LNumber](v)
 		if between(format.least, format.most).contains(rangeOf(v)) {
 			return v
 		}
@@ -103,7 +114,7 @@ func (c *compiler) encode(f *sim.Field, v *value) *value {
 
 // storeEncoded stores what encode returned. The address may use scratch registers.
 func (c *compiler) storeEncoded(f *sim.Field, to backend.Address, encoded *value) {
-	if width := formats[f.Kind].width; isFloat(f.Kind) {
+	if width := formatOf(f.Kind).width; isFloat(f.Kind) {
 		c.asm.StoreFloat(width, to, c.withoutNegativeZero(c.float(encoded)))
 	} else {
 		register, _ := c.whole(encoded) // which needs no test by now

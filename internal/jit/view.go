@@ -93,7 +93,7 @@ func (c *compiler) elementOf(v *value, f *sim.Field) backend.Address {
 	store, row := c.load(v, storeWord), c.load(v, rowWord)
 	columns := c.fetch(backend.Scratch0, field(store, ecslayout.StoreColumns))
 	column := c.fetch(backend.Scratch0, field(columns, int64(f.Number)*ecslayout.ColumnSize+ecslayout.ColumnData))
-	if shift := formats[f.Kind].shift; shift <= 3 {
+	if shift := formatOf(f.Kind).shift; shift <= 3 {
 		return element(column, row, shift)
 	}
 	return c.itemAddress(column, row)
@@ -101,9 +101,6 @@ func (c *compiler) elementOf(v *value, f *sim.Field) backend.Address {
 
 func (c *compiler) getField(v, key *value) *value {
 	f := c.findField(v, key)
-	if int(f.Kind) >= len(formats) {
-		panic(declined)
-	}
 	// The sample may be of a row that is not there yet, or any more.
 	sample := f.Default
 	if store, row := v.subject.(*sim.Component).Stored.Locate(sampleOf[sim.View](v).Entity); store != nil {
@@ -132,7 +129,7 @@ func (c *compiler) getField(v, key *value) *value {
 
 func (c *compiler) getRecordField(v, key *value) *value {
 	f := c.fieldOf(v.subject.(*sim.Schema), key)
-	if f.Kind == ecs.Any || int(f.Kind) >= len(formats) {
+	if f.Kind == ecs.Any {
 		panic(declined)
 	}
 	sample := sampleOf[*sim.Record](v).Data[f.Number]
