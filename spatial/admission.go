@@ -105,7 +105,9 @@ func (g *Grid) admitsField(a *cacheEntry) bool {
 func (g *Grid) addRoute(a *cacheEntry, start int) {
 	g.considerLandmarks(start, a)
 	path, work := g.searcher.route(&g.terrain, &g.cache.landmarks, start, a.goal)
-	g.cache.landmarks.work += work
+	if l := &g.cache.landmarks; !l.cover(start) {
+		l.work += work
+	}
 	g.searches++
 	a.searches++
 	a.work += work

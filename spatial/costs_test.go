@@ -157,3 +157,20 @@ func TestBadCostsAreRefused(t *testing.T) {
 		t.Error("a refused edit was made")
 	}
 }
+
+func TestASearchInASmallRegionLeavesTheLandmarksOfALargeOne(t *testing.T) {
+	const size = 40
+	source, _ := OpenGround(size, size)
+	g := NewGrid(source)
+	for y := range size {
+		g.SetWalkable(1, y, false)
+		_ = g.SetCost(size/2, y, 0.5)
+	}
+	large := g.cell(size-1, 0)
+	for goal := range size * size / 2 {
+		g.Distance(size-1, 0, 2+goal%(size-2), size-1-goal/size)
+	}
+	if g.Distance(0, 0, 0, size-1); !g.cache.landmarks.cover(large) {
+		t.Error("the large region has no landmarks")
+	}
+}

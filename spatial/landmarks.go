@@ -16,10 +16,12 @@ const (
 type landmarks struct {
 	count int
 	costs []uint64 // count for each cell; 0 outside the landmarks' region
-	work  int      // cells that A* has reached since they were last placed or dropped
+	work  int      // cells that A* has reached without them, since they were last placed or dropped
 }
 
 func (l *landmarks) of(cell int) []uint64 { return l.costs[cell*l.count:][:l.count] }
+
+func (l *landmarks) cover(cell int) bool { return l.count > 0 && l.of(cell)[0] != 0 }
 
 // heuristic is A*'s estimate of the cost to one goal. It is consistent: along a
 // step it falls by no more than the step's cost.
@@ -49,7 +51,7 @@ func (h *heuristic) estimate(cell, dx, dy int) uint64 {
 // what that takes. So edits that keep outdating them waste at most half the time.
 func (g *Grid) considerLandmarks(start int, keep *cacheEntry) {
 	l := &g.cache.landmarks
-	if !g.weighted() || l.count > 0 && l.of(start)[0] != 0 {
+	if !g.weighted() || l.cover(start) {
 		return
 	}
 	count := min(maxLandmarks, g.cache.budget/4/(landmarkBytes*len(g.open)))

@@ -8,6 +8,8 @@ type searcher struct {
 	// 0 means unreached. It is all zero between searches.
 	costs   []uint64
 	touched []int32
+	// bounds has the cost plus estimate of each cell that a search with costs has reached.
+	bounds []uint64
 
 	openList openList
 	ties     []openNode // reached at the bound being expanded; the latest goes first
@@ -22,7 +24,7 @@ type searcher struct {
 
 const (
 	origin  = 1
-	visited = 1 << 63 // set on a cost by the walk in firstPath
+	visited = 1 << 63 // set on a cost by the walk that picks a path
 )
 
 type node struct {
@@ -50,10 +52,11 @@ func (s *searcher) prepare(t *terrain) {
 // work is the number of cells that it reached.
 func (s *searcher) route(t *terrain, l *landmarks, start, goal int) (path []move, work int) {
 	s.prepare(t)
-	if h := t.heuristic(l, goal); t.weighted() {
-		s.firstPath(t, start, goal, s.cheapest(t, start, goal, &h), &h)
+	if t.weighted() {
+		toStart, toGoal := t.heuristic(l, start), t.heuristic(l, goal)
+		s.firstCheapestPath(t, start, goal, s.cheapest(t, goal, start, &toStart), &toStart, &toGoal)
 	} else {
-		s.firstPath(t, start, goal, s.shortest(t, start, goal), &h)
+		s.firstPath(t, start, goal, s.shortest(t, start, goal))
 	}
 	work = len(s.touched)
 	for _, cell := range s.touched {
@@ -120,21 +123,23 @@ func (s *searcher) addNode(reached openNode, bound uint64) {
 // firstPath picks, of all shortest paths, the one that a flow field would give.
 // It walks depth first, lowest move first, over the steps that could lie on a
 // path of the known total, so the first to reach the goal is that one.
-func (s *searcher) firstPath(t *terrain, start, goal int, total uint64, h *heuristic) {
+func (s *searcher) firstPath(t *terrain, start, goal int, total uint64) {
 	s.path = s.path[:0]
 	target := t.point(goal)
 	at := t.point(start)
 	dx, dy := at.X-target.X, at.Y-target.Y
 	for cell, cost, m := start, uint64(origin), move(0); cell != goal; {
-		if m == arrived { // a dead end: step back and try the next move there
+		untried := t.exits[cell] >> m
+		if untried == 0 { // a dead end: step back and try the next move there
 			m, s.path = s.path[len(s.path)-1], s.path[:len(s.path)-1]
-			cell, cost, dx, dy = t.step(cell, m.opposite()), cost-t.stepCost(cell, m.opposite()), dx-int(moveX[m]), dy-int(moveY[m])
-			m++
+			cell, dx, dy = t.step(cell, m.opposite()), dx-int(moveX[m]), dy-int(moveY[m])
+			cost, m = s.costs[cell]&^visited, m+1
 			continue
 		}
-		next, nextCost, nextX, nextY := t.step(cell, m), cost+t.stepCost(cell, m), dx+int(moveX[m]), dy+int(moveY[m])
-		if known := s.costs[next]; !t.allows(cell, m) || known&visited != 0 || known != 0 && known < nextCost ||
-			nextCost+h.estimate(next, nextX, nextY) > total {
+		m += move(bits.TrailingZeros8(untried))
+		next, nextX, nextY := t.step(cell, m), dx+int(moveX[m]), dy+int(moveY[m])
+		known, nextCost := s.costs[next], cost+m.cost()
+		if known&visited != 0 || known != 0 && known < nextCost || nextCost+octile(nextX, nextY) > total {
 			m++
 			continue
 		}

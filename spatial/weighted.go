@@ -39,8 +39,11 @@ func (s *searcher) cheapest(t *terrain, start, goal int, h *heuristic) uint64 {
 	target := t.point(goal)
 	at := t.point(start)
 	s.record(start, origin)
-	s.openList = s.openList[:0]
-	s.ties = append(s.ties[:0], openNode{origin + h.estimate(start, at.X-target.X, at.Y-target.Y), int32(start), arrived})
+	if s.bounds == nil {
+		s.bounds = make([]uint64, len(s.costs))
+	}
+	s.bounds[start] = origin + h.estimate(start, at.X-target.X, at.Y-target.Y)
+	s.openList, s.ties = s.openList[:0], append(s.ties[:0], openNode{s.bounds[start], int32(start), arrived})
 	for {
 		current := s.nextNode()
 		cell := int(current.cell)
@@ -49,18 +52,55 @@ func (s *searcher) cheapest(t *terrain, start, goal int, h *heuristic) uint64 {
 		}
 		at, cost := t.point(cell), s.costs[cell]
 		dx, dy := at.X-target.X, at.Y-target.Y
-		if cost+h.estimate(cell, dx, dy) != current.bound {
+		if current.bound != s.bounds[cell] {
 			continue // a better way here was found since
 		}
 		steps := t.stepCosts(cell)
 		for exits := t.weightedSuccessors(cell, current.back); exits != 0; exits &= exits - 1 {
 			m := move(bits.TrailingZeros8(exits))
 			next := t.step(cell, m)
-			if nextCost := cost + steps.to(t, next, m); improves(nextCost, s.costs[next]) {
-				s.record(next, nextCost)
-				s.addNode(openNode{nextCost + h.estimate(next, dx+int(moveX[m]), dy+int(moveY[m])), int32(next), m.opposite()}, current.bound)
+			nextCost, known := cost+steps.to(t, next, m), s.costs[next]
+			switch {
+			case !improves(nextCost, known):
+				continue
+			case known == 0:
+				s.bounds[next] = nextCost + h.estimate(next, dx+int(moveX[m]), dy+int(moveY[m]))
+			default:
+				s.bounds[next] -= known - nextCost
 			}
+			s.record(next, nextCost)
+			s.addNode(openNode{s.bounds[next], int32(next), m.opposite()}, current.bound)
 		}
+	}
+}
+
+// firstCheapestPath is firstPath after a search from the goal to the start. A step
+// whose cell has just the cost that is left lies on a cheapest path. Any other can
+// only if the search passed it over as a tie, which takes a perfect estimate, so
+// this walk, unlike one in the search's own direction, seldom has to step back.
+func (s *searcher) firstCheapestPath(t *terrain, start, goal int, total uint64, toStart, toGoal *heuristic) {
+	s.path = s.path[:0]
+	from, to := t.point(start), t.point(goal)
+	for cell, left, m := start, total, move(0); cell != goal; {
+		untried := t.exits[cell] >> m
+		if untried == 0 {
+			m, s.path = s.path[len(s.path)-1], s.path[:len(s.path)-1]
+			cell, left, m = t.step(cell, m.opposite()), left+t.weightedStep(cell, m.opposite()), m+1
+			continue
+		}
+		m += move(bits.TrailingZeros8(untried))
+		next, step := t.step(cell, m), t.weightedStep(cell, m)
+		if known := s.costs[next]; step >= left || known != left-step {
+			at := t.point(next)
+			if step >= left || known&visited != 0 || toStart.estimate(next, at.X-from.X, at.Y-from.Y) != total-left+step ||
+				origin+toGoal.estimate(next, at.X-to.X, at.Y-to.Y) > left-step {
+				m++
+				continue
+			}
+			s.record(next, visited)
+		}
+		s.path = append(s.path, m)
+		cell, left, m = next, left-step, 0
 	}
 }
 
