@@ -1,8 +1,10 @@
 package inspector_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"image/png"
 	"strings"
 	"testing"
 
@@ -53,10 +55,31 @@ func TestThePictureHoldsWhatIsInView(t *testing.T) {
 	marks("", "[0 30 1 1]")
 }
 
+func TestTheDisplayListSendsAnImageOnce(t *testing.T) {
+	s := startPaused(t, runtime.Options{})
+	s.reload(script + `ncs.system("show", function() ncs.camera(20, 30, 32) ncs.text(0.5, 0, "<hi>", { align = "right" }) end)`)
+	s.post("step", ``)
+	var frame struct {
+		Items  []byte
+		Images map[string][]byte
+	}
+	whole := s.get("display", `"start":1,"end":31,"in_view":30`, `"camera":{"left":4,"top":21,"right":36,"bottom":39}`, `"texts":[{"align":1,`)
+	s.must(json.Unmarshal([]byte(whole), &frame))
+	if len(frame.Items) != 33*40 || len(frame.Images) != 1 {
+		t.Fatalf("the map, 31 entities and a text are %s", whole)
+	}
+	for digest, file := range frame.Images {
+		if size, err := png.DecodeConfig(bytes.NewReader(file)); err != nil || size.Width != 40 {
+			t.Errorf("the map's image is %d wide: %v", size.Width, err)
+		}
+		s.get("display?camera=1&have=0,"+digest, `"images":{}`, `"image":"`+digest, `"start":1,"end":1,"in_view":0`, `"origin":[20,30]`)
+	}
+}
+
 func TestLookingChangesNothing(t *testing.T) {
 	watched, alone := startPaused(t, runtime.Options{}), open(t, runtime.Options{})
 	for range 10 {
-		for _, name := range strings.Fields("picture systems arenas plots archetypes entities entities?arena=awake resources settings") {
+		for _, name := range strings.Fields("display picture systems arenas plots archetypes entities entities?arena=awake resources settings") {
 			watched.get(name)
 		}
 		watched.post("step", ``)

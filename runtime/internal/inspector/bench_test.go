@@ -35,7 +35,7 @@ func BenchmarkOpenInspector(b *testing.B) {
 				without += play(alone, ticks)
 				ctx, cancel := context.WithCancel(b.Context())
 				var clients sync.WaitGroup
-				clients.Go(func() { watched.poll(ctx, "picture?"+view[1], 15*time.Millisecond, &pictures) })
+				clients.Go(func() { watched.poll(ctx, "display?"+view[1], 15*time.Millisecond, &pictures) })
 				for name, interval := range map[string]time.Duration{"state?": 100, "systems?": 300, "plots?": 300, "log?": 250} {
 					clients.Go(func() { watched.poll(ctx, name, interval*time.Millisecond, &others) })
 				}

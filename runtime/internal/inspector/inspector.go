@@ -122,6 +122,7 @@ type Inspector struct {
 	readBudget timeBudget
 	run        *run // nil until the first Wait
 	runs       runs
+	builder    picture.Builder
 	camera     picture.Camera
 	detail     detail
 	off        []string

@@ -36,43 +36,62 @@ func (d *detail) adjust(cost, elapsed, earned time.Duration) {
 	}
 }
 
-func (i *Inspector) picture(query url.Values) (any, error) {
+// A look is what the picture and display routes are asked for. Its fields begin both answers.
+type look struct {
+	Tick     uint64         `json:"tick"`
+	Run      int            `json:"run"`
+	Selected *picture.Place `json:"selected,omitempty"`
+
+	view               picture.Box
+	effort, coarseness int
+}
+
+// looking reads a request for a picture, and learns from the time that take needs what detail the next can afford.
+func (i *Inspector) looking(take func(look, picture.Scene, url.Values) any) func(url.Values) (any, error) {
+	return func(query url.Values) (any, error) {
+		view, badView := viewOf(query)
+		follow, badFollow := count(query, "follow", 0, largestEntity)
+		chosen, badSelect := count(query, "select", follow, largestEntity)
+		if err := errors.Join(badView, badFollow, badSelect); err != nil {
+			return nil, err
+		}
+		shown, d := i.builder.Scene(i.game.Lens(), i.game.World(), i.game.Stage()), &i.detail
+		l := look{i.game.Tick(), i.run.number, picture.Locate(shown.Layers, i.game.World(), ecs.Entity(chosen)), view, runningEffort, d.coarseness}
+		if l.Selected != nil && follow != 0 {
+			l.view = picture.Around(view, l.Selected)
+		}
+		if i.clock.paused && i.clock.steps == 0 {
+			l.effort, l.coarseness = math.MaxInt, 0
+		}
+		began := time.Now()
+		answer := take(l, shown, query)
+		if !d.at.IsZero() {
+			d.adjust(time.Since(began), began.Sub(d.at), i.readBudget.earned-d.earned)
+		}
+		d.at, d.earned = time.Now(), i.readBudget.earned
+		return answer, nil
+	}
+}
+
+func viewOf(query url.Values) (picture.Box, error) {
 	view := picture.Everywhere
 	for name, edge := range map[string]*float64{"left": &view.Left, "top": &view.Top, "right": &view.Right, "bottom": &view.Bottom} {
 		if query.Has(name) {
 			value, err := strconv.ParseFloat(query.Get(name), 64)
 			if err != nil || !(math.Abs(value) <= math.MaxFloat32) {
-				return nil, failf(http.StatusBadRequest, "%s must be a finite number, not %.40q", name, query.Get(name))
+				return view, failf(http.StatusBadRequest, "%s must be a finite number, not %.40q", name, query.Get(name))
 			}
 			*edge = value
 		}
 	}
-	follow, badFollow := count(query, "follow", 0, largestEntity)
-	chosen, badSelect := count(query, "select", follow, largestEntity)
-	if err := errors.Join(badFollow, badSelect); err != nil {
-		return nil, err
-	}
-	layers := picture.OrDefault(i.game.Lens().Layers(), i.game.World())
-	selected := picture.Locate(layers, i.game.World(), ecs.Entity(chosen))
-	if selected != nil && follow != 0 {
-		view = picture.Around(view, selected)
-	}
-	d, began := &i.detail, time.Now()
-	effort, coarseness := runningEffort, d.coarseness
-	if i.clock.paused && i.clock.steps == 0 {
-		effort, coarseness = math.MaxInt, 0
-	}
-	frame := i.camera.Take(layers, view, effort, coarseness)
-	if !d.at.IsZero() {
-		d.adjust(time.Since(began), began.Sub(d.at), i.readBudget.earned-d.earned)
-	}
-	d.at, d.earned = time.Now(), i.readBudget.earned
+	return view, nil
+}
+
+func (i *Inspector) picture(l look, shown picture.Scene, _ url.Values) any {
 	return struct {
-		Tick     uint64         `json:"tick"`
-		Run      int            `json:"run"`
-		Selected *picture.Place `json:"selected,omitempty"`
+		look
 		picture.Frame
-	}{i.game.Tick(), i.run.number, selected, frame}, nil
+	}{l, i.camera.Take(shown.Layers, l.view, l.effort, l.coarseness)}
 }
 
 func (i *Inspector) grid(query url.Values) (any, error) {

@@ -16,6 +16,8 @@ import (
 	"reflect"
 	"strconv"
 	"time"
+
+	"github.com/ncsrun/ncs/runtime/internal/picture"
 )
 
 //go:embed page/*.html page/*.css page/*.svg page/*.js page/panels/*.js
@@ -32,6 +34,10 @@ func (i *Inspector) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { i.serveFile(w, r, "index.html") })
 	mux.HandleFunc("GET "+filesPath+"{token}/{name...}", func(w http.ResponseWriter, r *http.Request) { i.serveFile(w, r, r.PathValue("name")) })
+	mux.HandleFunc("GET "+filesPath+"{token}/game.ttf", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "font/ttf")
+		_, _ = w.Write(picture.Font) // A browser that has left needs no answer.
+	})
 	for name, handler := range i.endpoints() {
 		mux.HandleFunc(name, func(w http.ResponseWriter, r *http.Request) {
 			r.Body = http.MaxBytesReader(w, r.Body, largestBody)
@@ -56,7 +62,7 @@ type endpoint func(*http.Request) (any, error)
 func (i *Inspector) endpoints() map[string]endpoint {
 	return map[string]endpoint{
 		"GET /api/state": i.read(i.state), "GET /api/hash": i.read(i.hash), "GET /api/log": i.readLog,
-		"GET /api/picture": i.read(i.picture), "GET /api/grid": i.read(i.grid),
+		"GET /api/display": i.read(i.looking(i.display)), "GET /api/picture": i.read(i.looking(i.picture)), "GET /api/grid": i.read(i.grid),
 		"GET /api/systems": i.read(i.systems), "GET /api/arenas": i.read(i.arenas), "GET /api/plots": i.read(i.plots),
 		"GET /api/archetypes": i.read(i.archetypes), "GET /api/entities": i.read(i.entities), "GET /api/entity": i.read(i.entity),
 		"GET /api/resources": i.read(i.resources), "GET /api/settings": i.read(i.settings), "GET /api/readings": i.read(i.readings),

@@ -35,7 +35,7 @@ func (b *Builder) addEntities(layer *scene.Layer, assets *scene.Assets) (inView 
 	if r.gather(layer); r.ramped() && b.request.Effort == math.MaxInt && b.request.Enough == math.MaxInt {
 		r.survey(math.MaxInt)
 	} else if r.ramped() {
-		r.survey(surveyRows)
+		r.survey(SurveyRows)
 	}
 	l := look{
 		sheet: sheet{frames: 1, aspect: 1, reach: 0.5}, shape: display.Picture, drawn: true,

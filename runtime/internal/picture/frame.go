@@ -39,18 +39,23 @@ const MarkBytes = 24
 
 const (
 	layerMarks, frameMarks = 20_000, 120_000
-	surveyRows             = 2048
+	// SurveyRows is enough of a layer to tell about how far it reaches.
+	SurveyRows = 2048
 )
+
+// Sample asks for no more of so many layers than a browser can draw, reading about
+// effort rows of each at most. Each step of coarseness halves both.
+func Sample(view Box, layers, effort, coarseness int) Request {
+	return Request{View: view, Enough: min(layerMarks, frameMarks/max(layers, 1))>>coarseness + 1, Effort: max(effort>>coarseness, 1)}
+}
 
 // Camera takes frames. It keeps its working memory between them.
 type Camera struct{ builder Builder }
 
-// Take samples each layer, reading about effort rows of it at most. Each step of
-// coarseness halves both the effort and the number of marks. A sprite is a square
-// mark, and a layer of cells, tiles or labels has none.
+// Take takes a [Sample] of each layer. A sprite is a square mark, and a layer of cells, tiles or labels has none.
 func (c *Camera) Take(layers []scene.Layer, view Box, effort, coarseness int) Frame {
 	frame := Frame{Origin: [2]float64{(view.Left + view.Right) / 2, (view.Top + view.Bottom) / 2}, Layers: []FrameLayer{}}
-	if bounds, found := c.builder.Extent(Scene{Layers: layers}, surveyRows); found {
+	if bounds, found := c.builder.Extent(Scene{Layers: layers}, SurveyRows); found {
 		frame.Bounds = &bounds
 	}
 	for _, layer := range layers {
@@ -65,9 +70,7 @@ func (c *Camera) Take(layers []scene.Layer, view Box, effort, coarseness int) Fr
 				layer.Shape = scene.Shapes[display.Square]
 			}
 			layer.Image, layer.ImageBy, layer.Text, layer.TextBy = nil, scene.Field{}, "", scene.Field{}
-			list := c.builder.Build(Scene{Layers: []scene.Layer{layer}, Stage: &noStage}, Request{
-				View: view, Enough: min(layerMarks, frameMarks/len(layers))>>coarseness + 1, Effort: max(effort>>coarseness, 1),
-			})
+			list := c.builder.Build(Scene{Layers: []scene.Layer{layer}, Stage: &noStage}, Sample(view, len(layers), effort, coarseness))
 			shown.Shape, shown.Marks, shown.InView = layer.Shape, marksOf(list.Items, frame.Origin), c.builder.Spans[0].InView
 		}
 		frame.Layers = append(frame.Layers, shown)

@@ -56,9 +56,6 @@ scenario("every panel steers the game", async (page, game) => {
   await page.click("#tab-arenas");
   await page.enter(field("hot_capacity"), "2K");
   await game.answers("arenas", `"hot_capacity":2000`);
-  await page.click(field("clustered"));
-  await game.answers("arenas", `"clustered":true`);
-  await page.shows(".tiers", /in place\d of 6/);
   await page.click("#copy-yaml");
   await page.shows("#yaml", "  awake:\n    hot_capacity: 2000\n");
   await page.click("#tab-data");
@@ -73,6 +70,17 @@ scenario("every panel steers the game", async (page, game) => {
   await page.shows("#log", "777");
   await page.click("#step");
   await page.shows("#plot-list", "20");
+});
+
+scenario("an arena is clustered and unclustered live", async (page, game) => {
+  await page.click("#tab-arenas");
+  await page.click(field("clustered"));
+  await game.answers("arenas", `"clustered":true`);
+  await page.click("#step");
+  await page.shows(".tiers", "in place6 of 6");
+  await page.click(field("clustered"));
+  await game.answers("arenas", `"in_place":0`);
+  await page.shows(".tiers", /fallback2$/);
 });
 
 scenario(

@@ -55,6 +55,18 @@ scenario(
   { source: counting("if pos.x >= 0 then coroutine.wrap(function() end)() end") },
 );
 
+scenario(
+  "time spent in the interpreter is shown",
+  async (page, game) => {
+    await page.click("#restart");
+    await game.answers("state", `"run":2`);
+    await game.post("step", { ticks: 5 });
+    await page.shows(".system summary", "flutterinterpreted");
+    await page.shows("#startup-list", "begininterpreted");
+  },
+  { flags: ["--no-compile"] },
+);
+
 scenario("the startups are timed", async (page) => {
   await page.click("#restart");
   await page.shows("#startup-list", /^begin.*\d [nµm]?s$/);

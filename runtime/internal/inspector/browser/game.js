@@ -1,10 +1,10 @@
 // A run of the real ncsrun binary, which `npm test` builds first, and a client of its JSON API.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -60,7 +60,14 @@ export class Game {
   }
 
   save(text, name = "game.lua") {
+    mkdirSync(dirname(join(this.folder, name)), { recursive: true });
     writeFileSync(join(this.folder, name), text);
+  }
+
+  /** What --png draws after so many ticks of a run of its own. */
+  png(ticks) {
+    execFileSync(binary, ["game.lua", "--quiet", "--ticks", `${ticks}`, "--png", "game.png"], { cwd: this.folder });
+    return readFileSync(join(this.folder, "game.png"));
   }
 
   async get(name, options = {}) {

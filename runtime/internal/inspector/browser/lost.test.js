@@ -29,8 +29,9 @@ scenario(
   async (page, game) => {
     await page.shows("#layers", "of 1M");
     const [{ id }] = (await game.get("entities?offset=654320&limit=1")).entities;
-    const marks = Buffer.from((await game.get("picture")).layers[0].marks, "base64");
-    for (let at = 16; at < marks.length; at += 24) assert.notEqual(marks.readDoubleLE(at), id, "choose one that is not sampled");
+    const items = Buffer.from((await game.get("display")).items, "base64");
+    assert.ok(items.length > 0);
+    for (let at = 32; at < items.length; at += 40) assert.notEqual(items.readDoubleLE(at), id, "choose one that is not sampled");
     await page.open(id);
     await page.click("#follow");
     await page.shows("#readout", `following entity ${id} at x 321  y 654`);

@@ -40,10 +40,22 @@ interface Box {
 interface Layer {
   name: string;
   color: string;
-  shape?: string;
-  grid?: string;
-  marks: string;
-  in_view: number;
+  start: number;
+  end: number;
+  in_view?: number;
+}
+
+interface SpritePlace {
+  image: string;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+interface Label {
+  line: string;
+  align: number;
 }
 
 interface Selected {
@@ -58,8 +70,13 @@ interface Frame {
   run: number;
   selected?: Selected;
   bounds: Box | null;
+  camera: Box | null;
   origin: [number, number];
   layers: Layer[];
+  items: string;
+  sprites: SpritePlace[];
+  texts: Label[];
+  images: Record<string, string>;
 }
 
 interface Work {
@@ -188,8 +205,7 @@ interface LogEntry {
 interface Answers {
   state: State;
   log: { entries: LogEntry[] };
-  picture: Frame;
-  grid: { width: number; height: number; walls: string };
+  display: Frame;
   systems: { systems: System[]; startups: Startup[] };
   tasks: { tasks: Task[] };
   arenas: { arenas: Arena[] };

@@ -43,7 +43,7 @@ function gauges(arena) {
       title: "Members that lie in a cluster, and are visited without a gather",
     }),
     element("div", "bar", swatch("#4fd68f", arena.in_place / (arena.count || 1))),
-    element("span", "number", count(arena.in_place), element("small", "", ` of ${short(arena.count)}`)),
+    element("span", "number", count(arena.in_place), element("small", "", ` of ${count(arena.count)}`)),
   ];
 }
 

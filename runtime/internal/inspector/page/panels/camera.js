@@ -3,9 +3,11 @@ export class Camera {
   x = 0;
   y = 0;
   scale = 1;
-  /** What is being kept in view, until the user moves the camera. @type {Box | null} */
+  /** What steers it: the script's camera if there is one, all that there is, the selection, or the user.
+   * @type {"game" | "fit" | "follow" | "free"} */
+  mode = "game";
+  /** All that has been seen while fitting. @type {Box | null} */
   fitted = null;
-  fitting = true;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -28,24 +30,28 @@ export class Camera {
 
   /** The view only ever grows to fit, since one that breathed with the entities would be hard to watch. @param {Box | null} bounds */
   fit(bounds) {
-    if (!this.fitting || !bounds) return;
+    if (!bounds) return;
     const old = this.fitted ?? bounds;
     const [left, top] = [Math.min(old.left, bounds.left), Math.min(old.top, bounds.top)];
     const [right, bottom] = [Math.max(old.right, bounds.right), Math.max(old.bottom, bounds.bottom)];
-    const [above, around] = [46, 26];
-    const scale = Math.min(
-      (this.canvas.clientWidth - 2 * around) / (right - left),
-      (this.canvas.clientHeight - above - around) / (bottom - top),
-    );
     this.fitted = { left, top, right, bottom };
+    this.show(this.fitted, 8);
+  }
+
+  /** @param {Box} box @param {number} margin in pixels */
+  show({ left, top, right, bottom }, margin) {
+    const scale = Math.min(
+      (this.canvas.clientWidth - 2 * margin) / (right - left),
+      (this.canvas.clientHeight - 2 * margin) / (bottom - top),
+    );
     this.scale = scale > 0 && Number.isFinite(scale) ? scale : 20;
     this.x = (left + right) / 2;
-    this.y = (top + bottom) / 2 - (above - around) / 2 / this.scale;
+    this.y = (top + bottom) / 2;
   }
 
   /** @param {number} right @param {number} down in pixels */
   pan(right, down) {
-    this.fitting = false;
+    this.mode = "free";
     this.x -= right / this.scale;
     this.y -= down / this.scale;
   }
@@ -55,6 +61,6 @@ export class Camera {
     const before = this.toWorld(left, top);
     this.scale = Math.min(Math.max(this.scale * factor, 1e-12), 1e12);
     const after = this.toWorld(left, top);
-    this.pan((after.x - before.x) * this.scale, (after.y - before.y) * this.scale);
+    if (this.mode !== "follow") this.pan((after.x - before.x) * this.scale, (after.y - before.y) * this.scale);
   }
 }

@@ -28,6 +28,8 @@ const down = new Set();
 /** @type {Set<string>} */
 const pressed = new Set();
 let mouse = { x: 0, y: 0 };
+/** Where in the world the pointer is now. @type {(() => typeof mouse) | null} */
+let locateMouse = null;
 let sending = false;
 let unsent = false;
 
@@ -59,9 +61,17 @@ function releaseAll() {
   for (const key of down) set(key, false);
 }
 
+/** A pointer that stands still points somewhere else once the view has moved. */
+export function viewMoved() {
+  const now = locateMouse?.() ?? mouse;
+  if (now.x === mouse.x && now.y === mouse.y) return;
+  mouse = now;
+  send();
+}
+
 export const heldKeys = () => [...down];
 
-/** @param {HTMLCanvasElement} canvas @param {(event: PointerEvent) => { x: number, y: number }} toWorld */
+/** @param {HTMLCanvasElement} canvas @param {(place: { offsetX: number, offsetY: number }) => { x: number, y: number }} toWorld */
 export function startInput(canvas, toWorld) {
   addEventListener("keydown", (event) => {
     if (!isForGame(event)) return;
@@ -77,11 +87,16 @@ export function startInput(canvas, toWorld) {
   addEventListener("blur", releaseAll);
   for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "pointercancel"])) {
     canvas.addEventListener(type, (event) => {
-      mouse = toWorld(event);
+      const { offsetX, offsetY } = event;
+      locateMouse = () => toWorld({ offsetX, offsetY });
+      mouse = locateMouse();
       for (const bit of [0, 1, 2]) set(`mouse${bit + 1}`, ((event.buttons >> bit) & 1) === 1);
       send();
     });
   }
+  canvas.addEventListener("pointerleave", () => {
+    locateMouse = null;
+  });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   // The game lets go of keys that it hears nothing of.
   setInterval(() => down.size > 0 && send(), 500);
