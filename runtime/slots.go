@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,12 +54,9 @@ func (r *Runtime) listSlots() (names []string, err error) {
 	if r.slots.inMemory != nil {
 		return slices.Collect(maps.Keys(r.slots.inMemory)), nil
 	}
-	entries, err := os.ReadDir(r.slotFolder())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	for _, entry := range entries {
-		if name, saved := strings.CutSuffix(entry.Name(), slotExtension); saved && tooling.IsSlot(name) && !entry.IsDir() {
+	files, err := listSlotFiles(r.slotFolder())
+	for _, file := range files {
+		if name, saved := strings.CutSuffix(file, slotExtension); saved && tooling.IsSlot(name) {
 			names = append(names, name)
 		}
 	}
@@ -115,7 +110,7 @@ func (r *Runtime) serveSlot(request tooling.SlotRequest) (err error) {
 	case r.slots.inMemory != nil:
 		return errors.New("this test has saved nothing in that slot")
 	default:
-		file, err := os.Open(r.slotPath(request.Slot))
+		file, err := openSlotFile(r.slotPath(request.Slot))
 		if err != nil {
 			return fmt.Errorf("cannot read %s: %w", r.slotPath(request.Slot), atomicfile.Cause(err))
 		}
@@ -141,11 +136,7 @@ func (r *Runtime) saveSlot(slot string) error {
 		}
 		return err
 	}
-	err := os.MkdirAll(r.slotFolder(), 0o777)
-	if err == nil {
-		err = atomicfile.Write(r.slotPath(slot), write)
-	}
-	if err != nil {
+	if err := writeSlotFile(r.slotPath(slot), write); err != nil {
 		return fmt.Errorf("cannot write %s: %w", r.slotPath(slot), atomicfile.Cause(err))
 	}
 	return nil

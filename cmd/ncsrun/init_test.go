@@ -38,7 +38,8 @@ func TestInitNeverOverwrites(t *testing.T) {
 
 func TestEveryExampleRunsAndDrawsAwayFromTheRepository(t *testing.T) {
 	t.Parallel()
-	names := exampleNames()
+	_, listed, _ := strings.Cut(newProject(t).run("init", "--example", "unknown").exits(2).stderr, "the examples are ")
+	names := strings.Split(strings.TrimSpace(listed), ", ")
 	if len(names) < 6 || slices.Contains(names, "profiles") {
 		t.Fatalf("the examples are %v", names)
 	}

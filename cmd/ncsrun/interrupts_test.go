@@ -49,7 +49,7 @@ func TestSecondCtrlCEndsAStuckShutdown(t *testing.T) {
 	s.await(s.stdout, "stuck")
 	s.await(s.stderr, "still shutting down")
 	s.must(s.process.Process.Signal(os.Interrupt))
-	s.end().exits(exitInterrupted, "stopped at once")
+	s.end().exits(130, "stopped at once")
 }
 
 func TestCtrlCEndsAShutdownThatWasAlreadyStuck(t *testing.T) {
@@ -57,7 +57,7 @@ func TestCtrlCEndsAShutdownThatWasAlreadyStuck(t *testing.T) {
 	s := newProject(t, "game.lua", "ncs.shutdown('s', function() print('stuck') while true do end end)").start("game.lua", "--set", "timeout=0")
 	s.await(s.stdout, "stuck")
 	s.must(s.process.Process.Signal(os.Interrupt))
-	s.end().exits(exitInterrupted, "stopped at once")
+	s.end().exits(130, "stopped at once")
 }
 
 func TestClosedStandardOutputEndsTheRunCleanly(t *testing.T) {

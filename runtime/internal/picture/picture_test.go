@@ -107,7 +107,7 @@ func TestColoursFollowAField(t *testing.T) {
 		layer.ColorBy = scene.Field{Component: layer.X.Component, Number: field}
 		drawn := render(t.Context(), Scene{Layers: layers, Stage: new(scene.Stage)})
 		middle := drawn.Rect.Dy() / 2
-		if got := [2]color.NRGBA{drawn.NRGBAAt(50, middle), drawn.NRGBAAt(longSide-50, middle)}; got != want || drawn.NRGBAAt(longSide/2, middle) != Ground {
+		if got := [2]color.NRGBA{drawn.NRGBAAt(50, middle), drawn.NRGBAAt(longSide-50, middle)}; got != want || drawn.NRGBAAt(longSide/2, middle) != scene.Ground {
 			t.Errorf("field %d gave %v, want %v", field, got, want)
 		}
 	}
@@ -120,7 +120,7 @@ func TestEveryShapeIsDrawnEvenAmongWildCoordinates(t *testing.T) {
 		layers[0].Shape, layers[0].Size = shape, 1
 		drawn, area := render(t.Context(), Scene{Layers: layers, Stage: new(scene.Stage)}), 0
 		for i := 0; i < len(drawn.Pix); i += 4 {
-			if drawn.Pix[i] != Ground.R {
+			if drawn.Pix[i] != scene.Ground.R {
 				area += 1 + i/drawn.Stride // weighted by row, which tells a triangle from a diamond
 			}
 		}
@@ -146,7 +146,7 @@ func TestAGridShowsItsWalls(t *testing.T) {
 	source, _ := spatial.FromRows([]string{".#", ".."})
 	grid, red := spatial.NewGrid(source), color.NRGBA{255, 0, 0, 255}
 	layers := []scene.Layer{{Grid: grid, Color: red}}
-	if drawn := render(t.Context(), Scene{Layers: layers, Stage: new(scene.Stage)}); drawn.NRGBAAt(800, 200) != red || drawn.NRGBAAt(200, 800) != mix(Ground, red, floorOpacity) {
+	if drawn := render(t.Context(), Scene{Layers: layers, Stage: new(scene.Stage)}); drawn.NRGBAAt(800, 200) != red || drawn.NRGBAAt(200, 800) != mix(scene.Ground, red, floorOpacity) {
 		t.Error("the wall is not at the top right")
 	}
 	before := new(Camera).Take(layers, Everywhere, 1, 0).Layers[0].Grid

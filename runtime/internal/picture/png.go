@@ -9,12 +9,10 @@ import (
 	"math"
 
 	"github.com/ncsrun/ncs/display"
+	"github.com/ncsrun/ncs/internal/scene"
 )
 
 const longSide, shortestSide, margin = 1024, 128, 12 // in pixels
-
-// Ground is the colour behind everything.
-var Ground = color.NRGBA{0x0b, 0x0e, 0x14, 0xff}
 
 // WritePNG draws the camera's view, or else every entity of every layer, fitted into
 // 1024 pixels. O(entities + pixels). If ctx ends first it writes nothing.
@@ -81,7 +79,7 @@ func newCanvas(width, height int, around Box, scale float64) *canvas {
 	c.left = (around.Left + around.Right - float64(width)/scale) / 2
 	c.top = (around.Top + around.Bottom - float64(height)/scale) / 2
 	for i := 0; i < len(c.Pix); i += 4 {
-		copy(c.Pix[i:], []byte{Ground.R, Ground.G, Ground.B, Ground.A})
+		copy(c.Pix[i:], []byte{scene.Ground.R, scene.Ground.G, scene.Ground.B, scene.Ground.A})
 	}
 	return c
 }
@@ -107,9 +105,9 @@ func (c *canvas) draw(list *display.List, item *display.Item) {
 	case item.Angle != 0 && item.Shape != display.Dot && item.Shape != display.Ring:
 		c.drawTurnedShape(item, x, y, width)
 	case width > smoothWidth || c.taken != nil:
-		c.fillShape(shapes[item.Shape], x, y, width/2, item.Color)
+		c.fillShape(scene.Outlines[item.Shape], x, y, width/2, item.Color)
 	default:
-		c.smoothShape(shapes[item.Shape], x, y, width/2, item.Color)
+		c.smoothShape(scene.Outlines[item.Shape], x, y, width/2, item.Color)
 	}
 }
 

@@ -7,40 +7,13 @@ import (
 	"math"
 
 	"github.com/ncsrun/ncs/display"
+	"github.com/ncsrun/ncs/internal/scene"
 )
-
-// A shape fits the square from -1 to 1 and mirrors left to right. At height y
-// it covers the points where inner <= |x| <= outer.
-type shape func(y float64) (inner, outer float64)
-
-var shapes = [...]shape{
-	display.Dot:      func(y float64) (float64, float64) { return 0, halfChord(1, y) },
-	display.Ring:     func(y float64) (float64, float64) { return halfChord(0.7, y), halfChord(1, y) },
-	display.Square:   func(float64) (float64, float64) { return 0, 1 },
-	display.Diamond:  func(y float64) (float64, float64) { return 0, 1 - math.Abs(y) },
-	display.Triangle: func(y float64) (float64, float64) { return 0, (y + 1) / 2 },
-	display.Cross: func(y float64) (float64, float64) {
-		if math.Abs(y) <= 0.25 {
-			return 0, 1
-		}
-		return 0, 0.25
-	},
-}
-
-func halfChord(radius, y float64) float64 {
-	return math.Sqrt(max(float64(radius*radius)-float64(y*y), 0))
-}
-
-// Covers reports whether a point, with both axes from -1 to 1, lies in one of the six shapes.
-func Covers(shape display.Shape, x, y float64) bool {
-	inner, outer := shapes[shape](y)
-	return math.Abs(y) <= 1 && inner <= math.Abs(x) && math.Abs(x) <= outer
-}
 
 // Several samples to a pixel smooth the edge of a mark up to so wide.
 const samples, smoothWidth = 3, 48
 
-func (c *canvas) smoothShape(s shape, x, y, radius float64, paint color.NRGBA) {
+func (c *canvas) smoothShape(s scene.Outline, x, y, radius float64, paint color.NRGBA) {
 	area := image.Rect(int(x-radius), int(y-radius), int(x+radius)+1, int(y+radius)+1).Intersect(c.Rect)
 	for row := area.Min.Y; row < area.Max.Y; row++ {
 		var covered [smoothWidth + 2]int
@@ -75,7 +48,7 @@ func (c *canvas) drawTurnedShape(item *display.Item, x, y, width float64) {
 			count := 0
 			for i := range side * side {
 				u, v := p.at(float64(column)+(float64(i%side)+0.5)/float64(side), float64(row)+(float64(i/side)+0.5)/float64(side))
-				if Covers(item.Shape, u, v) {
+				if scene.Covers(item.Shape, u, v) {
 					count++
 				}
 			}
@@ -93,7 +66,7 @@ func (c *canvas) drawBox(x, y, width, height float64, paint color.NRGBA) {
 }
 
 // fillShape draws a large mark as runs of pixels, with no smoothing of its edge.
-func (c *canvas) fillShape(s shape, x, y, radius float64, paint color.NRGBA) {
+func (c *canvas) fillShape(s scene.Outline, x, y, radius float64, paint color.NRGBA) {
 	for row := int(max(math.Ceil(y-radius-0.5), 0)); row < c.Rect.Max.Y && float64(row)+0.5 <= y+radius; row++ {
 		inner, outer := s((float64(row) + 0.5 - y) / radius)
 		inner, outer = float64(inner*radius), float64(outer*radius)
