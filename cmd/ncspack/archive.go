@@ -13,7 +13,10 @@ import (
 )
 
 // manual is what ships beside the binary, laid out as the README's links and commands expect.
-var manual = []string{"README.md", "LICENSE*", "config.yaml", "docs/*.md", "docs/*.png", "scripts/*.lua", "scripts/maps/*"}
+var manual = []string{
+	"README.md", "LICENSE*", "config.yaml", "docs/*.md", "docs/*.png", "scripts/*.lua", "scripts/data/*", "scripts/maps/*",
+	"scripts/survivors/*.*", "scripts/survivors/art/*", "scripts/survivors/sounds/*",
+}
 
 func copyManual(repository fs.FS, folder string) error {
 	for _, pattern := range manual {

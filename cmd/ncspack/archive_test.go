@@ -57,5 +57,6 @@ func TestAZipHoldsTheFiles(t *testing.T) {
 func TestTheManualComesWithItsExamples(t *testing.T) {
 	folder := t.TempDir()
 	must(t, copyManual(os.DirFS("../.."), folder))
-	must(t, fstest.TestFS(os.DirFS(folder), "README.md", "config.yaml", "docs/cli.md", "scripts/rts.lua", "scripts/profiles.lua", "scripts/maps"))
+	must(t, fstest.TestFS(os.DirFS(folder), "README.md", "config.yaml", "docs/cli.md", "scripts/rts.lua", "scripts/profiles.lua", "scripts/maps",
+		"scripts/data/towers.csv", "scripts/survivors/main.lua", "scripts/survivors/sounds/night.ogg"))
 }
