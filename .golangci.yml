@@ -24,6 +24,7 @@ linters:
             - $gostd
             - &bitset github.com/bits-and-blooms/bitset
             - &ecslayout github.com/ncsrun/ncs/internal/ecslayout
+            - &format1 github.com/ncsrun/ncs/internal/format1
             - &hugepage github.com/ncsrun/ncs/internal/hugepage
             - &indexset github.com/ncsrun/ncs/internal/indexset
             - &parallel github.com/ncsrun/ncs/internal/parallel
@@ -63,7 +64,7 @@ linters:
           files: ["**/internal/sim/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [*arena, *ecs, *spatial, *lua51, *paths, *plain, *hugepage, *indexset, *keyed, *parallel, *prefetch, *slack, *spell, *wire]
+          allow: [*arena, *ecs, *spatial, *lua51, *paths, *plain, *format1, *hugepage, *indexset, *keyed, *parallel, *prefetch, *slack, *spell, *wire]
         ir: # knows neither Lua nor any processor
           files: ["**/internal/compiler/ir/*.go", "!$test"]
           allow: [$gostd]

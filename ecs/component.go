@@ -16,9 +16,6 @@ type Definition struct {
 	// tables. Adding or removing it then moves nothing else, and reaching it
 	// from a table takes a lookup.
 	Sparse bool
-	// OneWayRenames makes a field that takes back a former name a new field,
-	// where it would otherwise take back its data too. See [World.Plan].
-	OneWayRenames bool
 }
 
 func (d *Definition) validate() error {

@@ -33,7 +33,7 @@ func (p *Plan) add(definition Definition) error {
 	if err := m.keepRegistered(c); err != nil {
 		return err
 	}
-	if err := m.match(c, !definition.OneWayRenames); err != nil {
+	if err := m.match(c, !p.oneWayRenames); err != nil {
 		return err
 	}
 	for i, source := range m.sources[:m.declared] {

@@ -3,6 +3,8 @@ package ecs
 import (
 	"fmt"
 	"slices"
+
+	"github.com/ncsrun/ncs/internal/format1"
 )
 
 // Plan is a checked change of definitions that has not yet touched the world.
@@ -12,6 +14,8 @@ type Plan struct {
 	migrations []*migration
 	retired    []*Component
 	changes    []string
+	// oneWayRenames leaves data under its new name when a rename is undone.
+	oneWayRenames bool
 }
 
 // Plan checks that the components of the world can become exactly these, and
@@ -27,8 +31,16 @@ type Plan struct {
 //   - What a Go struct has registered stays, and must keep its kind.
 //
 // O(fields) for a component that is unchanged, and O(rows) for a converted field.
-func (w *World) Plan(definitions []Definition) (*Plan, error) {
-	plan := &Plan{world: w, plans: w.plans}
+func (w *World) Plan(definitions []Definition) (*Plan, error) { return w.plan(definitions, false) }
+
+func init() {
+	format1.Plan = func(world, definitions any) (any, error) {
+		return world.(*World).plan(definitions.([]Definition), true)
+	}
+}
+
+func (w *World) plan(definitions []Definition, oneWayRenames bool) (*Plan, error) {
+	plan := &Plan{world: w, plans: w.plans, oneWayRenames: oneWayRenames}
 	listed := make(map[string]bool, len(definitions))
 	for _, definition := range definitions {
 		if listed[definition.Name] {

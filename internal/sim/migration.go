@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/format1"
 	"github.com/ncsrun/ncs/internal/lua51"
 	"github.com/ncsrun/ncs/internal/paths"
 )
@@ -97,18 +98,25 @@ func (p *Migration) prepareComponents() (err error) {
 	definitions := make([]ecs.Definition, len(p.script.Components))
 	for i, c := range p.script.Components {
 		definitions[i] = c.definition()
-		definitions[i].OneWayRenames = p.script.Format1
 	}
-	if p.store, err = p.world.Store.Plan(definitions); err == nil {
+	if p.store, err = p.plan(definitions); err == nil {
 		p.changes = p.store.Changes()
 		return nil
 	}
 	for i, c := range p.script.Components {
-		if _, alone := p.world.Store.Plan(definitions[i : i+1]); alone != nil {
+		if _, alone := p.plan(definitions[i : i+1]); alone != nil {
 			return &DeclarationError{c.Position, alone}
 		}
 	}
 	return err
+}
+
+func (p *Migration) plan(definitions []ecs.Definition) (*ecs.Plan, error) {
+	if !p.script.Format1 {
+		return p.world.Store.Plan(definitions)
+	}
+	plan, err := format1.Plan(p.world.Store, definitions)
+	return plan.(*ecs.Plan), err
 }
 
 func (p *Migration) prepareEvent(event *Event) (err error) {
