@@ -18,7 +18,7 @@ func sameWhenCompiled(t *testing.T, ticks int, source string) {
 
 func TestCountersBehaveAsFloats(t *testing.T) {
 	sameWhenCompiled(t, 2, `
-		local bounds = { 0, 1, -3, 7, 0.5, -2.25, 2^30 - 2, 2^30 + 1, -2^30 - 1, 2^31, 2^53 - 4, 2^63, 1/0, -1/0, 0/0 }
+		local bounds = { 0, 1, -3, 7, 0.5, -2.25, 2^29 - 2, 2^29 + 1, -2^29 - 1, 2^31, 2^53 - 4, 2^63, 1/0, -1/0, 0/0 }
 		local body = [[
 			local first, last, sum, rounds = ...
 			for i = first, last, STEP do
@@ -32,7 +32,7 @@ func TestCountersBehaveAsFloats(t *testing.T) {
 			end
 			return sum]]
 		ncs.system("count", function()
-			for _, step in ipairs{ "1", "-1", "3", "0", "0.5", "2^30", "-2^30", "2^31", "last" } do
+			for _, step in ipairs{ "1", "-1", "3", "0", "0.5", "2^29", "-2^29", "2^31", "last" } do
 				local count = loadstring((body:gsub("STEP", step)))
 				for _ = 1, 400 do count(1, 4, 0, 0) count(4, 1, 0, 0) end
 				for _, first in ipairs(bounds) do

@@ -36,17 +36,14 @@ func (m *Module) declareCells(c call) int {
 	m.claim(c, "cell layer", declaration)
 	m.Cells = append(m.Cells, cells)
 
-	members := m.cellMethods()
-	members.RawSetString("width", lua.LNumber(width))
-	members.RawSetString("height", lua.LNumber(height))
-	return c.result(userdata(cells, m.class("cells", members, nil)))
+	return c.result(userdata(cells, m.class("cells", sized(m.metatables.cellMethods, width, height), nil)))
 }
 
 // point reads the coordinates that follow the receiver.
 func (c call) point() (x, y float64) { return c.number(c.Get(2), "x"), c.number(c.Get(3), "y") }
 
-func (m *Module) cellMethods() *lua.LTable {
-	return m.library("cells", functions{
+func (m *Module) openCells() {
+	m.metatables.cellMethods = m.library("cells", functions{
 		"get": func(c call) int {
 			cells, w := self[*sim.Cells](c), m.live(c)
 			x, y := c.point()

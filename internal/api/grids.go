@@ -23,13 +23,18 @@ func (m *Module) declareGrid(c call) int {
 	m.claim(c, "grid", grid.Declaration)
 	m.Grids = append(m.Grids, grid)
 
+	return c.result(userdata(grid, m.class("grid", sized(m.metatables.gridMethods, source.Width(), source.Height()), nil)))
+}
+
+// sized returns the members of a grid or a layer of cells: the methods that all share, and its size.
+func sized(methods *lua.LTable, width, height int) *lua.LTable {
 	members := plain.NewTable(0, 8)
-	for name, method := range plain.Entries(m.metatables.gridMethods) {
+	for name, method := range plain.Entries(methods) {
 		members.RawSet(name, method)
 	}
-	members.RawSetString("width", lua.LNumber(source.Width()))
-	members.RawSetString("height", lua.LNumber(source.Height()))
-	return c.result(userdata(grid, m.class("grid", members, nil)))
+	members.RawSetString("width", lua.LNumber(width))
+	members.RawSetString("height", lua.LNumber(height))
+	return members
 }
 
 // gridSpec is the keys of a grid's source.
@@ -50,9 +55,9 @@ func (m *Module) gridSource(c call) (*spatial.Source, error) {
 		"walls":  listOption(c, &spec.walls, c.text),
 		"costs":  unlessFalse(func(key string, value lua.LValue) { spec.costs = c.costs(c.table(value, key)) }),
 	}, nil)
-	sized := spec.width > 0 || spec.height > 0
+	hasSize := spec.width > 0 || spec.height > 0
 	switch {
-	case spec.file != nil && (spec.rows != nil || sized), spec.rows != nil && sized,
+	case spec.file != nil && (spec.rows != nil || hasSize), spec.rows != nil && hasSize,
 		spec.file == nil && spec.rows == nil && (spec.width == 0 || spec.height == 0):
 		c.fail(`give exactly one of { file = "level.map" }, { rows = { "..#", ... } } and { width = w, height = h }`)
 	case spec.walls != nil && spec.file == nil:

@@ -79,7 +79,6 @@ type Module struct {
 	components []*sim.Component
 	fields     []assignment
 	entities   []entity
-	spareHits  []*hits
 	variables  []variable
 	kept       map[*lua.LTable]bool
 	skipsHash  map[*ast.FuncCallExpr]bool // calls of ncs.stats that never read its hash
@@ -89,7 +88,7 @@ type Module struct {
 // metatables are those of the kinds of userdata that are made at run time.
 type metatables struct {
 	component, value, prefab, view, record, optional, fieldType, query, arena, event, space, task *lua.LTable
-	gridMethods                                                                                   *lua.LTable
+	gridMethods, cellMethods                                                                      *lua.LTable
 }
 
 // New returns a state with the ncs module. Close its State when done.
@@ -121,6 +120,7 @@ func New(options Options) *Module {
 	m.openArenas()
 	m.openEvents()
 	m.openGrids()
+	m.openCells()
 	m.openSpaces()
 	m.openTasks()
 	m.Attach(new(scene.Stage))

@@ -9,8 +9,6 @@ import (
 
 var _ = provide(map[string]wrapper{"space": (*Module).declareSpace})
 
-type hits = spatial.Hits
-
 const defaultCell = 8
 
 func (m *Module) declareSpace(c call) int {

@@ -58,6 +58,7 @@ var encodings = []struct {
 	{func(s Scalar) { s.FloatOp(Ceil, 2, 3, 4) }, "vroundsd xmm2,xmm3,xmm3,0xa", "frintp d2,d3"},
 	{func(s Scalar) { s.FloatOp(Trunc, 2, 3, 4) }, "vroundsd xmm2,xmm3,xmm3,0xb", "frintz d2,d3"},
 	{func(s Scalar) { s.FloatOp(Abs, 2, 3, 4) }, "movabs rax,0x7fffffffffffffff; vmovq xmm15,rax; vandpd xmm2,xmm3,xmm15", "fabs d2,d3"},
+	{func(s Scalar) { s.ClearUnless(NotLess, 2, 3, 4) }, "vcmpnltsd xmm15,xmm3,xmm4; vandpd xmm2,xmm2,xmm15", "fcmp d3,d4; movi d16,#0x0; fcsel d2,d2,d16,pl"},
 	{func(s Scalar) { s.Truncate(5, 2) }, "vcvttsd2si r8,xmm2", "fcvtzs x5,d2"},
 	{func(s Scalar) { s.Convert(2, 5) }, "vxorpd xmm2,xmm2,xmm2; vcvtsi2sd xmm2,xmm2,r8", "scvtf d2,x5"},
 	{func(s Scalar) { s.Link(s.Branch(NotBelow, 4, 5), 0) }, "cmp rbx,r8; jae 0x0", "cmp x4,x5; b.cs 0x0"},

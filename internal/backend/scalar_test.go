@@ -220,11 +220,18 @@ func TestBranches(t *testing.T) {
 			for y := range b.Floats {
 				// There are more pairs of registers than of numbers, so this meets them all.
 				pair := int(x)*int(b.Floats) + int(y)
-				b.given(func(m *machine) {
+				operands := func(m *machine) {
 					m.setFloat(x, floats[pair%len(floats)])
 					m.setFloat(y, floats[pair/len(floats)%len(floats)])
-				}, func() []Jump { return []Jump{b.BranchFloat(when, x, y)} },
+				}
+				b.given(operands, func() []Jump { return []Jump{b.BranchFloat(when, x, y)} },
 					func(m *machine) { m.taken = holds(when, m.float(x), m.float(y)) }, "branch float", when, x, y)
+				cleared := (x + 2*y) % b.Floats
+				b.given(operands, func() []Jump { b.ClearUnless(when, cleared, x, y); return nil }, func(m *machine) {
+					if !holds(when, m.float(x), m.float(y)) {
+						m.setFloat(cleared, 0)
+					}
+				}, "clear unless", when, cleared, x, y)
 			}
 		}
 	}

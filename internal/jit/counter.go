@@ -14,9 +14,11 @@ import (
 
 const (
 	// A counter starts and ends within countingLimit, and its step is no larger.
-	countingLimit = 1 << 30
+	countingLimit = 1 << 29
 	// shortLoop bounds the rounds of a loop that polls once, at its start. It is a power of two.
 	shortLoop = 2048
+	// A loop with fewer rounds than this is charged for all that it may have.
+	tinyLoop = 32
 )
 
 var (
@@ -76,41 +78,51 @@ func (c *compiler) prepay(low, high *value) bool {
 	if !isShort {
 		return false
 	}
-	from, to := c.load(c.integer(low), extraWord), c.load(c.integer(high), extraWord)
-	if c.asm.Op(backend.Subtract, length, to, from); span.high >= shortLoop {
-		c.expect(true, backend.Less, length, shortLoop)
-	}
 	// A loop that has no rounds must not earn any back.
-	c.asm.OpConstant(backend.Add, length, length, 2)
-	c.asm.OpConstant(backend.And, length, length, 2*shortLoop-1)
+	const least, mask = 2, 2*shortLoop - 1
 	rounds := inFrame(unsafe.Offsetof(frame{}.rounds))
-	c.asm.Op(backend.Subtract, left, c.fetch(left, rounds), length)
+	if span.high < tinyLoop {
+		c.asm.OpConstant(backend.Subtract, left, c.fetch(left, rounds), max(span.high, 0)+least)
+	} else {
+		from, to := c.load(c.integer(low), extraWord), c.load(c.integer(high), extraWord)
+		if c.asm.Op(backend.Subtract, length, to, from); span.high >= shortLoop {
+			c.expect(true, backend.Less, length, shortLoop)
+		}
+		c.asm.OpConstant(backend.Add, length, length, least)
+		c.asm.OpConstant(backend.And, length, length, mask)
+		c.asm.Op(backend.Subtract, left, c.fetch(left, rounds), length)
+	}
 	c.asm.Store(backend.Bits64, rounds, left)
 	c.pollIf(c.asm.BranchConstant(backend.Less, left, 0))
 	return true
 }
 
-// stepCounter moves a counter by some steps, in its own register if no variable shares it.
-func (c *compiler) stepCounter(in *instruction, steps int64) *value {
-	counter, uses := c.get(in.a), 0
-	by := steps * rangeOf(c.get(in.a+2)).low
+// reuse gives a result the register of an operand that only one Lua register holds, and
+// that the result replaces. A loop then has nothing to move at the end of a round.
+func (c *compiler) reuse(result, operand *value, part int) backend.Register {
+	uses, class := 0, operand.words[part].class
 	for v := range c.values() {
-		if v == counter {
+		if v == operand {
 			uses++
 		}
 	}
+	if uses != 1 {
+		return c.define(result, part, class)
+	}
+	result.words[part] = word{class: class, register: int8(c.load(operand, part))}
+	c.occupy(&result.words[part])
+	return c.load(result, part)
+}
+
+// stepCounter moves a counter by some steps.
+func (c *compiler) stepCounter(in *instruction, steps int64) *value {
+	counter, by := c.get(in.a), steps*rangeOf(c.get(in.a+2)).low
 	next := &value{kind: number, isCounter: true, bounds: between(counter.bounds.low+by, counter.bounds.high+by)}
 	if sample, ok := counter.sample.(lua.LNumber); ok {
 		next.sample = sample + lua.LNumber(by)
 	}
 	from := c.load(counter, extraWord)
-	if uses == 1 {
-		next.words[extraWord] = word{class: integers, register: int8(from)}
-		c.occupy(&next.words[extraWord])
-	} else {
-		c.define(next, extraWord, integers)
-	}
-	c.asm.OpConstant(backend.Add, c.load(next, extraWord), from, by)
+	c.asm.OpConstant(backend.Add, c.reuse(next, counter, extraWord), from, by)
 	return next
 }
 

@@ -128,7 +128,9 @@ func (c *compiler) identify(v *value, bets int) bool {
 // prototypeOf guards which code a function has. It is nil for a Go function.
 func (c *compiler) prototypeOf(v *value) *lua.FunctionProto {
 	const bets = 16
-	if v.constant != nil || v.subject == nil && c.isLasting(sampleOf[*lua.LFunction](v)) && c.identify(v, bets) {
+	// A Go function is known by its address alone.
+	known, _ := v.subject.(*lua.FunctionProto)
+	if v.constant != nil || known == nil && c.isLasting(sampleOf[*lua.LFunction](v)) && c.identify(v, bets) {
 		return v.constant.(*lua.LFunction).Proto
 	}
 	if v.subject == nil {

@@ -32,7 +32,10 @@ func (c *compiler) tally(when backend.Condition, a, b *value) bool {
 		if !isNumber || total.kind != number || total.isPinned {
 			continue
 		}
-		sum := c.floatOp(operators[count.op].op, total, c.amountIf(when.Unless(!holds), a, b, float64(amount)), total.likely())
+		change, sum := c.float(c.amountIf(when.Unless(!holds), a, b, float64(amount))), &value{kind: number, sample: total.likely()}
+		total = c.concrete(total)
+		before := c.float(total)
+		c.asm.FloatOp(operators[count.op].op, backend.Float(c.reuse(sum, total, mainWord)), before, change)
 		c.set(count.a, sum)
 		c.goTo(after)
 		return true

@@ -82,9 +82,12 @@ func (s scalar) OpConstant(op backend.Op, to, a backend.Register, b int64) {
 		s.emit(byte(b))
 	case op == backend.And && b == 1<<32-1:
 		s.instruction(narrow, result, direct(source), 0x8b)
-	case op == backend.Multiply || !fits32(b):
+	case !fits32(b):
 		s.constant(spareRegister, uint64(b))
 		s.op(op, result, source, spareRegister)
+	case op == backend.Multiply:
+		s.instruction(wide, result, direct(source), 0x69)
+		s.emit32(int32(b))
 	case op == backend.Add && to != a:
 		s.LoadAddress(to, backend.Address{Base: a, Index: backend.NoRegister, Offset: b})
 	default:
