@@ -48,6 +48,28 @@ func ExampleArena_Cursor() {
 	// 1 starting with unit 5
 }
 
+func ExampleArena_Within() {
+	world := ecs.NewWorld()
+	if _, err := world.SpawnMany(1000); err != nil {
+		log.Fatal(err)
+	}
+	config := arena.DefaultConfig()
+	config.Clustered = true
+	moving, err := arena.Attach(world, config, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	moving.RegisterBatch([]ecs.Entity{world.EntityAt(700), world.EntityAt(20), world.EntityAt(500)})
+
+	members := moving.Within(world.Query(ecs.Filter{}))
+	moving.Arrange(1)
+	for span := range members.All(0) {
+		fmt.Println("rows", span.Start, "to", span.End, "after", world.ArchetypeMoves(), "archetype moves")
+	}
+	// Output:
+	// rows 0 to 3 after 0 archetype moves
+}
+
 func ExampleArena_Prepare() {
 	moving := threeMovers()
 	config := moving.Config()

@@ -27,6 +27,8 @@ type route struct {
 	rows, toRows []uint32
 	commands     []uint32 // each move's place in the batch
 	lost         []*Component
+	// quiet is set for despawns that nothing need hear of, unless the entity is in a sparse set.
+	quiet bool
 }
 
 const (
@@ -94,7 +96,10 @@ func (b *batch) moveIndex(w *World, e Entity, command int) bool {
 	case r.to == from:
 		return true
 	case r.to == nil:
-		now := w.dismiss(e, from, row)
+		now := w.now()
+		if !r.quiet || w.membership.get(e.Index()) != 0 {
+			now = w.dismiss(e, from, row)
+		}
 		r.rows = append(r.rows, uint32(row))
 		w.vacateIndex(from, row, now)
 		w.count--
@@ -157,6 +162,7 @@ func (b *batch) plan(w *World, r *route) bool {
 	}
 	if b.operation == opDespawn {
 		r.to = nil
+		r.quiet = w.removeHooks+len(w.despawnHooks) == 0 && r.from.clustering == nil && !slices.ContainsFunc(r.from.components, (*Component).needsCleanup)
 		return !slices.ContainsFunc(r.from.components, (*Component).logsRemovals)
 	}
 	for _, c := range b.components {

@@ -19,7 +19,9 @@ func (b *batch) moveColumns(w *World) {
 func (r *route) drain(now Tick) {
 	for _, s := range r.from.stores {
 		var target *Store
-		if r.to != nil {
+		if r.quiet {
+			s.component.touch(now)
+		} else if r.to != nil {
 			target = s.component.In(r.to)
 		}
 		for i := range s.columns {

@@ -32,6 +32,7 @@ func (t *Table) hasRoom() bool { return len(t.entities) < cap(t.entities) }
 type spawnRoute struct {
 	components []*Component
 	table      *Table
+	stores     []*Store // of the components, in that table
 }
 
 // routeSpawn returns the archetype for plain values, or nil. It panics over a bad value.
@@ -40,11 +41,14 @@ func (w *World) routeSpawn(values []Value) *Table {
 	for i := 0; i < len(values) && t != nil; i++ {
 		t = w.gain(t, &values[i])
 	}
-	if t != nil {
-		w.lastSpawn.components, w.lastSpawn.table = w.lastSpawn.components[:0], t
-		for i := range values {
-			w.lastSpawn.components = append(w.lastSpawn.components, w.components[values[i].Component.id])
-		}
+	if t == nil || !t.realized {
+		return nil
+	}
+	r := &w.lastSpawn
+	r.components, r.stores, r.table = r.components[:0], r.stores[:0], t
+	for i := range values {
+		c := w.components[values[i].Component.id] // the same, but no pointer from values is kept
+		r.components, r.stores = append(r.components, c), append(r.stores, c.In(t))
 	}
 	return t
 }
@@ -94,7 +98,7 @@ func (w *World) spawnQuickly(values []Value) Entity {
 			v.writeWords(t, row)
 		default:
 			v.Component.touch(now)
-			columns := v.Component.In(t).columns
+			columns := w.lastSpawn.stores[i].columns
 			for j := range v.Fields {
 				*wordAt(columns[j].data, row) = v.Fields[j].Bits
 			}

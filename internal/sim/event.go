@@ -21,24 +21,42 @@ func (e *Event) Describe() string { return "the event " + e.Name }
 // that is delay ticks away. No reader runs during a pass, so there too it goes
 // straight to the log. O(fields).
 func (e *Event) Emit(w *Simulation, fields []ecs.Assignment, delay uint64) {
+	if batch, start := e.add(w, delay); batch != nil {
+		for i := range fields {
+			batch.set(start+fields[i].Field, &fields[i].Datum)
+		}
+	}
+}
+
+// EmitDefaults is Emit with no fields given. It returns the Datum.Bits of each field
+// for the caller to overwrite at once, or nil if nobody will read the event.
+func (e *Event) EmitDefaults(w *Simulation, delay uint64) []uint64 {
+	if batch, start := e.add(w, delay); batch != nil {
+		return batch.words[start:]
+	}
+	return nil
+}
+
+// add logs an event of defaults, and returns where its first field is.
+func (e *Event) add(w *Simulation, delay uint64) (batch *eventBatch, start int) {
 	l := e.log
-	batch := &l.waiting
-	if delay > 0 {
+	if batch = &l.waiting; delay > 0 {
 		if batch = l.delayed[w.Tick+delay]; batch == nil {
 			batch = &eventBatch{}
 			l.delayed[w.Tick+delay] = batch
 		}
 	} else if len(l.readers) == 0 {
-		return
+		return nil, 0
 	}
-	start := len(batch.words)
-	for _, field := range l.schema.Fields {
-		batch.add(&field.Default)
-	}
-	for i := range fields {
-		batch.set(start+fields[i].Field, &fields[i].Datum)
+	start = len(batch.words)
+	batch.words = slack.Extend(batch.words, len(l.schema.Fields))
+	for i, field := range l.schema.Fields {
+		if batch.words[start+i] = field.Default.Bits; field.Default.Text != "" || field.Default.Any != nil {
+			batch.setBox(start+i, &field.Default)
+		}
 	}
 	batch.count++
+	return batch, start
 }
 
 // eventLog holds the events of one kind that some reader has yet to see.

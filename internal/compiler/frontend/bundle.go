@@ -147,12 +147,6 @@ func (b *ValueBuffer) Values(k *kernel.Kernel, list ValueList, record []uint64) 
 	return b.values
 }
 
-// Fields is Values for one bundle.
-func (b *ValueBuffer) Fields(k *kernel.Kernel, made *Bundle, record []uint64) []ecs.Assignment {
-	b.assignments = b.assignments[:0]
-	return b.assign(k, made, record)
-}
-
 func (b *ValueBuffer) assign(k *kernel.Kernel, made *Bundle, record []uint64) []ecs.Assignment {
 	start := len(b.assignments)
 	for i, field := range made.fields {
@@ -167,4 +161,34 @@ func (b *ValueBuffer) assign(k *kernel.Kernel, made *Bundle, record []uint64) []
 		}
 	}
 	return b.assignments[start:]
+}
+
+// Emitter returns what sends an event for each record of a delay and then the bundle's words.
+func (made *Bundle) Emitter(k *kernel.Kernel, event *sim.Event) func(records []uint64) error {
+	width, buffer := 1+len(made.fields), new(ValueBuffer)
+	hasText := slices.ContainsFunc(made.fields, func(field *sim.Field) bool { return field.Kind == ecs.String })
+	return func(records []uint64) error {
+		for ; len(records) > 0; records = records[width:] {
+			if delay := uint64(ir.Float(records[0])); hasText {
+				buffer.assignments = buffer.assignments[:0]
+				event.Emit(k.World, buffer.assign(k, made, records[1:]), delay)
+			} else if bits := event.EmitDefaults(k.World, delay); bits != nil {
+				made.overwrite(k, bits, records[1:])
+			}
+		}
+		return nil
+	}
+}
+
+// overwrite puts the fields that a lane gave into bits, by their numbers.
+func (made *Bundle) overwrite(k *kernel.Kernel, bits, record []uint64) {
+	for i, field := range made.fields {
+		switch word := record[i]; {
+		case word == kernel.Nil:
+		case field.Kind == ecs.Float64:
+			bits[field.Number] = word
+		default:
+			bits[field.Number] = k.Datum(field, word).Bits
+		}
+	}
 }

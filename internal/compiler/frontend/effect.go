@@ -34,9 +34,9 @@ func (c *Compiler) Record(name string, apply func(records []uint64) error, opera
 // Change is Record for an effect that is applied lane by lane.
 //
 //go:noinline
-func (c *Compiler) Change(name string, apply func(record []uint64) error, operands ...ir.Value) *kernel.Effect {
+func (c *Compiler) Change(name string, apply func(record []uint64) error, operands ...ir.Value) {
 	width := len(operands)
-	return c.Record(name, func(records []uint64) (err error) {
+	c.Record(name, func(records []uint64) (err error) {
 		for ; len(records) > 0 && err == nil; records = records[width:] {
 			err = apply(records)
 		}

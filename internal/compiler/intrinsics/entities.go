@@ -136,10 +136,6 @@ func emit(c *compiler, event *sim.Event, args []value) []value {
 		}
 		delay = c.Whole(given, 0, 1<<30, "a delay is no whole number of ticks")
 	}
-	k, buffer := c.Kernel, new(frontend.ValueBuffer)
-	c.Change("emit "+event.Name, func(record []uint64) error {
-		event.Emit(k.World, buffer.Fields(k, fields, record[1:]), uint64(ir.Float(record[0])))
-		return nil
-	}, append([]ir.Value{delay}, fields.Words...)...).Event = event
+	c.Record("emit "+event.Name, fields.Emitter(c.Kernel, event), append([]ir.Value{delay}, fields.Words...)...).Event = event
 	return nil
 }
