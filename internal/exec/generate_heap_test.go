@@ -147,6 +147,7 @@ func (g *generator) useHeap(depth int) {
 		g.bounded(fmt.Sprintf(g.of("ncs.spawn(Every{ %s })", "ncs.add(e, Every{ %s })", "EveryEvent:emit{ %s }", "ncs.add(e, Every{ %s }) ncs.remove(a.to, Every)"), g.fields())),
 		"do local before = up tagged:each(function(_, other) up = up + other.n G = other.u end) a.y = up - before + G end",
 		"if a.n == 2 then tagged:each(function(_, other) flag, res.other = other.on, STATS[other.kind].speed end) end a.on = flag == true",
+		"for v in coroutine.wrap(function() for i = 1, a.n do a.y = a.y + 1 coroutine.yield(i * math.random()) end end) do a.x = v + a.y end",
 		"heat:"+g.of("set", "add")+"(a.n, a.u, "+x+")", "owner:set(a.n, a.u % 3, a.kind)",
 		"if b then "+g.of("table.remove(b.list, 1)", "b.list.n = (b.list.n or 0) + 1", "b.list[1], b.list[2] = b.list[2] or 1, a.n")+" end",
 		"do local ok, v = pcall(function() if a.n == 1 then error({ a.u }) end return MAP[a.n][1] end) a.on = ok and v ~= false end",

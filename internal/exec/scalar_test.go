@@ -1,10 +1,14 @@
 package exec_test
 
 import (
+	"context"
 	"fmt"
+	"io"
+	goruntime "runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/ncsrun/ncs/internal/jit"
 	"github.com/ncsrun/ncs/runtime"
@@ -115,6 +119,29 @@ func TestCompilingIsNotExponentialInTheNestingOfLoops(t *testing.T) {
 		base := cost(0)
 		if small, large := cost(8)-base, cost(16)-base; large > 6*small {
 			t.Errorf("%s: %v allocations at 8 levels, and %v at 16", name, small, large)
+		}
+	}
+}
+
+// A collection stops every goroutine, so this meets the timeout or hangs if a loop never returns to Go.
+func TestAnEndlessPassLetsTheCollectorAndAnInterruptIn(t *testing.T) {
+	for _, loop := range []string{`while a.n == 3 do a.y = a.y + 1 end`, `while a.n == 3 do up = up + 1 a.y = up end`} {
+		for _, threads := range []string{"threads=1", "threads=2"} {
+			ctx, interrupt := context.WithCancel(t.Context())
+			game, err := runtime.Open(ctx, runtime.Options{
+				Script: "main.lua", FS: fstest.MapFS{"main.lua": {Data: []byte(perEntity(loop))}}, Stdout: io.Discard, Set: []string{threads, "timeout=1m"},
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			time.AfterFunc(50*time.Millisecond, func() {
+				goruntime.GC()
+				interrupt()
+			})
+			if err := game.Step(); err == nil || !strings.Contains(err.Error(), "interrupted") {
+				t.Errorf("%s, %s: %v", loop, threads, err)
+			}
+			game.Close()
 		}
 	}
 }

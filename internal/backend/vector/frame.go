@@ -155,10 +155,16 @@ func (f *Frame) enter(code *version, lane, end int) int {
 		var status int
 		lane, status = p.target.Enter(p.mapping.Address()+uintptr(code.entries[entry]), &f.memory[0], &f.Columns[0], lane, end)
 		runtime.KeepAlive(p.mapping)
-		if status < paused || f.Stopped() {
+		if status < paused || f.poll() {
 			break
 		}
 		entry = 1 + status - paused
 	}
 	return lane
 }
+
+// poll is also where the collector can stop a long loop. Go checks for that on entry to
+// a function, but not to one that is inlined or calls nothing, as Stopped may be.
+//
+//go:noinline
+func (f *Frame) poll() (stopped bool) { return f.Stopped() }
