@@ -68,9 +68,17 @@ local function declare(name, query) query.note = nil ncs.system(name, query, not
 declare("i", { C.Pos, note = C.Pos, with = C.Enem }) --! C.Enem is nil
 ncs.component("Speed", { x = 0, top = C.limits }) --! C.limits is nil here;
 ncs.prefab(C.Pos{ x = C.deep.starrt }) --! C.deep.starrt is nil here (did you mean "start"?)
-ncs.system("j", { C.Pos, with = Enemey }, nothing) --! undefined global "Enemey"`
+ncs.system("j", { C.Pos, with = Enemey }, nothing) --! undefined global "Enemey"
+local specs = { { C.Pos, with = C.Enemyy }, --! C.Enemyy is nil here (did you mean "Enemy"?)
+  { C.Enemy, with = C.Boss or nil }, { C.Enemy, without = { C.deep.Dad } } } --! C.deep.Dad is nil
+table.insert(specs, { when = C.playin }) --! C.playin is nil
+for i, listed in ipairs(specs) do ncs.system("k" .. i, listed, nothing) end
+for name, system in pairs(require "systems") do ncs.system(name, system.spec, system.run) end
+local unrelated = { C.Pos, C.Enemy, with = C.nothing }, { C.nothing }`
 	p := newProject(t, "game.lua", script, "parts.lua", `return { Pos = ncs.component("Pos", { x = 0 }), Enemy = ncs.component("Enemy"),
-		deep = { Dead = ncs.component("Dead"), start = 1 }, playing = function() return false end }`)
+		deep = { Dead = ncs.component("Dead"), start = 1 }, playing = function() return false end }`,
+		"systems.lua", `local parts = require "parts"
+		return { cull = { spec = { parts.Pos, every = 2, without = parts.Ghost }, run = function() end } }`)
 	for _, command := range [][]string{{"game.lua", "--ticks", "1"}, {"check", "game.lua"}} {
 		warnings := p.run(command...).exits(0).stderr
 		for i, line := range strings.Split(script, "\n") {
@@ -78,7 +86,8 @@ ncs.system("j", { C.Pos, with = Enemey }, nothing) --! undefined global "Enemey"
 				contains(t, warnings, fmt.Sprintf("warning: game.lua:%d: %s", i+1, want))
 			}
 		}
-		if strings.Count(warnings, "warning:") != strings.Count(script, "--! ") {
+		contains(t, warnings, "warning: systems.lua:2: parts.Ghost is nil")
+		if strings.Count(warnings, "warning:") != strings.Count(script, "--! ")+1 {
 			t.Errorf("the warnings are not one for each mistake:\n%s", warnings)
 		}
 	}

@@ -148,7 +148,7 @@ func (m *Module) Load(name string, source []byte) error {
 		m.indexObjects(name, locals)
 		m.recordVariables()
 		m.firstCoroutines = m.coroutines()
-		for _, finding := range m.nils.Findings() {
+		for _, finding := range m.nils.Findings(locals) {
 			m.warnings = append(m.warnings, finding.String())
 		}
 	}

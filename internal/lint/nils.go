@@ -22,12 +22,14 @@ type NilWatch struct {
 	program *program // of the files loaded so far, made when first needed
 	files   int
 	found   map[ast.Expr]Finding
+	// untraced has the tables that arrived by way of a list, a module or a call. See specs.go.
+	untraced map[*lua.LTable]bool
 }
 
 // An observation is one call's source, read in the frame that made the call.
 type observation struct {
 	*NilWatch
-	scope
+	callScope
 	// indirect is set for a table that was built before the call and may have
 	// been changed since, so that a missing key proves nothing.
 	indirect bool
@@ -43,7 +45,7 @@ func (w *NilWatch) Observe(l *lua.LState, hidden int) {
 	caller := vm.Current(l).Parent
 	if call := trace.SiteOf(caller).Call; call != nil {
 		for i, argument := range call.Args {
-			observation{NilWatch: w, scope: scope{l, caller}}.compare(argument, l.Get(hidden+i+1))
+			observation{NilWatch: w, callScope: callScope{l, caller}}.compare(argument, l.Get(hidden+i+1))
 		}
 	}
 }
@@ -51,6 +53,9 @@ func (w *NilWatch) Observe(l *lua.LState, hidden int) {
 // compare looks for nils in an expression, given the value that it had.
 func (o observation) compare(source ast.Expr, value lua.LValue) {
 	table, isTable := value.(*lua.LTable)
+	if _, written := source.(*ast.TableExpr); isTable && !written {
+		o.noteUntraced(table, 0)
+	}
 	switch source := source.(type) {
 	case *ast.TableExpr:
 		if isTable {
@@ -59,7 +64,7 @@ func (o observation) compare(source ast.Expr, value lua.LValue) {
 	case *ast.LogicalOpExpr:
 		// The left of an `and` may be nil on purpose, and then the right was not read.
 		o.indirect = o.indirect || source.Operator == "and" || value != lua.LNil
-		if left, known := o.evaluate(source.Lhs); source.Operator == "or" || !known || left != lua.LNil {
+		if left, known := evaluate(o, source.Lhs); source.Operator == "or" || !known || left != lua.LNil {
 			o.compare(source.Rhs, value)
 		}
 		if isTable && source.Operator == "or" {
@@ -80,7 +85,7 @@ func (o observation) compareEntries(constructor *ast.TableExpr, table *lua.LTabl
 		if entry.Key == nil {
 			position++
 			o.compare(entry.Value, vm.Get(table, lua.LNumber(position)))
-		} else if key, known := o.evaluate(entry.Key); known {
+		} else if key, known := evaluate(o, entry.Key); known {
 			o.compare(entry.Value, vm.Get(table, key))
 		}
 	}
@@ -117,28 +122,31 @@ func (o observation) followVariable(name *ast.IdentExpr, table *lua.LTable) {
 }
 
 func (o observation) report(source ast.Expr) {
-	if _, seen := o.found[source]; seen {
-		return
+	if value, known := evaluate(o, source); !o.indirect || known && value == lua.LNil {
+		o.add(o, source)
 	}
-	if value, known := o.evaluate(source); o.indirect && (!known || value != lua.LNil) {
-		return
-	}
-	if o.found == nil {
-		o.found = map[ast.Expr]Finding{}
-	}
-	message := fmt.Sprintf("%s is nil here%s; if that is meant, add `or nil`", spelling(source), o.hint(source))
-	o.found[source] = Finding{o.frame.Fn.Proto.SourceName, source.Line(), message}
 }
 
-// hint looks among the keys of the table that was indexed, or the variables in scope.
-func (o observation) hint(source ast.Expr) string {
+func (w *NilWatch) add(s scope, source ast.Expr) {
+	if _, seen := w.found[source]; seen {
+		return
+	}
+	if w.found == nil {
+		w.found = map[ast.Expr]Finding{}
+	}
+	message := fmt.Sprintf("%s is nil here%s; if that is meant, add `or nil`", spelling(source), hintIn(s, source))
+	w.found[source] = Finding{s.file(), source.Line(), message}
+}
+
+// hintIn looks among the keys of the table that was indexed, or the variables in scope.
+func hintIn(s scope, source ast.Expr) string {
 	field, isField := source.(*ast.AttrGetExpr)
 	if !isField {
 		name := spelling(source)
-		return lua51.CloseHint(name, slices.DeleteFunc(o.names(), func(other string) bool { return other == name }))
+		return lua51.CloseHint(name, slices.DeleteFunc(s.names(), func(other string) bool { return other == name }))
 	}
-	object, _ := o.evaluate(field.Object)
-	key, _ := o.evaluate(field.Key)
+	object, _ := evaluate(s, field.Object)
+	key, _ := evaluate(s, field.Key)
 	table, isTable := object.(*lua.LTable)
 	if name, isText := key.(lua.LString); isTable && isText {
 		return spell.Hint(string(name), stringKeys(table))
@@ -163,14 +171,15 @@ func spelling(source ast.Expr) string {
 }
 
 // Findings gives what was observed, with what [NilsAtTheTopLevel] finds in the
-// source. Call it when the top level has ended.
-func (w *NilWatch) Findings() []Finding {
+// source. Call it when the top level has ended, with the locals that its files left.
+func (w *NilWatch) Findings(locals []lua51.Local) []Finding {
 	c := nilsAtTheTopLevel(w.State)
+	w.matchUntraced(c.program, locals)
 	for source, finding := range w.found {
 		if !c.reported[source] {
 			c.findings = append(c.findings, finding)
 		}
 	}
-	w.program, w.files, w.found = nil, 0, nil
+	*w = NilWatch{State: w.State}
 	return Tidy(c.findings)
 }

@@ -20,15 +20,16 @@ type program struct {
 
 // function is a function's own code, without that of nested functions.
 type function struct {
-	file       string
-	parent     *function // nil for a file's top level
-	nested     []*function
-	parameters []*variable
-	locals     []*variable
-	reads      []*ast.IdentExpr
-	fields     []fieldUse
-	stores     []store
-	calls      []*ast.FuncCallExpr
+	file         string
+	parent       *function // nil for a file's top level
+	nested       []*function
+	parameters   []*variable
+	locals       []*variable
+	reads        []*ast.IdentExpr
+	fields       []fieldUse
+	stores       []store
+	calls        []*ast.FuncCallExpr
+	constructors []*ast.TableExpr
 }
 
 // fieldUse is object.name, read or written, or object:name().

@@ -227,6 +227,7 @@ func (w *walker) call(call *ast.FuncCallExpr) {
 }
 
 func (w *walker) constructor(table *ast.TableExpr) {
+	w.function.constructors = append(w.function.constructors, table)
 	for _, field := range table.Fields {
 		w.expression(field.Key, field.Value)
 		if key, ok := field.Key.(*ast.StringExpr); ok {
