@@ -101,35 +101,47 @@ func numericHelper(operate func(a, b float64) float64) helper {
 	}
 }
 
-// modulo is a - floor(a/b)*b where that is exact, which it is for whole numbers
-// up to largestWhole. Go does the rest.
+// modulo is a - floor(a/b)*b where that gives the bits of an exact remainder: if b
+// is whole, both are below largestWhole, and a/b does not underflow. Go does the rest.
 func (c *compiler) modulo(a, b *value, sample any) *value {
-	if divisor, ok := b.constant.(lua.LNumber); ok && !isWhole(divisor) {
+	divisor, isConstant := b.constant.(lua.LNumber)
+	if isConstant && !isWhole(divisor) {
 		return c.callNumeric(numeric.Mod, a, b)
 	}
+	const quotient, scratch = backend.FloatScratch0, backend.FloatScratch1
 	x, y := c.float(a), c.float(b)
 	result, register := c.newNumber(sample)
 	var inexact []backend.Jump
-	for i, operand := range []*value{a, b} {
-		if known, ok := operand.constant.(lua.LNumber); !ok || !isWhole(known) {
-			inexact = append(inexact, c.unlessWhole([]backend.Float{x, y}[i])...)
-		}
+	if !rangeOf(b).isKnown {
+		c.asm.FloatOp(backend.Floor, scratch, y, y)
+		inexact = append(inexact, c.asm.BranchFloat(backend.NotEqual, scratch, y), c.ifHuge(y))
 	}
-	slow := c.coldExit(newHelperExit(numericHelper(numeric.Mod), result, a, b), inexact...)
-	const quotient = backend.FloatScratch0
+	// Dividing by a power of two never rounds.
+	if fraction, _ := math.Frexp(float64(divisor)); !rangeOf(a).isKnown && fraction != 0.5 {
+		inexact = append(inexact, c.ifHuge(x))
+	}
 	c.asm.FloatOp(backend.FloatDivide, quotient, x, y)
 	c.asm.FloatOp(backend.Floor, quotient, quotient, quotient)
 	c.asm.FloatOp(backend.FloatMultiply, quotient, quotient, y)
 	c.asm.FloatOp(backend.FloatSubtract, register, x, quotient)
-	slow.resume = c.hot.Here()
+	if !rangeOf(a).isKnown { // an underflow leaves the wrong sign
+		sign := register
+		if divisor <= 0 {
+			sign = quotient
+			c.asm.FloatOp(backend.FloatMultiply, sign, register, y)
+		}
+		c.asm.FloatConstant(scratch, 0)
+		inexact = append(inexact, c.asm.BranchFloat(backend.Less, sign, scratch))
+	}
+	if len(inexact) > 0 {
+		c.coldExit(newHelperExit(numericHelper(numeric.Mod), result, a, b), inexact...).resume = c.hot.Here()
+	}
 	return result
 }
 
-// unlessWhole jumps unless x is a whole number below largestWhole.
-func (c *compiler) unlessWhole(x backend.Float) []backend.Jump {
-	c.asm.FloatOp(backend.Floor, backend.FloatScratch0, x, x)
-	fraction := c.asm.BranchFloat(backend.NotEqual, backend.FloatScratch0, x)
+// ifHuge jumps unless x is below largestWhole.
+func (c *compiler) ifHuge(x backend.Float) backend.Jump {
 	c.asm.FloatOp(backend.Abs, backend.FloatScratch0, x, x)
 	c.asm.FloatConstant(backend.FloatScratch1, largestWhole)
-	return []backend.Jump{fraction, c.asm.BranchFloat(backend.NotLess, backend.FloatScratch0, backend.FloatScratch1)}
+	return c.asm.BranchFloat(backend.NotLess, backend.FloatScratch0, backend.FloatScratch1)
 }

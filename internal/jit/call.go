@@ -2,6 +2,7 @@ package jit
 
 import (
 	"slices"
+	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -12,7 +13,7 @@ import (
 const (
 	maxInlining  = 12
 	maxRecursion = 2 // calls of one function at once
-	maxTailCalls = 3
+	maxTailCalls = 2 // in a row; further ones are counted at run time, and may form a loop
 	maxRegisters = 200
 	maxArguments = 32
 )
@@ -36,32 +37,58 @@ func (c *compiler) call(in *instruction) {
 		code := c.inlinable(callee, now.locals+in.a, len(args))
 		c.forget(now.liveAt(in.next))
 		c.enter(callee, code, now.locals+in.a, args, wanted)
-	case now.tailCalls == maxTailCalls || len(c.calls) == 1 && !c.isDriven:
+	case len(c.calls) == 1 && !c.isDriven:
 		panic(abandoned)
 	default:
-		code, old := c.inlinable(callee, now.base, len(args)), *now
-		c.calls = c.calls[:len(c.calls)-1]
-		c.enter(callee, code, old.base, args, old.wanted)
-		c.current().tailCalls = old.tailCalls + 1
+		c.tailCall(callee, args)
 	}
 }
 
-// inlinable returns the code of a Lua function, or declines the instruction.
-func (c *compiler) inlinable(callee *value, base, arguments int) *listing {
+// tailCall replaces the innermost call. Tracebacks must know how many went before.
+func (c *compiler) tailCall(callee *value, args []*value) {
+	code, old, depth := c.codeOf(callee, len(args)), *c.current(), len(c.calls)-1
+	count := inFrame(unsafe.Offsetof(frame{}.tailCalls) + 8*uintptr(depth))
+	if old.tailCalls >= maxTailCalls {
+		if old.tailCalls == maxTailCalls {
+			c.asm.Constant(backend.Scratch0, maxTailCalls+1)
+		} else {
+			c.asm.OpConstant(backend.Add, backend.Scratch0, c.fetch(backend.Scratch0, count), 1)
+		}
+		c.asm.Store(backend.Bits64, count, backend.Scratch0)
+	}
+	c.calls = c.calls[:depth]
+	c.enter(callee, code, old.base, args, old.wanted)
+	c.current().tailCalls = min(old.tailCalls, maxTailCalls) + 1
+	c.joins = c.joins || c.startsRecursion()
+}
+
+// startsRecursion reports whether code may come back here without going round a loop.
+func (s *state) startsRecursion() bool {
+	now := s.current()
+	return now.pc == 0 && (s.isSubroutine && len(s.calls) == 1 || now.tailCalls > maxTailCalls)
+}
+
+// codeOf returns the code of a Lua function that generated code can call, or declines the instruction.
+func (c *compiler) codeOf(callee *value, arguments int) *listing {
 	if c.kindOf(callee) != function {
 		panic(declined)
 	}
 	proto := c.prototypeOf(callee)
-	if proto == nil || len(c.calls) >= maxInlining || base > maxRegisters || arguments > maxArguments {
+	if proto == nil || arguments > maxArguments || needsArgTable(c.profileOf(proto).analysed()) {
 		panic(declined)
 	}
-	code, recursion := c.profileOf(proto).analysed(), 0
+	return c.profileOf(proto).analysed()
+}
+
+// inlinable is codeOf for a call on top of those in progress.
+func (c *compiler) inlinable(callee *value, base, arguments int) *listing {
+	code, recursion := c.codeOf(callee, arguments), 0
 	for _, call := range c.calls {
 		if call.listing == code {
 			recursion++
 		}
 	}
-	if recursion >= maxRecursion || needsArgTable(code) {
+	if len(c.calls) >= maxInlining || base > maxRegisters || recursion >= maxRecursion {
 		panic(declined)
 	}
 	return code

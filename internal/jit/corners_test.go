@@ -35,6 +35,16 @@ var corners = map[string]string{
 		local function pick(i) local v = kinds[i % 9] return type(v) ~= "nil" and v or nil end
 		for i = 1, 700 do local a, b, c = pick(i), pick(math.floor(i / 9)), pick(math.floor(i / 81))
 		  local t = i % 2 == 0 and { a } or { x = b, c } for _ = 1, 2 do a, b, c = b, c, a end io.write(type(a), type(b), type(c), #t) end`,
+	"chains of tail calls": `local odd local function even(n, t) if n == 0 then return debug.traceback("even"), t end return odd(n - 1, { t, n }) end
+		function odd(n, t) if n == 0 then error("odd", 2) end return even(n - 1, t) end
+		local function a(m, n) if m == 0 then return n + 1 elseif n == 0 then return a(m - 1, 1) end return a(m - 1, a(m, n - 1)) end
+		for i = 0, 40, 2 do local text, t = even(i) print(text, t and t[2], a(2, i), pcall(function() return (even(i + 1)) end)) end`,
+	"remainders of every size": `local xs = { 0, 1, -1, 2.5, -2.5, 299.99999999999994, -1e-20, 5e-324, -5e-324, 2^52, -2^53 - 2, 3e18, 1e300, 1/0, 0/0, 7, -300, 0.1 }
+		for _, a in ipairs(xs) do io.write(("%.17g "):rep(4):format(a % 300, a % 4, a % -8, a % 1)) for _, b in ipairs(xs) do io.write(("%.17g "):format(a % b)) end end`,
+	"pairs over lists with holes": `for n = 0, 12 do local t = { [0] = "zero", [-1] = "minus", [2.5] = "half", x = n } for i = 1, n do t[i] = i % 5 > 0 and i or nil end
+		  for k, v in pairs(t) do io.write(k, "=", v, " ") if k == 2 then t[3] = nil end end end`,
+	"a stack that shrinks": `local t = {} for round = 1, 3 do for i = 1, 3000 do t[i] = i end t[3000] = nil local s = 0
+		  for i = 1, 3002 do s = s + (table.remove(t) or 0.5) + #t end print(s, next(t)) t.x = round end`,
 	"many functions at a call": "local fs = {" + repeated(40, "function(n) return n + # end", ",") + "} local s = 0 for i = 1, 200 do s = fs[i % 40 + 1](s) end print(s)",
 	"many metatables": `local ts = {} for i = 1, 30 do ts[i] = setmetatable({}, i % 7 > 0 and { __index = { v = i } } or nil) end
 		for i = 1, 90 do io.write(ts[i % 30 + 1].v or "-", " ") end`,

@@ -29,6 +29,8 @@ type frame struct {
 	// pointers starts with a copy of each machine register that holds one.
 	pointers [slotCount]unsafe.Pointer
 	rounds   int64
+	// tailCalls counts the calls that each one in progress has replaced, if they are many.
+	tailCalls [maxInlining]int
 	visits
 	linkage
 

@@ -61,7 +61,7 @@ func (c *compiler) join() {
 	if in.startsLoop {
 		c.escapeGrowing()
 	}
-	c.joins, c.polls = false, in.startsLoop || c.isSubroutine && len(c.calls) == 1 && c.current().pc == 0
+	c.joins, c.polls = false, in.startsLoop || c.startsRecursion()
 	c.spanRounds(in)
 	find := func(m matcher) int {
 		return slices.IndexFunc(versions, func(v version) bool {

@@ -19,8 +19,12 @@ func (u *unit) pushFrames(f *frame, s *state, functions []*value) *vm.Frame {
 	}
 	for i := range calls {
 		call := &calls[i]
+		replaced := call.tailCalls
+		if replaced > maxTailCalls {
+			replaced = f.tailCalls[len(s.calls)-len(calls)+i]
+		}
 		top = vm.PushFrame(f.thread, vm.Frame{
-			Fn: f.function(functions[i]), Pc: call.pc + 1, NArgs: call.arguments, NRet: call.wanted, TailCall: call.tailCalls,
+			Fn: f.function(functions[i]), Pc: call.pc + 1, NArgs: call.arguments, NRet: call.wanted, TailCall: replaced,
 			Base: f.origin + call.base, ReturnBase: f.origin + call.base, LocalBase: f.origin + call.locals,
 		})
 	}

@@ -29,7 +29,7 @@ func init() {
 		"tostring": single(func(c *compiler, args []*value) *value {
 			arguments(args, 1, 1)
 			c.numbers(args[0])
-			return c.concatenate([]*value{args[0], constant(lua.LString(""))})
+			return c.concatenate(args)
 		}),
 		concatenation:  single((*compiler).concatenate),
 		"string.len":   single(func(c *compiler, args []*value) *value { return c.length(c.stringArgument(args)) }),
@@ -228,6 +228,11 @@ func (c *compiler) remove(args []*value) []*value {
 	arguments(args, 1, 2)
 	c.numbers(args[1:]...)
 	c.escape(c.tableArgument(args))
+	if len(args) == 1 {
+		if last := c.pop(args[0]); last != nil {
+			return []*value{last}
+		}
+	}
 	wantsAll := c.wantsAll()
 	return []*value{c.ask(func(f *frame, args []*value) lua.LValue {
 		t := f.table(args[0])

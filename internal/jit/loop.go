@@ -1,6 +1,8 @@
 package jit
 
 import (
+	"math"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/backend"
@@ -127,8 +129,9 @@ func (c *compiler) findNext(t, control *value) (key, found *value) {
 	c.escape(t)
 	c.escape(control)
 	key, found = c.newResult(dynamic, nil), c.newResult(dynamic, nil)
+	var cursor vm.Cursor
 	c.tryGo(func(f *frame, args []*value) bool {
-		key, found, ok := vm.Next(f.table(args[2]), f.read(args[3]))
+		key, found, ok := cursor.Next(f.table(args[2]), f.read(args[3]))
 		f.setDynamic(args[0], key)
 		f.setDynamic(args[1], found)
 		return ok
@@ -136,9 +139,39 @@ func (c *compiler) findNext(t, control *value) (key, found *value) {
 	return key, found
 }
 
+// followingItem returns the array's item after a key, with its index, unless that is nil or beyond the array.
+func (c *compiler) followingItem(t, key *value) []*value {
+	index, sample := numberConstant(1), sampleOf[*lua.LTable](t)
+	// A loop over names is spared the tests.
+	if len(vm.Array(sample)) == 0 && c.retries == 0 || kindOf(sampleOf[lua.LValue](key)) > number {
+		return nil
+	}
+	if !c.isNil(key) {
+		if c.kindOf(key) != number {
+			return nil
+		}
+		if _, isItem := c.findItem(t, key); !isItem {
+			return nil
+		}
+		key.narrow(between(1, math.MaxInt32))
+		index = c.calculate(lua.OP_ADD, key, index)
+	}
+	if at, isItem := c.findItem(t, index); isItem {
+		if item := c.loadValue(at, vm.Get(sample, sampleOf[lua.LValue](index))); !c.isNil(item) {
+			return []*value{index, item}
+		}
+	}
+	return nil
+}
+
 // nextEntry is a round of pairs.
 func (c *compiler) nextEntry(t, control *value) {
-	key, found := c.findNext(c.tableArgument([]*value{t}), control)
+	c.escape(c.tableArgument([]*value{t}))
+	if entry := c.followingItem(t, control); entry != nil {
+		c.iterate(entry...)
+		return
+	}
+	key, found := c.findNext(t, control)
 	c.fork((*state).advance, c.asm.BranchConstant(backend.Equal, c.load(key, extraWord), int64(tags[null])))
 	c.iterate(key, found)
 	c.pause()

@@ -15,7 +15,7 @@ type call struct {
 	base, locals int
 	arguments    int
 	wanted       int // results, or lua.MultRet
-	tailCalls    int
+	tailCalls    int // above maxTailCalls, the frame has the number
 }
 
 func (c *call) instruction() *instruction { return &c.code[c.pc] }

@@ -179,6 +179,35 @@ func (c *compiler) appendItem(t, key, v *value) bool {
 	return true
 }
 
+// pop is vm.Remove at the end of a plain list. It returns nil for any other table,
+// and for a list whose array is due to shrink.
+func (c *compiler) pop(t *value) *value {
+	const length, room = backend.Scratch2, backend.Scratch0
+	array := vm.Array(sampleOf[*lua.LTable](t))
+	if c.hasKeys(t) || !c.expect(len(array) > 0, backend.NotEqual, c.fetch(length, c.member(t, vm.TableArray+lengthField)), 0) {
+		return nil
+	}
+	index := &value{kind: number}
+	c.asm.OpConstant(backend.Add, c.define(index, extraWord, integers), length, -1)
+	last := c.load(index, extraWord)
+	c.asm.OpConstant(backend.Multiply, backend.Scratch1, last, vm.SlackFactor)
+	c.asm.OpConstant(backend.Add, backend.Scratch1, backend.Scratch1, vm.SlackItems)
+	isSnug := cap(array) <= vm.SlackFactor*(len(array)-1)+vm.SlackItems
+	if !c.expectBetween(isSnug, backend.LessOrEqual, c.fetch(room, c.member(t, vm.TableArray+capacityField)), backend.Scratch1) {
+		return nil
+	}
+	address := func() backend.Address {
+		return c.itemAddress(c.fetch(backend.Scratch0, c.member(t, vm.TableArray)), last)
+	}
+	item := c.loadValue(address(), array[len(array)-1])
+	if c.isNil(item) {
+		return nil
+	}
+	c.asm.Store(backend.Bits64, c.member(t, vm.TableArray+lengthField), last)
+	c.storeValue(address(), constant(lua.LNil))
+	return item
+}
+
 // length is #v.
 func (c *compiler) length(v *value) *value {
 	switch c.kindOf(v) {

@@ -120,7 +120,8 @@ func (c *compiler) closure(in *instruction) {
 	}
 	c.callGo(func(f *frame, args []*value) bool {
 		outer, cells := f.function(args[1]), args[2:]
-		closure := &lua.LFunction{Env: outer.Env, Proto: proto, Upvalues: make([]*lua.Upvalue, len(captures))}
+		closure := newClosure(len(captures))
+		closure.Env, closure.Proto = outer.Env, proto
 		for i, capture := range captures {
 			if vm.Opcode(capture) == lua.OP_GETUPVAL {
 				closure.Upvalues[i] = outer.Upvalues[vm.FieldB.Get(capture)]
@@ -132,6 +133,20 @@ func (c *compiler) closure(in *instruction) {
 		return true
 	}, args...)
 	c.yield(made)
+}
+
+// newClosure makes one allocation do for a function with few upvalues.
+func newClosure(upvalues int) *lua.LFunction {
+	const few = 3
+	if upvalues > few {
+		return &lua.LFunction{Upvalues: make([]*lua.Upvalue, upvalues)}
+	}
+	made := &struct {
+		lua.LFunction
+		upvalues [few]*lua.Upvalue
+	}{}
+	made.Upvalues = made.upvalues[:upvalues]
+	return &made.LFunction
 }
 
 func (c *compiler) capture(index int) *value {

@@ -61,10 +61,14 @@ func lesser(best, x float64) float64 {
 
 // remainder is C's fmod, which is exact, so the quick way gives the same bits.
 func remainder(a, b float64) float64 {
-	if math.Abs(a) < 1<<53 && math.Abs(b) < 1<<53 {
-		if i, j := int64(a), int64(b); float64(i) == a && float64(j) == b && j != 0 {
-			return float64(i % j)
+	x, y := math.Abs(a), math.Abs(b)
+	if quotient := x / y; quotient < 1<<52 && y <= math.MaxFloat64 {
+		// Rounding may have made the quotient one too large. Neither step below rounds.
+		r := math.FMA(-math.Trunc(quotient), y, x)
+		if r < 0 {
+			r += y
 		}
+		return Canonical(math.Copysign(r, a))
 	}
 	return Canonical(math.Mod(a, b))
 }

@@ -133,3 +133,16 @@ func BenchmarkUnary(b *testing.B) {
 		})
 	}
 }
+
+func TestRemainderIsExact(t *testing.T) {
+	for _, a := range samples(4) {
+		for _, b := range samples(5)[:200] {
+			// Near a multiple, the quotient may round up.
+			for _, a := range []float64{a, math.Nextafter(b*math.Floor(a), 0)} {
+				if got, want := remainder(a, b), Canonical(math.Mod(a, b)); math.Float64bits(got) != math.Float64bits(want) && (!math.IsNaN(got) || !math.IsNaN(want)) {
+					t.Fatalf("remainder(%v, %v) = %v, want %v", a, b, got, want)
+				}
+			}
+		}
+	}
+}

@@ -58,6 +58,13 @@ func Length(t *lua.LTable) int {
 	if high == 0 || !isNil(storage.item(high)) {
 		return high
 	}
+	for array := storage.array; high-low > 1 && high <= len(array); {
+		if middle := (low + high) / 2; isNil(array[middle-1]) {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
 	for high-low > 1 {
 		if middle := (low + high) / 2; isNil(storage.item(middle)) {
 			high = middle
@@ -83,6 +90,15 @@ func Size(t *lua.LTable) int {
 // given key was never in t. It may reorganise t, so that taking the first entry
 // again and again is amortised O(1).
 func Next(t *lua.LTable, key lua.LValue) (next, value lua.LValue, ok bool) {
+	return new(Cursor).Next(t, key)
+}
+
+// Cursor remembers where Next last found a key, to spare the next call a search.
+// That is only a guess, so any loops may share one.
+type Cursor struct{ position int }
+
+// Next is the function of that name.
+func (c *Cursor) Next(t *lua.LTable, key lua.LValue) (next, value lua.LValue, ok bool) {
 	storage := tableOf(t)
 	position := 0
 	if index, isItem := itemIndex(key); isItem || isNil(key) {
@@ -91,6 +107,8 @@ func Next(t *lua.LTable, key lua.LValue) (next, value lua.LValue, ok bool) {
 		if found != 0 {
 			return Integer(found), value, true
 		}
+	} else if c.position < len(storage.keys) && sameKey(storage.keys[c.position], key) {
+		position = c.position + 1
 	} else if position, ok = storage.positionAfter(key); !ok {
 		return lua.LNil, lua.LNil, false
 	}
@@ -98,7 +116,7 @@ func Next(t *lua.LTable, key lua.LValue) (next, value lua.LValue, ok bool) {
 	if isNil(value) {
 		return lua.LNil, lua.LNil, true
 	}
-	if next = storage.keys[found]; position == 0 && found >= longSearch && !storage.isShared() {
+	if next, c.position = storage.keys[found], found; position == 0 && found >= longSearch && !storage.isShared() {
 		storage.skipRemoved(found)
 	}
 	return next, value, true

@@ -20,7 +20,7 @@ func (t *table) field(key lua.LValue) (value lua.LValue) {
 	if name, ok := key.(lua.LString); ok {
 		value = findName(t.strdict, string(name))
 	} else if len(t.dict) > 0 {
-		value = t.dict[key]
+		value = findOther(t.dict, key)
 	}
 	if value == nil {
 		return lua.LNil
@@ -98,9 +98,8 @@ func (t *table) rememberedKeys() int {
 // positionAfter returns where a traversal that has reached key goes on.
 func (t *table) positionAfter(key lua.LValue) (int, bool) {
 	if len(t.keys) <= groupSlots {
-		name, isName := key.(lua.LString)
 		for position, candidate := range t.keys {
-			if other, ok := candidate.(lua.LString); ok && isName && sameName(string(other), string(name)) {
+			if sameKey(candidate, key) {
 				return position + 1, true
 			}
 		}
@@ -110,6 +109,21 @@ func (t *table) positionAfter(key lua.LValue) (int, bool) {
 	}
 	annex := t.annex()
 	return 0, annex != nil && annex.emptied
+}
+
+// sameKey is a == b, but seldom makes a call.
+func sameKey(a, b lua.LValue) bool {
+	switch x := a.(type) {
+	case lua.LNumber:
+		y, ok := b.(lua.LNumber)
+		return ok && x == y
+	case lua.LString:
+		y, ok := b.(lua.LString)
+		return ok && sameName(string(x), string(y))
+	case *lua.LTable:
+		return identical(a, b)
+	}
+	return a == b
 }
 
 // identical is a quick test that implies a == b.

@@ -17,6 +17,10 @@ const (
 	longSearch = 32
 )
 
+// A list that is shortened gets a smaller array once it has room for more than
+// SlackFactor times its items, plus SlackItems.
+const SlackFactor, SlackItems = 4, 8 * freeSlots
+
 // extent is the highest index ever stored to, which decides what # makes of holes.
 func (t *table) extent() int {
 	if annex := t.sparse(); annex != nil {
@@ -146,7 +150,7 @@ func (t *table) shorten(extent int) {
 		}
 		t.makeDense()
 	}
-	if t.array = t.array[:extent]; cap(t.array) > 4*extent+8*freeSlots {
+	if t.array = t.array[:extent]; cap(t.array) > SlackFactor*extent+SlackItems {
 		t.reallocate(2 * extent)
 	}
 }

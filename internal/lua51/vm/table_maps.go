@@ -114,6 +114,24 @@ func findName(m map[string]lua.LValue, name string) lua.LValue {
 	return nil
 }
 
+// findOther is findName for keys of other types.
+func findOther(m map[lua.LValue]lua.LValue, key lua.LValue) lua.LValue {
+	// The casts hold as in start.
+	header := *(**mapHeader)(unsafe.Pointer(&m))
+	if len(m) == 0 || !canInlineMaps || header.tables != 0 {
+		return m[key]
+	}
+	group := (*mapGroup[lua.LValue, lua.LValue])(header.group)
+	number, isNumber := key.(lua.LNumber)
+	for full := ^group.control & emptyGroup; full != 0; full &= full - 1 {
+		slot := &group.slots[bits.TrailingZeros64(full)/8%groupSlots]
+		if other, ok := slot.key.(lua.LNumber); ok && isNumber && other == number || !isNumber && sameKey(slot.key, key) {
+			return slot.value
+		}
+	}
+	return nil
+}
+
 // sameName is a == b, but seldom makes a call.
 func sameName(a, b string) bool {
 	return len(a) == len(b) && (unsafe.StringData(a) == unsafe.StringData(b) || len(a) == 0 || a[0] == b[0] && a == b)
