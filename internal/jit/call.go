@@ -16,6 +16,9 @@ const (
 	maxTailCalls = 2 // in a row; further ones are counted at run time, and may form a loop
 	maxRegisters = 200
 	maxArguments = 32
+	// From this depth on, or within a subroutine, a unit has only so many copies of a function.
+	// Calls that fan out would multiply them.
+	deepInlining, maxDeepCopies = 4, 8
 )
 
 func (c *compiler) call(in *instruction) {
@@ -35,20 +38,32 @@ func (c *compiler) call(in *instruction) {
 		c.callIntrinsic(callee, args, wanted)
 	case in.op == lua.OP_CALL:
 		code := c.inlinable(callee, now.locals+in.a, len(args))
+		c.countCopy(code)
 		c.forget(now.liveAt(in.next))
 		c.enter(callee, code, now.locals+in.a, args, wanted)
-	case len(c.calls) == 1 && !c.isDriven:
-		panic(abandoned)
 	default:
 		c.tailCall(callee, args)
+	}
+}
+
+// countCopy declines a call whose inlining would multiply code.
+func (c *compiler) countCopy(code *listing) {
+	isDeep := len(c.calls) >= deepInlining || c.isSubroutine && len(c.calls) > 1
+	if isDeep {
+		c.deepCopies[code]++
+	}
+	if isDeep && c.deepCopies[code] > maxDeepCopies || c.chained[code] {
+		panic(declined)
 	}
 }
 
 // tailCall replaces the innermost call. Tracebacks must know how many went before.
 func (c *compiler) tailCall(callee *value, args []*value) {
 	code, old, depth := c.codeOf(callee, len(args)), *c.current(), len(c.calls)-1
+	c.closeFrom(0)
 	count := inFrame(unsafe.Offsetof(frame{}.tailCalls) + 8*uintptr(depth))
 	if old.tailCalls >= maxTailCalls {
+		c.chained[code] = true
 		if old.tailCalls == maxTailCalls {
 			c.asm.Constant(backend.Scratch0, maxTailCalls+1)
 		} else {

@@ -35,7 +35,7 @@ var corners = map[string]string{
 		local function pick(i) local v = kinds[i % 9] return type(v) ~= "nil" and v or nil end
 		for i = 1, 700 do local a, b, c = pick(i), pick(math.floor(i / 9)), pick(math.floor(i / 81))
 		  local t = i % 2 == 0 and { a } or { x = b, c } for _ = 1, 2 do a, b, c = b, c, a end io.write(type(a), type(b), type(c), #t) end`,
-	"chains of tail calls": `local odd local function even(n, t) if n == 0 then return debug.traceback("even"), t end return odd(n - 1, { t, n }) end
+	"chains of tail calls": `local odd local function even(n, t) if n == 0 then return select(2, debug.traceback():gsub("tail call", "")), t end return odd(n - 1, { t, n }) end
 		function odd(n, t) if n == 0 then error("odd", 2) end return even(n - 1, t) end
 		local function a(m, n) if m == 0 then return n + 1 elseif n == 0 then return a(m - 1, 1) end return a(m - 1, a(m, n - 1)) end
 		for i = 0, 40, 2 do local text, t = even(i) print(text, t and t[2], a(2, i), pcall(function() return (even(i + 1)) end)) end`,

@@ -144,6 +144,7 @@ func (e *Engine) enter(l *lua.LState, u *unit) {
 	var memory frame
 	f := onStack(&memory)
 	defer e.end(e.begin(f, l, base.Base))
+	f.tailCallsBefore = base.TailCall
 	registers := vm.Registers(l)[base.Base:]
 	f.setPointer(en.loads[0].value, unsafe.Pointer(base.Fn))
 	cells := en.loads[1:]

@@ -31,6 +31,8 @@ type frame struct {
 	rounds   int64
 	// tailCalls counts the calls that each one in progress has replaced, if they are many.
 	tailCalls [maxInlining]int
+	// tailCallsBefore is what the interpreter had counted for the frame that the run took over.
+	tailCallsBefore int
 	visits
 	linkage
 

@@ -12,16 +12,19 @@ func (u *unit) pushFrames(f *frame, s *state, functions []*value) *vm.Frame {
 	if f.shallower != 0 {
 		u.pushCallers(f)
 	}
-	top, calls := f.base, s.calls
-	if !s.isDriven {
-		top.Pc = calls[0].pc + 1
-		calls, functions = calls[1:], functions[1:]
-	}
-	for i := range calls {
-		call := &calls[i]
+	top := f.base
+	for i := range s.calls {
+		call := &s.calls[i]
 		replaced := call.tailCalls
 		if replaced > maxTailCalls {
-			replaced = f.tailCalls[len(s.calls)-len(calls)+i]
+			replaced = f.tailCalls[i]
+		}
+		if i == 0 && !s.isDriven {
+			top.Fn, top.Pc, top.TailCall = f.function(functions[0]), call.pc+1, f.tailCallsBefore+replaced
+			if replaced > 0 {
+				top.NArgs, top.LocalBase = call.arguments, f.origin+call.locals
+			}
+			continue
 		}
 		top = vm.PushFrame(f.thread, vm.Frame{
 			Fn: f.function(functions[i]), Pc: call.pc + 1, NArgs: call.arguments, NRet: call.wanted, TailCall: replaced,

@@ -161,6 +161,9 @@ func TestCodeIsNotExponentialInTheSource(t *testing.T) {
 		"branches in a row": func(n int) string {
 			return "for r = 1, 3000 do " + repeated(n, "local v# = r * r % (# + 60) < 30 and # or r % 3 == 0 and 'a'", " ") + " G = { " + repeated(n, "v#", ",") + " } end"
 		},
+		"plain calls that fan out": func(n int) string {
+			return "local function f(x) return x + 1 end " + repeated(n*2/3, "local g = f local function f(x) return (g(g(x))) end", " ") + " for r = 1, 3 do f(r) end"
+		},
 		"calls that fan out": func(n int) string {
 			return "local function f(x) return x + 1 end " + repeated(n*2/3, "local g = f local function f(x) return g(g(x)) end", " ") + " for r = 1, 3 do f(r) end"
 		},

@@ -30,7 +30,10 @@ type unit struct {
 	asm, coldAsm backend.Scalar
 	exits        []*exit
 	versions     map[string][]version
-	kept         map[unsafe.Pointer]struct{}
+	// chained has the functions seen in long chains of tail calls, which each inlined call would copy.
+	chained    map[*listing]bool
+	deepCopies map[*listing]int
+	kept       map[unsafe.Pointer]struct{}
 
 	assumptions []assumption
 	// checked is the epoch in which they last held.
@@ -54,7 +57,7 @@ func (e *Engine) newUnit(en *entry, d driver, start *state) *unit {
 	}
 	u := &unit{
 		Engine: e, entry: en, driver: d, world: e.module.World(), memory: memory, cold: backend.Code{Origin: regionSize},
-		versions: map[string][]version{}, kept: map[unsafe.Pointer]struct{}{},
+		versions: map[string][]version{}, chained: map[*listing]bool{}, deepCopies: map[*listing]int{}, kept: map[unsafe.Pointer]struct{}{},
 	}
 	u.asm, u.coldAsm = e.target.Assemble(&u.hot), e.target.Assemble(&u.cold)
 	(&compiler{unit: u, state: start}).pause()
