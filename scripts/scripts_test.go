@@ -13,17 +13,17 @@ const ticks = 320
 
 // small shrinks each game until it is quick even when interpreted.
 var small = map[string][]string{
-	"boids.lua":           {"birds=100"},
-	"brawl.lua":           {"brawlers=100"},
-	"colony.lua":          nil,
-	"schelling.lua":       {"size=16"},
-	"wolf_sheep.lua":      {"size=30"},
-	"combat.lua":          {"fighters=100"},
-	"predator_prey.lua":   {"rabbits=100"},
-	"survivors/tests.lua": nil,
-	"profiles.lua":        nil,
-	"rts.lua":             {"units=2000", "active=200"},
-	"tower_defence.lua":   {"creeps=60"},
+	"boids.lua":          {"birds=100"},
+	"brawl.lua":          {"brawlers=100"},
+	"colony.lua":         nil,
+	"schelling.lua":      {"size=16"},
+	"wolf_sheep.lua":     {"size=30"},
+	"combat.lua":         {"fighters=100"},
+	"predator_prey.lua":  {"rabbits=100"},
+	"survivors/main.lua": nil,
+	"profiles.lua":       nil,
+	"rts.lua":            {"units=2000", "active=200"},
+	"tower_defence.lua":  {"creeps=60"},
 }
 
 // eachScript runs a subtest for every script here, with the repository's
@@ -34,7 +34,7 @@ func eachScript(t *testing.T, test func(*testing.T, runtime.Options)) {
 	if err != nil || len(scripts) == 0 {
 		t.Fatalf("found no scripts: %v", err)
 	}
-	for _, script := range append(scripts, "survivors/tests.lua") {
+	for _, script := range append(scripts, "survivors/main.lua") {
 		t.Run(script, func(t *testing.T) {
 			t.Parallel()
 			params, listed := small[script]

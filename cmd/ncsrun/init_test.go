@@ -26,6 +26,8 @@ func TestInitNeverOverwrites(t *testing.T) {
 	p := newProject(t, "main.lua", "-- mine", "config.yaml", "seed: 5", "profiles.lua", "-- mine too")
 	p.run("init").exits(0, "kept  main.lua", "wrote .luarc.json")
 	p.run("init", "--example", "rts").exits(0, "wrote rts.lua", "kept  profiles.lua", "ncsrun rts.lua --ui")
+	p.run("init", "--example", "survivors").exits(0, "night.ogg")
+	contains(t, p.read("survivors/main.lua"), "ncsplay survivors/main.lua")
 	if got := p.read("main.lua") + p.read("config.yaml") + p.read("profiles.lua"); got != "-- mineseed: 5-- mine too" {
 		t.Errorf("the files now hold %q", got)
 	}

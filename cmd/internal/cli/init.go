@@ -73,6 +73,11 @@ func exampleNames() (names []string) {
 			names = append(names, strings.TrimSuffix(path, ".lua"))
 		}
 	}
+	mains, _ := fs.Glob(scripts.Files, "*/"+mainScript)
+	for _, path := range mains {
+		names = append(names, strings.TrimSuffix(path, "/"+mainScript))
+	}
+	slices.Sort(names)
 	return names
 }
 
@@ -81,6 +86,9 @@ func exampleNames() (names []string) {
 func addExample(files map[string][]byte, name, folder string) (script string, err error) {
 	if names := exampleNames(); !slices.Contains(names, name) {
 		return "", usagef("there is no example %q%s\nthe examples are %s", name, spell.Hint(name, names), strings.Join(names, ", "))
+	}
+	if _, err := fs.Stat(scripts.Files, name+"/"+mainScript); err == nil {
+		return addExampleFolder(files, name, folder), nil
 	}
 	own := name + ".lua"
 	var read []string
@@ -104,6 +112,27 @@ func addExample(files map[string][]byte, name, folder string) (script string, er
 	}
 	files[script] = named(script)
 	return script, nil
+}
+
+// addExampleFolder is addExample for a game with a folder of its own. Beside
+// another game it keeps that folder, lest their modules' names clash.
+func addExampleFolder(files map[string][]byte, name, folder string) (script string) {
+	contents := func(path, prefix string) []byte {
+		data, _ := scripts.Files.ReadFile(name + "/" + path) // It is embedded.
+		return bytes.ReplaceAll(data, []byte("scripts/"+name+"/"), []byte(prefix))
+	}
+	prefix := ""
+	if present, err := os.ReadFile(filepath.Join(folder, mainScript)); err == nil && !bytes.Equal(present, contents(mainScript, "")) {
+		prefix = name + "/"
+	}
+	delete(files, mainScript)
+	_ = fs.WalkDir(scripts.Files, name, func(path string, entry fs.DirEntry, _ error) error {
+		if path = strings.TrimPrefix(path, name+"/"); !entry.IsDir() {
+			files[prefix+path] = contents(path, prefix)
+		}
+		return nil
+	})
+	return prefix + mainScript
 }
 
 func (a *app) writeProject(folder, script string, files map[string][]byte) error {
