@@ -12,7 +12,7 @@ linters:
           files:
             - $all
             - "!$test"
-            - "!**/{ecs,arena,spatial}/*.go"
+            - "!**/{ecs,arena,spatial,display}/*.go"
             - "!**/{cmd,runtime,luabind}/**"
             - "!**/internal/{api,arenakey,datafile,exec,inspect,jit,lint,paths,plain,scene,schedule,sim,tiled,tooling}/*.go"
             - "!**/internal/{backend,compiler,lua51}/**"
@@ -33,7 +33,7 @@ linters:
             - &spell github.com/ncsrun/ncs/internal/spell
             - &wire github.com/ncsrun/ncs/internal/wire
         libraries:
-          files: ["**/{arena,spatial}/*.go", "!$test"]
+          files: ["**/{arena,spatial,display}/*.go", "!$test"]
           allow:
             [$gostd, *bitset, github.com/zeebo/xxh3, golang.org/x/sys/cpu, &ecs github.com/ncsrun/ncs/ecs,
              &textfile github.com/ncsrun/ncs/internal/textfile, *hugepage, *indexset, *parallel, *prefetch, *slack, *spell, *wire]
@@ -45,6 +45,7 @@ linters:
             - { pkg: github.com/yuin/gopher-lua, desc: this layer knows no Lua }
           allow:
             - &arena github.com/ncsrun/ncs/arena
+            - &display github.com/ncsrun/ncs/display
             - &spatial github.com/ncsrun/ncs/spatial
             - &tiled github.com/ncsrun/ncs/internal/tiled
             - *ecs
@@ -77,7 +78,7 @@ linters:
           deny: *project
           allow:
             [&compiler github.com/ncsrun/ncs/internal/compiler, &calls github.com/ncsrun/ncs/internal/api/calls,
-             &sim github.com/ncsrun/ncs/internal/sim, &scene github.com/ncsrun/ncs/internal/scene, *arena, *ecs, *spatial, *lua51, *ecslayout, *keyed]
+             &sim github.com/ncsrun/ncs/internal/sim, &scene github.com/ncsrun/ncs/internal/scene, *arena, *ecs, *spatial, *lua51, *ecslayout, *keyed, *slack]
         jit: # shares only the back ends with the vector tier
           files: ["**/internal/jit/*.go", "!$test"]
           list-mode: lax
@@ -94,7 +95,7 @@ linters:
           deny: *project
           allow:
             [github.com/ncsrun/ncs/internal/api, &arenakey github.com/ncsrun/ncs/internal/arenakey, github.com/ncsrun/ncs/internal/datafile,
-             github.com/ncsrun/ncs/internal/lint, *sim, *scene, *tiled, *arena, *ecs, *spatial, *lua51, *paths, *plain, *keyed, *spell, *textfile]
+             github.com/ncsrun/ncs/internal/lint, *sim, *scene, *tiled, *display, *arena, *ecs, *spatial, *lua51, *paths, *plain, *keyed, *spell, *textfile]
         luabind:
           files: ["**/luabind/**", "!$test"]
           deny:
