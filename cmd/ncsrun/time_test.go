@@ -67,3 +67,13 @@ end)`)
 		t.Error(shown)
 	}
 }
+
+func TestExplainKeepsASystemOfOneLineApartFromWorkOutsideLua(t *testing.T) {
+	const script = `local A = ncs.component("A", { n = 0 })
+ncs.startup("s", function() ncs.spawn_many(100, { A }) end)
+ncs.system("step", { A }, function(e, a) for k = 1, 2000 do G = #tostring(k + a.n) end end)`
+	shown := newProject(t, "game.lua", script).run("explain", "game.lua", "--ticks", "5").exits(0).stdout
+	if !regexp.MustCompile(`\d+%  game.lua:3  ncs.system\("step"`).MatchString(shown) {
+		t.Error(shown)
+	}
+}

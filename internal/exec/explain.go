@@ -41,7 +41,7 @@ func (e *Engine) ExplainPasses(system *sim.System) sim.Explanation {
 	all := sim.Explanation{Mode: cmp.Or(system.Stats().Mode, e.scalarMode)}
 	if len(e.bySystem[system]) == 0 {
 		all.Notes = []sim.Note{{
-			Position: system.Position, Reason: "it has no query, so its function is scalar code, run once each time",
+			Position: system.Position, Reason: "it has no query, so its function runs once each time, and becomes scalar code when it is hot",
 			Advice: "for work on many entities, give it a query or call query:each, which can take them many at a time; a loop over iter cannot",
 		}}
 	}

@@ -201,6 +201,24 @@ ncs.system("begin", function() res.wind, move = { x = 1 }, function(p) p.x = 0 e
 	}
 }
 
+func TestAnEntityThatIsFalseSoFarDoesNotLookSerial(t *testing.T) {
+	game, _ := open(t, `
+local P, V = ncs.component("P", { x = 0 }), ncs.component("V", { x = 0 })
+local res = ncs.resource("res", { hero = false })
+ncs.startup("begin", function() res.hero = ncs.spawn(P) end)
+ncs.system("chase", { V }, function(_, v) v.x = ncs.get(res.hero, P).x end)`, runtime.Options{})
+	defer game.Close()
+	if got := game.Explain()[0]; got.Mode != "vector" || len(got.Notes) != 1 || !strings.Contains(got.Notes[0].Reason, "res.hero is false so far") {
+		t.Errorf("%s with %+v", got.Mode, got.Notes)
+	}
+}
+
+func TestASleepingTaskIsNotInterpreted(t *testing.T) {
+	if _, report := play(t, `ncs.task("idle", function() ncs.wait(5) end)`, oneThread); tested(report).Runs != 3 || tested(report).Interpreted != 0 {
+		t.Errorf("%+v", tested(report))
+	}
+}
+
 func TestALimitNamesTheLineThatMetIt(t *testing.T) {
 	for _, spec := range []string{"A", "event = Ping"} {
 		game, _ := open(t, system(spec, "", "ncs.spawn(B)"), runtime.Options{Set: []string{"max_entities=650"}})

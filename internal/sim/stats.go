@@ -20,7 +20,7 @@ type Stats struct {
 	// HasVisited says that the present code has made a visit, so that Mode means something.
 	HasVisited bool
 
-	hasLoop bool
+	hasLoop, isTask bool
 }
 
 // Times says where some runs spent their time. A library call counts with its caller.
@@ -80,7 +80,7 @@ func (w *Simulation) measure(stats *Stats, start stopwatch, work func() (Outcome
 	times := w.timesSince(start)
 	times.vector = w.call.vector
 	// Without compiled code, the work around the interpreter is the interpreter's too.
-	idle := stats.hasLoop && outcome.Visits == 0
+	idle := (stats.hasLoop || stats.isTask) && outcome.Visits == 0
 	if w.interpretsAll() || outcome.Mode == Interpreted && !idle && state.Clock().MachineRuns == start.machineRuns && w.call.vector == 0 {
 		times.Interpreted = times.Total
 	}

@@ -124,6 +124,7 @@ func (s *System) Run(w *Simulation) (ran bool, err error) {
 	}
 	stats := &s.state.stats
 	w.call.system, stats.hasLoop = s, s.Query != nil || s.Event != nil || s.Removed != nil
+	stats.isTask = s.Task != nil
 	err = w.measure(stats, start, func() (Outcome, error) { return s.work(w) })
 	if s.MustCompile && stats.Recent.Total >= enoughToWarn {
 		s.WarnIfInterpreted(w)

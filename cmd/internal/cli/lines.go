@@ -18,14 +18,21 @@ type costlyLine struct {
 	within   lineCosts
 }
 
-type lineCosts map[runtime.Position]*costlyLine
+// lineCosts goes by the text too, since work outside Lua is shown at a line that may have code of its own.
+type lineCosts map[lineKey]*costlyLine
+
+type lineKey struct {
+	position runtime.Position
+	source   string
+}
 
 func (c lineCosts) add(position runtime.Position, source string, spent time.Duration) *costlyLine {
-	if c[position] == nil {
-		c[position] = &costlyLine{position: position, source: strings.TrimSpace(source), within: lineCosts{}}
+	key := lineKey{position, source}
+	if c[key] == nil {
+		c[key] = &costlyLine{position: position, source: strings.TrimSpace(source), within: lineCosts{}}
 	}
-	c[position].time += spent
-	return c[position]
+	c[key].time += spent
+	return c[key]
 }
 
 // costliest returns up to count lines, leaving out those below a fiftieth of total.

@@ -30,7 +30,7 @@ type Function struct {
 	// World is read for counts and the like. It may be nil if the kernel is never run.
 	World *sim.Simulation
 	Input func() *scene.Input
-	// Foreseen is for a kernel that is only looked at. It takes each nil uniform
+	// Foreseen is for a kernel that is only looked at. It takes each nil or false uniform
 	// for something that the script has yet to set.
 	Foreseen bool
 	// ByName makes the kernel know a table's functions by their keys and not by

@@ -96,8 +96,8 @@ func (c *Compiler) peek(object, key Value) Value {
 	if u == nil {
 		c.Exit("reading "+name+" calls a metamethod or fails", "use a plain table, or a table as __index")
 	}
-	if c.function.Foreseen && u.Value == lua.LNil {
-		c.noteUnset(name)
+	if c.function.Foreseen && lua.LVIsFalse(u.Value) {
+		c.noteUnset(name, u.Value)
 		return c.unforeseen()
 	}
 	return c.valueOf(u)

@@ -109,9 +109,12 @@ func suffixOf(key *uniform) string {
 	return "[" + key.Name + "]"
 }
 
-// noteUnset is for a nil that a foreseen kernel takes for something yet to be set.
-func (c *Compiler) noteUnset(name string) {
-	note := sim.Note{Position: c.Here(), Reason: name + " is nil so far, and is taken to be set before the system runs", Advice: "to be sure, explain it after some ticks"}
+// noteUnset is for a nil or false that a foreseen kernel takes for something yet to be set.
+func (c *Compiler) noteUnset(name string, value lua.LValue) {
+	note := sim.Note{
+		Position: c.Here(), Reason: name + " is " + value.String() + " so far, and is taken to be set before the system runs",
+		Advice: "to be sure, explain it with --ticks",
+	}
 	if !slices.Contains(c.Kernel.Unset, note) {
 		c.Kernel.Unset = append(c.Kernel.Unset, note)
 	}
