@@ -161,7 +161,8 @@ func (e *Engine) enter(l *lua.LState, u *unit) {
 			f.setPointer(cells[0].value, unsafe.Pointer(upvalue))
 		}
 	}
-	if x := u.run(f); x.state.work >= worthEntering {
+	// A loop that is left before its second round, as one that yields is, has gained nothing.
+	if x := u.run(f); x.state.work >= worthEntering || f.rounds <= roundsPerPoll-2 {
 		en.futile = 0
 	}
 }

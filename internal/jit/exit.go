@@ -118,13 +118,13 @@ func (c *compiler) poll() {
 	c.asm.OpConstant(backend.Subtract, backend.Scratch0, backend.Scratch0, 1)
 	c.asm.Store(backend.Bits64, rounds, backend.Scratch0)
 	c.pollIf(c.asm.BranchConstant(backend.Less, backend.Scratch0, 0))
-	c.polls, c.work = false, c.work+worthEntering
+	c.polls, c.work = false, c.work+1
 }
 
 func (c *compiler) pollIf(jump backend.Jump) {
 	u, s := c.unit, &state{calls: slices.Clone(c.calls), isDriven: c.isDriven}
 	c.rarely(jump, func(f *frame, functions []*value) bool {
-		f.rounds = roundsPerPoll
+		f.rounds = roundsPerPoll - 2 // as a loop that has gone round leaves it: see enter
 		if f.beginVisit(); f.loop.Alerted() {
 			u.pushFrames(f, s, functions)
 			f.lua.Poll()

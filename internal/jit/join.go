@@ -95,7 +95,7 @@ func (c *compiler) join() {
 	c.transfer(target, true)
 	c.state = target
 	if in.op == lua.OP_FORLOOP && c.at(c.current().locals+in.a+1).isPrepaid {
-		c.polls, c.work = false, c.work+worthEntering
+		c.polls, c.work = false, c.work+1
 	}
 	c.versions[key] = append(versions, version{target.clone(false), c.hot.Here(), isRefined})
 }
