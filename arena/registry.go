@@ -22,6 +22,8 @@ type registry struct {
 	joined []uint32 // by entity index
 	// required has the components that some arena requires or once did.
 	required map[*ecs.Component]bool
+	// disturbed is set by each arrival and new requirement, and cleared by a despawn.
+	disturbed bool
 }
 
 const (
@@ -65,22 +67,25 @@ func (r *registry) noteMember(number int, e ecs.Entity) {
 
 // watch makes members leave the arenas that require component when they lose it.
 func (r *registry) watch(component *ecs.Component) {
-	if !r.required[component] {
+	if r.disturbed = true; !r.required[component] {
 		r.required[component] = true
-		r.world.Track(component, nil, func(e ecs.Entity) { r.evict(e, component) })
+		r.world.Track(component, nil, func(e ecs.Entity) { r.evict(e, component, false) })
 	}
 }
 
+// despawn follows the loss of e's components, which has taken it out of the
+// arenas that require one, unless some other hook has put it back since.
 func (r *registry) despawn(e ecs.Entity) {
-	if r.evict(e, nil); int(e.Index()) < len(r.joined) {
+	r.evict(e, nil, r.disturbed)
+	if r.disturbed = false; int(e.Index()) < len(r.joined) {
 		r.joined[e.Index()] = 0
 	}
 }
 
-// evict takes e out of the arenas that require lost, or out of all if that is nil.
-func (r *registry) evict(e ecs.Entity, lost *ecs.Component) {
+// evict takes e out of the arenas that require lost, which may be nil, or else out of all.
+func (r *registry) evict(e ecs.Entity, lost *ecs.Component, all bool) {
 	ask := func(a *Arena) {
-		if a != nil && (lost == nil || a.link.requires == lost) {
+		if a != nil && (all || a.link.requires == lost) && (a.cluster == nil || a.cluster.Contains(e)) {
 			a.evict(e)
 		}
 	}

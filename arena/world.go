@@ -13,7 +13,10 @@ type worldLink struct {
 
 // noteMember follows each arrival.
 func (l *worldLink) noteMember(e ecs.Entity) {
-	if l.number >= alwaysAsked {
+	if l.registry == nil {
+		return
+	}
+	if l.registry.disturbed = true; l.number >= alwaysAsked {
 		l.registry.noteMember(l.number, e)
 	}
 }

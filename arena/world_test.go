@@ -37,3 +37,17 @@ func TestDetachTakesTheHooksOff(t *testing.T) {
 		t.Fatal("the world still calls the arena")
 	}
 }
+
+func TestAHookCannotKeepTheDespawnedInAnArena(t *testing.T) {
+	for _, clustered := range []bool{false, true} {
+		world := ecs.NewWorld()
+		tag := ecs.MustRegister[struct{}](world, ecs.WithName("Tag"))
+		a := must(Attach(world, tuned(func(c *Config) { c.Clustered = clustered }), tag.Component))
+		tag.OnRemove(func(e ecs.Entity) { a.Register(e) })
+		for range 3 {
+			if world.Despawn(must(world.Spawn(tag.Value(struct{}{})))); a.Count() != 0 {
+				t.Fatalf("clustered = %t: a dead entity is a member", clustered)
+			}
+		}
+	}
+}

@@ -114,7 +114,9 @@ func (c *Cluster) enter(e Entity, t *Table, row int, mayClaim bool) {
 				position, g.guests, c.hosts = len(g.guests), append(g.guests, guest{cluster: c}), append(c.hosts, t)
 			}
 			g.guests[position].members++
-			c.scattered.Add(e.Index())
+			if c.scattered.Add(e.Index()); !c.world.everScattered.Has(e.Index()) {
+				c.world.everScattered.Add(e.Index())
+			}
 			return
 		}
 		c.claim(t)
@@ -186,6 +188,12 @@ func (t *Table) departFromClusters(row int, to *Table) {
 		g.rows.Remove(last)
 		g.rows.Add(uint32(row))
 		g.arranged = false
+	}
+	if !t.world.everScattered.Has(e.Index()) {
+		return
+	}
+	if to == nil {
+		t.world.everScattered.Remove(e.Index())
 	}
 	for i := len(g.guests) - 1; i >= 0; i-- {
 		if c := g.guests[i].cluster; c.scattered.Has(e.Index()) {

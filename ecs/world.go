@@ -6,6 +6,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"github.com/ncsrun/ncs/internal/indexset"
 	"github.com/ncsrun/ncs/internal/slack"
 )
 
@@ -37,6 +38,8 @@ type World struct {
 
 	// The rows that Cluster.Arrange swaps: members outside the front of a table, and others inside it.
 	strays, gaps slack.Buffer[uint32]
+	// everScattered has each cluster's scattered members, past ones too, so that other entities need not ask each.
+	everScattered indexset.Set
 
 	despawnHooks hookList
 	removeHooks  int // on all components together
