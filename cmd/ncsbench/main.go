@@ -53,6 +53,7 @@ var workloads = []struct {
 	{"cells-fire", func() { fireOnCells(false) }},
 	{"cells-fire-front", func() { fireOnCells(true) }},
 	{"cells-heat", heatOnCells},
+	{"sprites", sprites},
 	{"costs", costs},
 	{"arenas", arenas},
 }

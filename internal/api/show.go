@@ -1,12 +1,13 @@
 package api
 
 import (
-	"maps"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/api/calls"
 	"github.com/ncsrun/ncs/internal/lua51/number"
+	"github.com/ncsrun/ncs/internal/plain"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/internal/spell"
@@ -15,6 +16,27 @@ import (
 var _ = provide(map[string]wrapper{
 	"camera": (*Module).camera, "text": (*Module).text, "box": (*Module).box, "sound": (*Module).sound, "silence": (*Module).silence,
 })
+
+var (
+	textOptions  = calls.Find("ncs.text").Tables[3].Keys
+	soundOptions = calls.Find("ncs.sound").Tables[1].Keys
+)
+
+// eachOption is readOptions without its allocations, for calls that a system may make for each entity.
+func (c call) eachOption(value lua.LValue, keys []string, take func(key string, value lua.LValue)) {
+	if value == lua.LNil {
+		return
+	}
+	for key, value := range plain.Entries(c.table(value, "the options")) {
+		name, named := key.(lua.LString)
+		if !named {
+			c.fail("options go by name, as in { key = value }, but one is just %s", sim.Show(value))
+		} else if !slices.Contains(keys, string(name)) {
+			c.fail("unknown option %q%s", string(name), spell.HintOrList(string(name), slices.Clone(keys)))
+		}
+		take(string(name), value)
+	}
+}
 
 func (m *Module) camera(c call) int {
 	camera := scene.Camera{X: c.finite(c.Get(1), "x"), Y: c.finite(c.Get(2), "y"), Width: c.finite(c.Get(3), "the width")}
@@ -34,16 +56,19 @@ func (m *Module) text(c call) int {
 	widget := scene.Widget{
 		X: c.number(c.Get(1), "x"), Y: c.number(c.Get(2), "y"), Text: c.label(c.Get(3), "the text"), Height: scene.TextSize, Color: scene.White,
 	}
-	c.readOptions(c.Get(4), options{
-		"size":  func(key string, value lua.LValue) { widget.Height = c.number(value, key) },
-		"color": func(_ string, value lua.LValue) { widget.Color = c.color(value) },
-		"align": func(key string, value lua.LValue) {
+	c.eachOption(c.Get(4), textOptions, func(key string, value lua.LValue) {
+		switch key {
+		case "size":
+			widget.Height = c.number(value, key)
+		case "color":
+			widget.Color = c.color(value)
+		default:
 			var known bool
 			if widget.Align, known = scene.Alignments[c.text(value, key)]; !known {
-				c.fail(`align must be "left", "center" or "right", not %s%s`, sim.Show(value), spell.Hint(value.String(), slices.Sorted(maps.Keys(scene.Alignments))))
+				c.fail(`align must be "left", "center" or "right", not %s`, sim.Show(value))
 			}
-		},
-	}, nil)
+		}
+	})
 	m.stage.Show.Add(widget)
 	return 0
 }
@@ -67,10 +92,13 @@ func (m *Module) eachTick(c call) {
 func (m *Module) sound(c call) int {
 	m.live(c)
 	path, volume, loop := c.soundPath(), 1.0, false
-	c.readOptions(c.Get(2), options{
-		"volume": func(key string, value lua.LValue) { volume = c.number(value, key) },
-		"loop":   func(key string, value lua.LValue) { loop = c.boolean(value, key) },
-	}, nil)
+	c.eachOption(c.Get(2), soundOptions, func(key string, value lua.LValue) {
+		if key == "volume" {
+			volume = c.number(value, key)
+		} else {
+			loop = c.boolean(value, key)
+		}
+	})
 	m.stage.Play(path, volume, loop)
 	return 0
 }

@@ -27,7 +27,7 @@ type staging struct {
 // Attach replaces the module's own stage with one that outlasts it.
 func (m *Module) Attach(stage *scene.Stage) { m.stage = stage }
 
-// Stage is where the script's camera, overlay and sounds go.
+// Stage has the input that the script reads, and what it has asked to show.
 func (m *Module) Stage() *scene.Stage { return m.stage }
 
 // Assets implements scene.Lens.
@@ -37,9 +37,6 @@ func (m *Module) Assets() *scene.Assets {
 	}
 	return &m.assets
 }
-
-// Input is what ncs.input reads. It does not change during a tick.
-func (m *Module) Input() *scene.Input { return &m.stage.Input }
 
 // BeginTick follows the world's. It fixes this tick's clock and input.
 func (m *Module) BeginTick() {
@@ -52,11 +49,11 @@ func (m *Module) BeginTick() {
 
 func (m *Module) inputFunctions() *lua.LTable {
 	table := m.library("ncs.input", functions{
-		"down":    func(c call) int { return c.result(lua.LBool(m.Input().Down.Has(m.key(c)))) },
-		"pressed": func(c call) int { return c.result(lua.LBool(m.Input().Pressed.Has(m.key(c)))) },
+		"down":    func(c call) int { return c.result(lua.LBool(m.stage.Input.Down.Has(m.key(c)))) },
+		"pressed": func(c call) int { return c.result(lua.LBool(m.stage.Input.Pressed.Has(m.key(c)))) },
 		"mouse": func(c call) int {
 			w := m.live(c)
-			return c.result(w.Number(plain.Number(m.Input().X)), w.Number(plain.Number(m.Input().Y)))
+			return c.result(w.Number(plain.Number(m.stage.Input.X)), w.Number(plain.Number(m.stage.Input.Y)))
 		},
 		"hold": func(c call) int {
 			next, key := m.scriptedInput(c), m.key(c)

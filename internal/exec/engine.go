@@ -44,14 +44,14 @@ type Options struct {
 type Module interface {
 	// Name names one of its functions, such as "ncs.spawn" or "arena.contains".
 	Name(*lua.LFunction) string
-	Input() *scene.Input
+	Stage() *scene.Stage
 }
 
 // Engine is the sim.Executor that compiles. It serves one Lua state.
 type Engine struct {
 	lua        *lua51.State
 	dialect    compiler.Dialect
-	input      func() *scene.Input
+	stage      func() *scene.Stage
 	target     *vector.Target
 	scalarMode sim.Mode
 
@@ -72,7 +72,7 @@ type Engine struct {
 // New returns an engine that has compiled nothing yet.
 func New(state *lua51.State, module Module, options Options) *Engine {
 	e := &Engine{
-		lua: state, input: module.Input, scalarMode: options.ScalarMode, threads: make([]*kernel.Thread, max(1, options.Threads)),
+		lua: state, stage: module.Stage, scalarMode: options.ScalarMode, threads: make([]*kernel.Thread, max(1, options.Threads)),
 		functions: map[*lua.FunctionProto][]*function{}, bySystem: map[*sim.System][]*function{},
 		dialect: compiler.Dialect{State: state, Name: func(f *lua.LFunction) string { return cmp.Or(state.Builtin(f), module.Name(f)) }},
 	}

@@ -132,7 +132,7 @@ func (e *Engine) variantFor(p *sim.Pass, f *function) *variant {
 func (e *Engine) compile(p *sim.Pass, f *function, foreseen bool) *variant {
 	e.compilations++
 	k := &variant{Kernel: compiler.Compile(compiler.Function{
-		Closure: p.Function, Kind: p.Kind, Parameters: p.Parameters, World: p.World, Input: e.input,
+		Closure: p.Function, Kind: p.Kind, Parameters: p.Parameters, World: p.World, Stage: e.stage,
 		Foreseen: foreseen, ByName: f.recompile.wait > 0,
 	}, e.dialect)}
 	for _, exit := range k.Exits {

@@ -179,7 +179,7 @@ func (r *run) bind() bool {
 	if r.kernel = k; k == nil || k.Program == nil {
 		return false
 	}
-	k.Bind(kernel.Context{World: r.pass.World, Input: r.input, Key: r.pass.Key, Pass: r.number})
+	k.Bind(kernel.Context{World: r.pass.World, Stage: r.stage, Key: r.pass.Key, Pass: r.number})
 	r.settleSpaces()
 	r.worker(0).frame.Bind()
 	return true

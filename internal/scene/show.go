@@ -3,7 +3,6 @@ package scene
 import (
 	"image/color"
 	"math"
-	"slices"
 )
 
 // Show is what a script has asked to be seen and heard, beside its layers. A
@@ -44,11 +43,14 @@ var Alignments = map[string]float32{"left": 0, "center": 0.5, "centre": 0.5, "ri
 // mostWidgets keeps a call for each of millions of entities in bounded memory.
 const mostWidgets = 1 << 16
 
+// Full reports whether Add would drop any widget.
+func (s *Show) Full() bool { return len(s.Overlay) >= mostWidgets }
+
 // Add puts a widget over the present tick's picture, unless it could not be seen.
 func (s *Show) Add(w Widget) {
 	visible := finite(w.X, w.Y, w.Width, w.Height) && w.Height > 0 && w.Y < 1 &&
 		(w.Text != "" || w.Width > 0 && w.X < 1 && w.X+w.Width > 0 && w.Y+w.Height > 0)
-	if visible && len(s.Overlay) < mostWidgets {
+	if visible && !s.Full() {
 		s.Overlay = append(s.Overlay, w)
 	}
 }
@@ -69,5 +71,10 @@ func (s *Show) Saved() Show {
 func (s Show) IsZero() bool { return s.Camera == Camera{} && len(s.Overlay)+len(s.Loops) == 0 }
 
 func finite(numbers ...float64) bool {
-	return !slices.ContainsFunc(numbers, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) })
+	for _, x := range numbers {
+		if !(math.Abs(x) <= math.MaxFloat64) {
+			return false
+		}
+	}
+	return true
 }

@@ -29,7 +29,7 @@ type Function struct {
 	Parameters []sim.Parameter
 	// World is read for counts and the like. It may be nil if the kernel is never run.
 	World *sim.Simulation
-	Input func() *scene.Input
+	Stage func() *scene.Stage
 	// Foreseen is for a kernel that is only looked at. It takes each nil or false uniform
 	// for something that the script has yet to set.
 	Foreseen bool
@@ -91,7 +91,7 @@ func Compile(function Function, dialect Dialect, library *Library) *kernel.Kerne
 	c := &Compiler{
 		Builder: ir.NewBuilder(), function: function, dialect: dialect, library: library,
 		Kernel: &kernel.Kernel{
-			Context: kernel.Context{World: function.World, Input: function.Input},
+			Context: kernel.Context{World: function.World, Stage: function.Stage},
 			Start:   sim.Position{File: proto.SourceName, Line: proto.LineDefined},
 		},
 		views: map[*sim.Component]*viewOf{}, uniforms: map[kernel.Route]*uniform{}, helpers: map[any]*ir.Helper{},

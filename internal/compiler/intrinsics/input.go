@@ -15,8 +15,8 @@ var _ = define(map[string]frontend.Intrinsic{
 	"ncs.input.mouse": func(c *compiler, _ []value) []value {
 		k := c.Kernel
 		return []value{
-			c.Computed("mouse x", nil, func() lua.LValue { return lua51.Number(k.Input().X) }),
-			c.Computed("mouse y", nil, func() lua.LValue { return lua51.Number(k.Input().Y) }),
+			c.Computed("mouse x", nil, func() lua.LValue { return lua51.Number(k.Stage().Input.X) }),
+			c.Computed("mouse y", nil, func() lua.LValue { return lua51.Number(k.Stage().Input.Y) }),
 		}
 	},
 })
@@ -34,7 +34,7 @@ func askKey(verb string, isOn func(*scene.Input, scene.Key) bool) frontend.Intri
 			if err != nil {
 				return lua.LNil
 			}
-			return lua.LBool(isOn(k.Input(), key))
+			return lua.LBool(isOn(&k.Stage().Input, key))
 		}), frontend.IsBoolean, problem))
 	}
 }

@@ -31,7 +31,7 @@ const (
 // Context is the pass that a kernel is bound for.
 type Context struct {
 	World *sim.Simulation
-	Input func() *scene.Input
+	Stage func() *scene.Stage
 	// Key is the pass's random key.
 	Key keyed.Key
 	// Pass differs from one pass to the next.

@@ -135,6 +135,13 @@ func (p *Pool) reset() {
 	p.epoch++
 }
 
+// Text unpacks a string, while other threads may be adding theirs.
+func (p *Pool) Text(w uint64) string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.Value(w).String()
+}
+
 // Value unpacks a word. A Local has no value, and gives nil.
 func (p *Pool) Value(w uint64) lua.LValue {
 	switch class := w & ClassBits; {
