@@ -40,6 +40,11 @@ func (r *reader) goRun(t *testing.T, directory string, arguments []string) {
 		if run(t, r.folder, program, slices.Concat(flags, small, operands)...) == "" {
 			t.Errorf("%q names no workload", operands)
 		}
+	case "./cmd/ncsplay": // a window needs a display and a page takes minutes, so --help stops those once the flags are accepted
+		if arguments[0] != "pack" || slices.Contains(arguments, "--web") {
+			arguments = append(arguments, "--help")
+		}
+		run(t, r.folder, program, arguments...)
 	case "./cmd/ncspack": // cross-building takes minutes, so -h stops it once it has accepted the flags
 		run(t, r.folder, program, slices.Concat(flags, []string{"-h"})...)
 		for _, target := range operands {

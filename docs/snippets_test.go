@@ -47,6 +47,9 @@ func (r *reader) lua(t *testing.T, source string) {
 var goSurroundings = map[string]string{
 	"game, err := runtime.Open(": `import ("context"; "log"; "github.com/ncsrun/ncs/runtime")
 		func _(ctx context.Context, playing bool, draw func(*ecs.World)) { %s }`,
+	"if err := game.SetInput(": `import ("github.com/ncsrun/ncs/display"; "github.com/ncsrun/ncs/runtime")
+		func _(_ *ecs.World, game *runtime.Runtime, mouseX, mouseY float64, draw func(*display.List, display.Item)) error { %s
+		return nil }`,
 	"Systems: []runtime.System{": `import "github.com/ncsrun/ncs/runtime"
 		func _(bodies *ecs.Query, integrate func(ecs.Span)) { _ = runtime.Options{ %s } }`,
 	"Modules: map[string]": `import ("strings"; lua "github.com/yuin/gopher-lua"; "github.com/ncsrun/ncs/runtime")
