@@ -305,3 +305,17 @@ func TestAHostsInputIsRecorded(t *testing.T) {
 		t.Error("the replay differs, or bad input was taken")
 	}
 }
+
+func TestAReloadReplacesOnlyTheTopLevelsCamera(t *testing.T) {
+	const rest = `ncs.system("a", function() if ncs.tick == 1 then ncs.camera(0, 0, 8) end end)`
+	files := shownFiles(`ncs.camera(0, 0, 2) ` + rest)
+	game := open(t, runtime.Options{FS: files})
+	files["main.lua"] = shownFiles(`ncs.camera(0, 0, 4) ` + rest)["main.lua"]
+	for _, want := range []float64{2, 4} {
+		_, err := game.Reload()
+		if got := game.Display(1, 1).View.Right; err != nil || got != want {
+			t.Errorf("the view ends at %v, want %v: %v", got, want, err)
+		}
+		must(t, game.Step())
+	}
+}

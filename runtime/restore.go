@@ -2,12 +2,10 @@ package runtime
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 
 	"github.com/ncsrun/ncs/ecs"
-	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/luabind"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
 	"github.com/ncsrun/ncs/runtime/internal/snapshot"
@@ -75,14 +73,12 @@ func (r *Runtime) install(action replay.Action, inputs *inputLog, in io.Reader) 
 	}
 	show := &r.inspection.stage.Show
 	before := *show
-	*show = scene.Show{} // to see whether the top level sets a camera
+	*show = header.Show
 	changes, err := r.enter(world, next)
 	if err != nil {
 		*show = before
 		return files, err
 	}
-	header.Show.Camera = cmp.Or(header.Show.Camera, show.Camera)
-	*show = header.Show
 	if in != nil && action == replay.Open {
 		r.warnOfDifferences(name, header, changes)
 	}

@@ -159,8 +159,8 @@ func (m *Module) Load(name string, source []byte) error {
 func (m *Module) Bind(world *sim.Simulation) {
 	m.world = world
 	m.SetClock()
-	if m.firstCamera.Valid() {
-		m.stage.Show.Camera = m.firstCamera
+	if camera := &m.stage.Show.Camera; camera.Declared || !camera.Valid() {
+		*camera = m.firstCamera
 	}
 	for _, warning := range m.warnings {
 		m.Warn(warning)

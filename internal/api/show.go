@@ -44,7 +44,7 @@ func (m *Module) camera(c call) int {
 	case !camera.Valid():
 		c.expected("the width", "above 0", c.Get(3))
 	case m.world == nil:
-		m.firstCamera = camera
+		m.firstCamera, m.firstCamera.Declared = camera, true
 	default:
 		m.stage.Show.Camera = camera
 	}

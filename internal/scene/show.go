@@ -18,6 +18,8 @@ type Camera struct {
 	X     float64 `json:"x"`
 	Y     float64 `json:"y"`
 	Width float64 `json:"width"`
+	// Declared marks the top level's camera, which a reload replaces. It leaves one that a function has set.
+	Declared bool `json:"declared,omitempty"`
 }
 
 // Valid reports whether the camera sees anything.

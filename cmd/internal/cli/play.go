@@ -65,6 +65,7 @@ func (a *app) playCommand(dataFolder string) *cobra.Command {
 			return nil
 		}
 		flags.Lookup("watch").Hidden = true
+		cobra.MousetrapHelpText = "" // or Windows could not start it with a double click
 	}
 	return a.scriptCommand(command)
 }

@@ -29,12 +29,16 @@ type canvas struct {
 	*image.NRGBA
 	left, top, scale float64
 	// taken is set in a dense layer, whose marks would cover each pixel thousands of times.
-	taken map[[3]int32]bool
-	fonts fonts
+	taken        map[[3]int32]bool
+	spritePixels int
+	fonts        fonts
 }
 
 // denseRows is how many items in view make a layer dense.
 const denseRows = 20_000
+
+// exactPixels is how many pixels of sprites are drawn before a dense layer's are thinned as its shapes are.
+const exactPixels = 100e6
 
 func render(ctx context.Context, s Scene) *image.NRGBA {
 	var b Builder
@@ -95,7 +99,7 @@ func (c *canvas) draw(list *display.List, item *display.Item) {
 	case !(max(math.Abs(x), math.Abs(y), width, height) < 1e15): // under a camera that sees next to nothing
 	case item.Shape == display.Label:
 		c.drawLabel(list.Texts[item.Index], x, y, height, item.Color)
-	case c.hidden(x, y, width):
+	case (item.Shape != display.Picture || c.spritePixels > exactPixels) && c.hidden(x, y, width):
 	case item.Shape == display.Picture:
 		c.drawSprite(list.Sprites[item.Index], item, x, y, width, height)
 	case item.Entity == 0:

@@ -38,6 +38,7 @@ func (c *canvas) drawSprite(sprite display.Sprite, item *display.Item, x, y, wid
 	// Sampling a little off centre settles which of two tiles has a pixel on their border.
 	const centre = 0.5 + 1.0/256
 	p, tint, size := c.place(item, x, y, width, height), item.Color, sprite.Rect.Size()
+	c.spritePixels += p.area.Dx() * p.area.Dy()
 	scaled := func(a, b uint8) uint8 { return uint8((int(a)*int(b) + 127) / 255) }
 	for row := p.area.Min.Y; row < p.area.Max.Y; row++ {
 		for column := p.area.Min.X; column < p.area.Max.X; column++ {
