@@ -87,7 +87,8 @@ ncs.system("walk", { Position, Colonist }, function(e, pos, colonist)
 end)
 
 ncs.shutdown("summary", function() print(("%d loads of ore are home, and %d jobs wait"):format(colony.ore, #colony.jobs)) end)
-ncs.draw("valley", { grid = valley })
+ncs.draw("valley", { tiled = "maps/colony.tmx" })
+ncs.draw("fog", { cells = fog, range = { 0, 1.2 }, color = "black" })
 ncs.draw("ore", { Position, with = Ore, without = Undiscovered, color = "gold", shape = "diamond" })
 ncs.draw("colonists", { Position, with = Colonist, color = { Colonist, "doing" }, size = 0.7 })
 

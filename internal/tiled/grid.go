@@ -13,7 +13,7 @@ import (
 
 // IsMap tells a Tiled map's file by its extension.
 func IsMap(name string) bool {
-	return slices.Contains([]string{".tmx", ".tmj"}, strings.ToLower(path.Ext(name)))
+	return slices.Contains([]string{".tmx", ".tmj", ".json"}, strings.ToLower(path.Ext(name)))
 }
 
 // Path is the layer's name after those of its groups, with slashes between.
