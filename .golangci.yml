@@ -117,5 +117,10 @@ linters:
             - { pkg: github.com/yuin/gopher-lua, desc: Lua belongs to luabind }
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # These return a value only so that a file can call them in `var _ = ...`.
+      - { linters: [unparam], text: "^(provide|define|defineIterators) - result 0" }
+      # It imitates a module that handles errors as gopher-lua's users do.
+      - { linters: [errorlint], path: luabind/modules_test\.go }
 formatters:
   enable: [gofmt]

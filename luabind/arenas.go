@@ -44,7 +44,7 @@ func (s *Script) tuneArenas(configOf func(api.Tuning, []api.Tuning) (arena.Confi
 		a := s.module.Arenas[i]
 		if a.Config, err = configOf(declared, s.module.Profiles); err != nil {
 			if fault, ok := errors.AsType[*Error](err); ok {
-				s.withSource(fault)
+				_ = s.withSource(fault) // in place
 			}
 			return err
 		}

@@ -30,7 +30,7 @@ func (w *Simulation) hashTasks() (sum keyed.Key) {
 		if known, ok := digests[value]; ok {
 			return known
 		}
-		if table, ok := value.(*lua.LTable); isScalar(value) || ok && !(rules.Paths.Has(table) && paths.IsClass(table)) {
+		if table, ok := value.(*lua.LTable); isScalar(value) || ok && (!rules.Paths.Has(table) || !paths.IsClass(table)) {
 			digests[value] = plain.DigestData(value)
 		} else {
 			digests[value] = xxh3.HashString(rules.Path(value))
