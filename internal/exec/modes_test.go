@@ -157,9 +157,10 @@ func TestExplainNamesTheLine(t *testing.T) {
 		"if a.on then table.insert(ODD, 1) end\na.y = a.x + #ODD": {"serial", "ODD[...] is used here"},
 		"a.y = a.x\nif a.on then a.z = 1 end":                     {"vector", `no field "z"`},
 		"a.y = a.x\nlocal w = ncs.get(a.to, A) a.x = w and w.y":   {"serial", "A.y of another entity"},
+		"a.y = a.x\na.y = LAZY[a.kind]":                           {"serial", "LAZY[...] calls a metamethod"},
 		"up = up + a.x\na.y = up":                                 {"serial", "up is used here"},
 	} {
-		script := perEntity(body)
+		script := "LAZY = setmetatable({}, { __index = function() return 1 end })" + perEntity(body)
 		game, _ := open(t, script, runtime.Options{})
 		all := game.Explain()
 		got, line := all[len(all)-1], strings.Count(script, "\n")

@@ -46,12 +46,12 @@ func TestTheReportCountsVisitsThatTheInterpreterFinished(t *testing.T) {
 	if _, report := play(t, perEntity("up = up + 1 a.y = up"), oneThread); tested(report).Interpreted > tested(report).Total/2 {
 		t.Skip("this system has no scalar machine code")
 	}
-	// Machine code gives up a long chain of tail calls.
-	const top = "local function fall(n) if n > 0 then return fall(n - 1) end end"
+	// Machine code gives up at a call that has so many results.
+	const top = "local function many() return select('#', unpack(ODD)) end"
 	for body, want := range map[string]uint64{
 		`up = up + 1 a.y = up`: 0,
-		`up = up + 1 a.y = up if ncs.has(e, Tag) then fall(50) end`: 3 * 3,
-		`if ncs.has(e, Tag) then print(e) fall(50) end`:             3 * 3,
+		`up = up + 1 a.y = up if ncs.has(e, Tag) then many() end`: 3 * 3,
+		`if ncs.has(e, Tag) then print(e) many() end`:             3 * 3,
 	} {
 		game, _ := open(t, declaring(top, body), oneThread)
 		for range 3 {

@@ -44,8 +44,10 @@ func (c *Compiler) currentLine() int32 {
 func (c *Compiler) newExit(reason, advice string, cause kernel.Cause) int {
 	if advice == "" && cause < kernel.Scalar {
 		advice = "if that is intended, test for it first, or keep it to few entities"
+	} else if advice == "" && cause == kernel.Interpreted {
+		advice = "do it under a condition that few entities meet, or in a system of its own"
 	} else if advice == "" {
-		advice = "unless it is a mistake, do it under a condition that few entities meet, or in a system of its own"
+		advice = "scalar code does this, one entity at a time; to keep the rest in lanes, do it under a condition that few entities meet, or in a system of its own"
 	}
 	exit := kernel.Exit{Note: c.note(reason, advice), Cause: cause}
 	if i := slices.Index(c.Kernel.Exits, exit); i >= 0 {

@@ -39,6 +39,9 @@ func (c *Compiler) lookUp(object Value, wanted kernel.Lookup, format string, pos
 		return c.unforeseen()
 	}
 	l := c.lookupFor(object, wanted, fmt.Sprintf(format, nameOf(object)))
+	if l.Assumed.Partial && l.Assumed.Kinds == IsNil {
+		c.Exit("reading "+l.Name+" calls a metamethod or fails", "use a plain table, or a table as __index")
+	}
 	word, _ := c.Gather(ir.InputArray(c.Builder, l.Name, l, ir.Float64, func() []uint64 { return l.ByContainer }),
 		c.Op(ir.And, object.Bits, c.Bits(kernel.IndexBits)))
 	if l.Assumed.Partial {
