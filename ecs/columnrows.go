@@ -99,3 +99,12 @@ func (t *Table) prefetch(rows []uint32) {
 		t.columns[i].prefetch(rows)
 	}
 }
+
+// rowsAhead is how far ahead of a run of spawns or despawns their rows are fetched. The
+// processor does that by itself for loads, but less well for stores.
+const rowsAhead = 32
+
+// prefetchAfter asks for rowsAhead rows from first on, a cache line of words at a time.
+func (t *Table) prefetchAfter(first uint32) {
+	t.prefetch([]uint32{first, first + 8, first + 16, first + 24})
+}

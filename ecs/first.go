@@ -23,6 +23,8 @@ func (t *Table) disturb(row int) {
 	d.count++
 }
 
+func (d *disturbances) latest() uint32 { return d.recent[(d.count-1)%uint64(len(d.recent))] }
+
 // resume returns how many of the skipped rows are as they were.
 func (s skip) resume(d *disturbances) int {
 	if d.count-s.disturbances > uint64(len(d.recent)) {

@@ -21,14 +21,16 @@ var errNestedChange = fmt.Errorf(
 // borrowState keeps a world's guards and structural changes apart.
 type borrowState struct {
 	access atomic.Int32 // guards held, or exclusive
-	// changing stands in for an exclusive access until guarded is set. See lock.
-	changing   atomic.Int32
-	guarded    atomic.Bool
+	// changing stands in for an exclusive access until guarded is 1. See lock.
+	changing   int32
+	guarded    atomic.Int32
 	firstGuard sync.Once
 }
 
 // busy tells whether a guard is held or a structural change is under way.
-func (b *borrowState) busy() bool { return b.access.Load() != 0 || b.changing.Load() != 0 }
+func (b *borrowState) busy() bool { return b.access.Load() != 0 || b.isChanging() }
+
+func (b *borrowState) isChanging() bool { return atomic.LoadInt32(&b.changing) != 0 }
 
 // Guard is a claim on a component's storage, which any goroutine may take.
 // Read guards share; a write guard stands alone. A conflict is reported at
@@ -56,7 +58,7 @@ func (c *Component) TryRead() (*Guard, error) { return c.borrow(false) }
 func (c *Component) TryWrite() (*Guard, error) { return c.borrow(true) }
 
 func (c *Component) borrow(write bool) (*Guard, error) {
-	if c.world.expectGuards(); c.world.changing.Load() != 0 || !share(&c.world.access) {
+	if c.world.expectGuards(); c.world.isChanging() || !share(&c.world.access) {
 		return nil, fmt.Errorf("%w: cannot guard component %q during a structural change", ErrConflict, c.name)
 	}
 	if write && c.borrows.CompareAndSwap(0, exclusive) || !write && share(&c.borrows) {
@@ -98,11 +100,10 @@ func (w *World) lockAtomically() {
 	if !w.access.CompareAndSwap(0, exclusive) {
 		panic(w.conflict())
 	}
-	w.epoch++
 }
 
 func (w *World) conflict() error {
-	if w.access.Load() == exclusive || w.changing.Load() != 0 {
+	if w.access.Load() == exclusive || w.isChanging() {
 		return errNestedChange
 	}
 	var guarded []string

@@ -3,7 +3,10 @@
 package ecs
 
 // lock begins a structural change.
-func (w *World) lock() { w.lockAtomically() }
+func (w *World) lock() {
+	w.lockAtomically()
+	w.epoch++
+}
 
 // unlock ends it.
 func (w *World) unlock() { w.access.Store(0) }

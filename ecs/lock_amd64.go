@@ -15,33 +15,28 @@ import (
 
 // lock begins a structural change.
 func (w *World) lock() {
-	if w.changing.Load() != 0 {
-		panic(errNestedChange)
+	// The compiler keeps stores and atomic loads in order.
+	if w.changing++; w.changing+w.guarded.Load() != 1 {
+		w.lockAmongOthers()
 	}
-	// An atomic.Int32 is its value, and the compiler keeps stores and atomic loads in order.
-	*(*int32)(unsafe.Pointer(&w.changing)) = 1
-	if w.guarded.Load() {
-		w.lockAmongGuards()
-	} else {
-		w.epoch++
-	}
+	w.epoch++
 }
 
-func (w *World) lockAmongGuards() {
-	*(*int32)(unsafe.Pointer(&w.changing)) = 0
+func (w *World) lockAmongOthers() {
+	if w.changing--; w.changing != 0 {
+		panic(errNestedChange)
+	}
 	w.lockAtomically()
 }
 
 // unlock ends it. Plain stores are enough, since the processor keeps them in order.
-func (w *World) unlock() {
-	*(*int32)(unsafe.Pointer(&w.access)) = 0
-	*(*int32)(unsafe.Pointer(&w.changing)) = 0
-}
+// An atomic.Int32 is its value.
+func (w *World) unlock() { *(*int32)(unsafe.Pointer(&w.access)), w.changing = 0, 0 }
 
 // expectGuards comes before each guard is taken.
 func (w *World) expectGuards() {
 	w.firstGuard.Do(func() {
-		w.guarded.Store(true)
+		w.guarded.Store(1)
 		runtime.ReadMemStats(new(runtime.MemStats)) // it stops the world, which is the barrier
 	})
 }

@@ -85,6 +85,9 @@ func (w *World) spawnQuickly(values []Value) Entity {
 	if row == 0 || row >= cap(t.entities) || len(w.free) == 0 && len(w.slots) == cap(w.slots) || w.allow(1, 0) != nil {
 		return 0
 	}
+	if row%rowsAhead == 0 {
+		t.prefetchAfter(uint32(row + rowsAhead))
+	}
 	w.lock()
 	now := w.now()
 	t.entities = t.entities[:row+1]
@@ -212,6 +215,13 @@ func (w *World) despawnQuickly(e Entity, t *Table, row int) bool {
 	}
 	w.lock()
 	now, last := w.now(), len(t.entities)-1
+	if last%rowsAhead == 0 && last >= 2*rowsAhead {
+		// These rows will fill the next gaps.
+		t.prefetchAfter(uint32(last - 2*rowsAhead))
+	}
+	if row%rowsAhead == 0 && row == int(t.disturbances.latest())+1 {
+		t.prefetchAfter(uint32(row + rowsAhead)) // a loop is going through the table
+	}
 	for _, c := range t.components {
 		c.touch(now)
 	}
