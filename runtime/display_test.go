@@ -88,6 +88,25 @@ func TestSpritesAreCutTurnedMirroredAndTinted(t *testing.T) {
 	}
 }
 
+func TestOddNumbersAreMendedWhetherOrNotSizesDiffer(t *testing.T) {
+	const keys = `P, image = "a.png", frame_size = { 1, 2 }, frame = { L, "frame" }, angle = { L, "angle" }, flip = { L, "flip" }`
+	for odd, frame := range map[string]uint32{"0 / 0": 0, "1 / 0": 0, "-1 / 0": 0, "1e300": 0, "0": 0, "-2": 0, "4.9": 3, "7": 2} {
+		game := showing(t, `local S = ncs.component("S", { size = 1 }) ncs.camera(0, 0, 9) ncs.draw("a", { `+keys+` }) ncs.draw("b", { `+keys+`, size = { S, "size" } })
+			ncs.startup("a", function() ncs.spawn_many(3000, { P, L, S }, function(_, i, p, l)
+				l.flip, l.frame, l.angle, p.x = i % 3 == 0, i == 2 and `+odd+` or 2, i == 1500 and `+odd+` or 1, i > 2000 and 0 / 0 or 0
+			end) end)`, runtime.Options{})
+		items := game.Display(160, 90).Items
+		if len(items) != 4000 || items[1].Index != frame {
+			t.Fatalf("%s gave %d items, the second %+v", odd, len(items), items[1])
+		}
+		for i, item := range items[:2000] {
+			if item.Index += 4; item != items[2000+i] || math.IsInf(float64(item.Angle), 0) {
+				t.Fatalf("%s gave %+v and %+v", odd, item, items[2000+i])
+			}
+		}
+	}
+}
+
 func TestTilesFlipAsInTiled(t *testing.T) {
 	for bits, want := range [8][4]color.NRGBA{
 		{red, green, blue, white}, {red, blue, green, white}, {blue, white, red, green}, {green, white, red, blue},

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/ncsrun/ncs/display"
 	"github.com/ncsrun/ncs/ecs"
@@ -119,12 +120,16 @@ func (b *Builder) addMarks(batch run, l *look, assets *scene.Assets) int {
 	r, start := &b.rows, len(b.list.Items)
 	m := marks{
 		entities: batch.entities, xs: r.x.numbers(batch), ys: r.y.numbers(batch), sizes: r.size.numbers(batch),
-		frames: r.frame.numbers(batch), angles: r.angle.numbers(batch), flips: r.flip.numbers(batch),
+		frames: r.frame.numbers(batch), angles: r.angle.numbers(batch), flips: r.flags(batch),
 		view: b.request.View, smallest: r.smallest(), look: *l, color: r.layer.Color,
 	}
 	items := slices.Grow(b.list.Items, len(batch.entities))
 	if r.image.Component == nil && r.color.Component == nil {
-		items = m.append(items, 0, len(batch.entities))
+		done := 0
+		if r.size.Component == nil && r.layer.Size <= farthest {
+			items, done = m.appendUsual(items, r.layer.Size)
+		}
+		items = m.append(items, done, len(batch.entities))
 	} else {
 		for i := range batch.entities {
 			if r.image.Component != nil {
@@ -144,16 +149,56 @@ func (b *Builder) addMarks(batch run, l *look, assets *scene.Assets) int {
 
 // marks is the numbers of a batch.
 type marks struct {
-	entities                             []ecs.Entity
-	xs, ys, sizes, frames, angles, flips []float64
-	view                                 Box
-	smallest                             float64
-	color                                color.NRGBA
+	entities                      []ecs.Entity
+	xs, ys, sizes, frames, angles []float64
+	flips                         []bool
+	view                          Box
+	smallest                      float64
+	color                         color.NRGBA
 	look
 }
 
-// append adds the rows that are in view to items, which has room for them. It is
-// the loop that a large list spends its time in, so it makes no call.
+// appendUsual is append for one size, up to the first row whose frame needs mending,
+// and not at all if an angle does. A large list spends its time here.
+func (m *marks) appendUsual(items []display.Item, size float64) (_ []display.Item, done int) {
+	xs, radius := m.xs, size*m.reach
+	left, top, right, bottom := m.view.Left-radius, m.view.Top-radius, m.view.Right+radius, m.view.Bottom+radius
+	width, height := float32(max(size, m.least)), float32(max(size, m.least)*m.aspect)
+	entities, ys, frames, angles, flips := m.entities[:len(xs)], m.ys[:len(xs)], m.frames[:len(xs)], m.angles[:len(xs)], m.flips[:len(xs)]
+	// The room is checked once, here, which leaves the loop a register for each column.
+	first := unsafe.Pointer(unsafe.SliceData(items))
+	_ = items[:len(items)+len(xs)]
+	end, angleSum := uintptr(len(items))*itemSize, float32(0)
+	for ; done < len(xs); done++ {
+		x, y := xs[done], ys[done]
+		if !(x >= left && x <= right && y >= top && y <= bottom) {
+			continue
+		}
+		// No processor converts a number that is out of range, or not a number, to a small positive one.
+		frame, angle := uint64(int64(frames[done]))-1, float32(angles[done])
+		if frame >= uint64(m.sheet.frames) {
+			break
+		}
+		item := (*display.Item)(unsafe.Add(first, end))
+		item.X, item.Y, item.Width, item.Height, item.Angle = x, y, width, height, angle
+		item.Index = m.first + uint32(frame)
+		item.Entity = entities[done]
+		item.Color = m.color
+		item.Shape = m.shape
+		item.Flip = flips[done]
+		end, angleSum = end+itemSize, angleSum+angle
+	}
+	if !finite(angleSum) {
+		return items, 0
+	}
+	return items[:end/itemSize], done
+}
+
+func finite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
+
+const itemSize = unsafe.Sizeof(display.Item{})
+
+// append adds the rows that are in view to items, which has room for them.
 func (m *marks) append(items []display.Item, from, to int) []display.Item {
 	xs := m.xs[:to]
 	entities, ys, sizes, frames, angles, flips := m.entities[:to], m.ys[:to], m.sizes[:to], m.frames[:to], m.angles[:to], m.flips[:to]
@@ -174,14 +219,14 @@ func (m *marks) append(items []display.Item, from, to int) []display.Item {
 			}
 		}
 		angle := float32(angles[i])
-		if angle-angle != 0 { // infinite, or not a number
+		if !finite(angle) {
 			angle = 0
 		}
 		items = items[:len(items)+1]
 		item := &items[len(items)-1]
 		item.Entity, item.X, item.Y = entities[i], x, y
 		item.Width, item.Height, item.Angle = float32(size), float32(size*m.aspect), angle
-		item.Color, item.Index, item.Shape, item.Flip = m.color, m.first+frame, m.shape, math.Float64bits(flips[i]) != 0
+		item.Color, item.Index, item.Shape, item.Flip = m.color, m.first+frame, m.shape, flips[i]
 	}
 	return items
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // batchRows is how many entities are read at a time, a field after a field.
-const batchRows = 256
+const batchRows = 1024
 
 // layerRows reads the entities of one layer, until the world next changes.
 type layerRows struct {
@@ -22,6 +22,7 @@ type layerRows struct {
 
 	listed  []ecs.Entity
 	members [batchRows]ecs.Entity
+	flips   [batchRows]bool
 }
 
 // A run is rows that lie side by side in a table from first on, or without one, entities from anywhere.
@@ -87,7 +88,7 @@ func (c *column) numbers(batch run) []float64 {
 			return widen(numbers, ecs.Column[float32](store, c.Number)[batch.first:], base)
 		case ecs.Int32:
 			return widen(numbers, ecs.Column[int32](store, c.Number)[batch.first:], base)
-		case ecs.Uint8, ecs.Bool, ecs.Enum:
+		case ecs.Uint8, ecs.Enum:
 			return widen(numbers, ecs.Column[uint8](store, c.Number)[batch.first:], base)
 		}
 	}
@@ -98,6 +99,22 @@ func (c *column) numbers(batch run) []float64 {
 		}
 	}
 	return numbers
+}
+
+// flags is numbers for the flips. It holds until its next call.
+func (r *layerRows) flags(batch run) []bool {
+	flips := r.flips[:len(batch.entities)]
+	if r.flip.Component == nil {
+		return flips
+	}
+	if store := r.flip.store(batch); store != nil {
+		return ecs.Column[bool](store, r.flip.Number)[batch.first:][:len(flips)]
+	}
+	for i := range flips {
+		datum, _ := r.flip.datum(batch, i)
+		flips[i] = datum.Bits != 0
+	}
+	return flips
 }
 
 func widen[T float32 | int32 | uint8](to []float64, from []T, base float64) []float64 {
@@ -111,17 +128,15 @@ func widen[T float32 | int32 | uint8](to []float64, from []T, base float64) []fl
 // and otherwise what listing its matches or its arena does.
 func (r *layerRows) gather(layer *scene.Layer) {
 	r.layer, r.runs, r.count = layer, r.runs[:0], 0
-	var flip float64
-	if layer.Flip {
-		flip = 1
+	for i := range r.flips {
+		r.flips[i] = layer.Flip
 	}
 	r.x.follow(layer.X, math.NaN())
 	r.y.follow(layer.Y, math.NaN())
 	r.size.follow(layer.SizeBy, layer.Size)
 	r.frame.follow(layer.FrameBy, layer.Frame)
 	r.angle.follow(layer.AngleBy, layer.Angle)
-	r.flip.follow(layer.FlipBy, flip)
-	r.color.Field, r.image.Field, r.text.Field = layer.ColorBy, layer.ImageBy, layer.TextBy
+	r.flip.Field, r.color.Field, r.image.Field, r.text.Field = layer.FlipBy, layer.ColorBy, layer.ImageBy, layer.TextBy
 	if layer.ColorBy.Component != nil {
 		r.color.follow(layer.ColorBy, math.NaN())
 		r.paint.reset(layer.ColorBy.Definition())
