@@ -111,7 +111,7 @@ func TestProcessorsAgree(t *testing.T) {
 }
 
 // onlyShows matches code whose numbers are drawn, and never reach a world.
-var onlyShows = regexp.MustCompile(`/internal/(picture|inspector|console)/`)
+var onlyShows = regexp.MustCompile(`/internal/(picture|scene|inspector|console)/`)
 
 // checkUnfused fails where Go has fused a product and a sum of ours on its own accord,
 // which rounds once where amd64 rounds twice. Writing float64(a*b) + c prevents that.
