@@ -70,7 +70,7 @@ func (m *machine) run(t *testing.T, program string) error {
 // observe returns all that a program shows of itself, and how often it entered machine code.
 func observe(t *testing.T, hotAfter int, program string) (string, uint64) {
 	t.Helper()
-	m := start(t, hotAfter, lua51.Options{Timeout: time.Minute})
+	m := start(t, hotAfter, lua51.Options{Timeout: 20 * time.Second})
 	defer m.Close()
 	// Profiling polls at every line, and with host code any step may break an assumption.
 	m.L.SetGlobal("profile", m.L.NewFunction(func(*lua.LState) int {

@@ -96,6 +96,8 @@ var corners = map[string]string{
 		  if i > 3 then error(pair[1] == get()[2] and t.x) end return t.x end)) end`,
 	"a loop whose bounds change kind": `for _, b in ipairs{ { 1, 3, 1 }, { 1, 2.5, 1 }, { "1", "2", "1" }, { 2 ^ 30 - 1, 2 ^ 30 + 1, 1 }, { 2 ^ 53 - 2, 2 ^ 53 - 1, 1 }, { 3, 1, -1 }, { 0 / 0, 1, 1 }, { 1, 0 / 0, 1 }, { 1, {}, 1 } } do
 		  print(pcall(function() for i = b[1], b[2] do io.write(i * i * i, " ", -i % 7, " ", 1 / (i * 0), " ") end for i = b[1], b[2], b[3] do io.write(i, " ") end end)) end`,
+	"a loop that starts with a loop": `local function f(t) for _ in pairs(t) do end for _, v in pairs(t) do while v > 0 do v = v - 1 io.write(v) end end end
+		for _, t in ipairs{ { 1 }, { x = 2 }, { 3, y = 1 }, {} } do pcall(f, t) end`,
 	"holes": `for i = 1, 64 do local t = { 1, 2, 3, 4 } for k = 1, 6 do if math.floor(i / 2 ^ (k - 1)) % 2 == 1 then t[k] = k > 4 and k or nil end end
 		  local u = { 1, nil, 3, nil } u[5] = nil u[4] = i % 2 == 0 and 4 or nil u[3] = nil print(#t, #u, unpack(t)) table.insert(t, 9) print(#t, table.remove(t), #t) end`,
 	"far items": `local t = {} for i = 1, 300 do t[i * 37 % 301] = i if i % 3 == 0 then t[#t + 1] = 0 end io.write(#t, " ", t[150] or "-", " ") end for k, v in pairs(t) do io.write(k, "=", v, " ") end`,

@@ -124,6 +124,7 @@ var grammar = map[string][2]string{
 		for $N = 1, $i do $bounded $loop end | for $N = $i, 1, -1 do $loop end | for $N = 0.5, 2, $b and 0.75 or -1 do $loop end | for $N = $n, $n, $n do $bounded $loop end | for $N = 2147483646, 2147483649 do $loop end |
 		for $N, $N in ipairs($l) do $bounded $loop end | for $N, $A in ipairs({ $a, $t, $a }) do $loop end | for _, $T in ipairs({ { x = $n }, $t }) do $loop end | for $A, $A in pairs($t) do $bounded $loop end |
 		for a1, a2 in next, $T do $bounded $T[a1] = $b and a2 or nil end | for $N, $N in upto($i) do $loop end | for n1 in function(_, n1) $fuelled $body if n1 < 3 then return n1 + 1 end end, nil, 0 do $bounded $loop end |
+		for $A, $A in pairs($t) do while $b do $bounded $loop end $bounded end | for $N = $i, $i do repeat $bounded $loop until $b $bounded end | for $A in pairs($t) do end |
 		while $b do $bounded $loop end | repeat $bounded $loop until $b | for _ = 1, 2 do if $b then goto continue end do $block end ::continue:: end | if $b then return $n, $many end |
 		$F = $f | local $F = $f | local function f1(n1, a1) $fuelled $body return $b and n1 + f1($n, $a) or $n end | function Heir:get(n1) $fuelled $body return self.x - n1 end |
 		show(pcall(function(...) $varargs $fault $end, $many)) | print(xpcall(function() $body $fault end, debug.traceback)) | if round % 5 == 4 then $fault end |

@@ -55,6 +55,8 @@ func (s *state) key() string {
 
 // join goes to a version that suits the state, or makes the code from here on a new one.
 func (c *compiler) join() {
+	// With the retries of the instruction before, a poll would be followed by this join again, for ever.
+	c.attempt = attempt{}
 	in := c.current().instruction()
 	key := c.key()
 	versions := c.versions[key]
