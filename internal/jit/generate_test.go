@@ -60,16 +60,14 @@ func alternatives(text string) []string {
 	return regexp.MustCompile(`\s+\|\s+`).Split(strings.TrimSpace(text), -1)
 }
 
-const (
-	fuelled = "\nfuel = fuel - 1 if fuel < 0 then return 0 end\n"
-	// A loop's body may make its table grow.
-	bounded = " fuel = fuel - 1 if fuel < -40 then break end\n"
-)
-
 // Capitals stand for variables. The statements of a function are $body, or $varargs if it takes "...".
 var grammar = map[string][2]string{
 	"N": {"n1 | n2 | n3"}, "A": {"a1 | a2 | a3"}, "S": {"s1 | s2"}, "L": {"l1 | l2"}, "T": {"t1 | t2"}, "O": {"o1 | o2"}, "F": {"f1 | f2"},
-	"name": {"x | y | k | z | k3 | k17"},
+	// Fuel ends any recursion or loop. It is spent in several ways, so that all sorts of instruction come first.
+	"fuelled": {`fuel = fuel - 1 if fuel < 0 then return 0 end | fuel = fuel - 1 if fuel < 0 then return 0 end | repeat fuel = fuel - 1 if fuel < 0 then return 0 end until fuel % 3 > 0`},
+	"bounded": {"fuel = fuel - 1 if fuel < -40 then break end"},
+	"rounds":  {"$bounded $loop | $loop $bounded"},
+	"name":    {"x | y | k | z | k3 | k17"},
 	"n": {
 		"$N | $N | $N | round | 0 | 1 | 2 | 3 | 0.5 | (-1) | 2147483647 | 4503599627370496 | #$L | #$T | #$S | $O.x | ODD[round % 20 + 1]",
 		`($n + $n) | ($n - $n) | ($n * $n) | ($n / $n) | ($n % $n) | ($n % 3) | ($n % -4) | ($n % 0.75) | ($n ^ 2) | ($n ^ $n) | (-$n) | (1 / ($n * 0)) | ($n + 1) | ($n * 65536) |
@@ -121,11 +119,11 @@ var grammar = map[string][2]string{
 		setmetatable($T, $meta) | _G[$b and "n3" or "G"] = $n | table.sort($L) | table.sort($L, before) show($L) |
 		if round % 4 == 3 then rare = round end | if round == 7 then Rare.f = old end | if round % 5 == 4 then RARE = not RARE and {} or nil end | Heir.$name = $b and $n or nil`,
 		`if $b then $block end | if $b then $block else $block end | if $a then $block elseif $b then $block else $block end | do $block end |
-		for $N = 1, $i do $bounded $loop end | for $N = $i, 1, -1 do $loop end | for $N = 0.5, 2, $b and 0.75 or -1 do $loop end | for $N = $n, $n, $n do $bounded $loop end | for $N = 2147483646, 2147483649 do $loop end |
-		for $N, $N in ipairs($l) do $bounded $loop end | for $N, $A in ipairs({ $a, $t, $a }) do $loop end | for _, $T in ipairs({ { x = $n }, $t }) do $loop end | for $A, $A in pairs($t) do $bounded $loop end |
-		for a1, a2 in next, $T do $bounded $T[a1] = $b and a2 or nil end | for $N, $N in upto($i) do $loop end | for n1 in function(_, n1) $fuelled $body if n1 < 3 then return n1 + 1 end end, nil, 0 do $bounded $loop end |
-		for $A, $A in pairs($t) do while $b do $bounded $loop end $bounded end | for $N = $i, $i do repeat $bounded $loop until $b $bounded end | for $A in pairs($t) do end |
-		while $b do $bounded $loop end | repeat $bounded $loop until $b | for _ = 1, 2 do if $b then goto continue end do $block end ::continue:: end | if $b then return $n, $many end |
+		for $N = 1, $i do $rounds end | for $N = $i, 1, -1 do $loop end | for $N = 0.5, 2, $b and 0.75 or -1 do $loop end | for $N = $n, $n, $n do $rounds end | for $N = 2147483646, 2147483649 do $loop end |
+		for $N, $N in ipairs($l) do $rounds end | for $N, $A in ipairs({ $a, $t, $a }) do $loop end | for _, $T in ipairs({ { x = $n }, $t }) do $loop end | for $A, $A in pairs($t) do $rounds end |
+		for a1, a2 in next, $T do $bounded $T[a1] = $b and a2 or nil end | for $N, $N in upto($i) do $loop end | for n1 in function(_, n1) $fuelled $body if n1 < 3 then return n1 + 1 end end, nil, 0 do $rounds end |
+		for $A, $A in pairs($t) do while $b do $rounds end $bounded end | for $N = $i, $i do repeat $rounds until $b $bounded end | for $A in pairs($t) do end | for _ in ipairs($t) do end | for $N = 1, $i do end | while true do $rounds end |
+		while $b do $rounds end | repeat $rounds until $b | for _ = 1, 2 do if $b then goto continue end do $block end ::continue:: end | if $b then return $n, $many end |
 		$F = $f | local $F = $f | local function f1(n1, a1) $fuelled $body return $b and n1 + f1($n, $a) or $n end | function Heir:get(n1) $fuelled $body return self.x - n1 end |
 		show(pcall(function(...) $varargs $fault $end, $many)) | print(xpcall(function() $body $fault end, debug.traceback)) | if round % 5 == 4 then $fault end |
 		table.sort($l, function(n1, n2) $fuelled $body return n1 > n2 end) | print(debug.traceback($s), debug.getinfo(1, "l").currentline) |
@@ -146,9 +144,9 @@ var counting = map[string][2]string{
 	"statement": {
 		`$N = $n | $N = $N | local $N = $n | local $N = $N | note($n) | note($N) | io.write($n, " ") | $N, $N = $N, $n | $T[$n % 9 == $N and 1 or $i] = $N | $A = $N | local $T = { $N, x = $n } | $A = $T.x |
 		if $b then n1 = n1 + 1 end | if $b then n2 = n2 - 0.5 end | if $b then else n3 = n3 + 1 end | if l1[n1] then l1[n1] = $n end | $F = function() return $N end | note($F(1) or 0)`,
-		`for $N = 1, 3 do $loop end | for $N = 0, $i do $bounded $loop end | for $N = $n, $n do $bounded $loop end | for $N = n1 - 1, n1 + 1 do $bounded $loop end | for $N = $n, $n, -1 do $bounded $loop end |
+		`for $N = 1, 3 do $loop end | for $N = 0, $i do $rounds end | for $N = $n, $n do $rounds end | for $N = n1 - 1, n1 + 1 do $rounds end | for $N = $n, $n, -1 do $rounds end |
 		for $N = $i, -4, -3 do $loop end | for $N = 1073741823, 1073741824 + round % 3 do $loop end | for $N = -1073741824, 1073741824, 1073741824 do $loop end | for $N = 1, round * 400, 1000 do $loop end |
-		for $N = $N, 4, $b and 1 or 2 do $bounded $loop end | for $N = 1, #$L do $bounded $loop end | for $N in ipairs($l) do $bounded $loop end | while $b do $bounded $loop end | if $b then $block else $block end`,
+		for $N = $N, 4, $b and 1 or 2 do $rounds end | for $N = 1, #$L do $rounds end | for $N in ipairs($l) do $rounds end | while $b do $rounds end | if $b then $block else $block end`,
 	},
 }
 
@@ -246,10 +244,6 @@ func (g *generator) expand(template string, depth int) {
 
 func (g *generator) symbol(name string, depth int) {
 	switch name {
-	case "fuelled":
-		g.out.WriteString(fuelled)
-	case "bounded":
-		g.out.WriteString(bounded)
 	case "rest":
 		g.out.WriteString(map[bool]string{true: "...", false: "nil"}[g.hasVararg])
 	case "body", "varargs": // until the template ends
