@@ -15,8 +15,8 @@ import (
 // Sound goes to the device as pairs of float32, at this rate.
 const sampleRate, frameBytes = 48000, 8
 
-// longestKept is the most bytes of samples that are worked out ahead. Music is decoded as it plays.
-const longestKept = 3 * sampleRate * frameBytes
+// keptSeconds is the longest sound whose samples are worked out ahead. Music is decoded as it plays.
+const keptSeconds = 3
 
 // A clip is a sound file that is ready to play, unless it has an error.
 type clip struct {
@@ -25,6 +25,7 @@ type clip struct {
 	// open gives its samples from the start, and length is their bytes.
 	open   func() io.ReadSeeker
 	length int64
+	rate   int
 }
 
 func newClip(file []byte) *clip {
@@ -33,21 +34,14 @@ func newClip(file []byte) *clip {
 	if bytes.HasPrefix(file, []byte("RIFF")) {
 		decode = decodeWAV
 	}
-	open, length, rate, err := decode(file)
-	if err == nil && (length < frameBytes || rate < 1000 || rate > 1e6) {
-		err = errors.New("it holds no sound")
+	c.open, c.length, c.rate, c.err = decode(file)
+	if c.err == nil && (c.length < frameBytes || c.rate < 1000 || c.rate > 1e6) {
+		c.err = errors.New("it holds no sound")
 	}
-	if c.open, c.length, c.err = open, length, err; err != nil {
-		return c
-	}
-	if rate != sampleRate {
-		c.open = func() io.ReadSeeker { return audio.ResampleF32(open(), length, rate, sampleRate) }
-		c.length = max(length/frameBytes*sampleRate/int64(rate), 1) * frameBytes
-	}
-	if c.length <= longestKept {
+	if c.err == nil && c.length <= keptSeconds*frameBytes*int64(c.rate) {
 		var samples []byte
-		samples, c.err = io.ReadAll(c.open())
-		c.open, c.length = func() io.ReadSeeker { return bytes.NewReader(samples) }, int64(len(samples))
+		samples, c.err = io.ReadAll(c.stream(false))
+		c.open, c.length, c.rate = func() io.ReadSeeker { return bytes.NewReader(samples) }, int64(len(samples)), sampleRate
 	}
 	return c
 }
@@ -62,11 +56,12 @@ func (c *clip) isOf(file []byte) bool {
 	return same
 }
 
+// stream gives the samples at the device's rate.
 func (c *clip) stream(loop bool) io.Reader {
 	if loop && c.length >= frameBytes {
-		return audio.NewInfiniteLoopF32(c.open(), c.length)
+		return audio.ResampleReaderF32(audio.NewInfiniteLoopF32(c.open(), c.length), 0, c.rate, sampleRate) // 0 is no known length
 	}
-	return c.open()
+	return audio.ResampleReaderF32(c.open(), c.length, c.rate, sampleRate)
 }
 
 func decodeOgg(file []byte) (open func() io.ReadSeeker, length int64, rate int, err error) {

@@ -37,6 +37,11 @@ func TestEveryKindOfWAVSoundsTheSame(t *testing.T) {
 			t.Errorf("%s gave %v", name, got)
 		}
 	}
+	music := newClip(slices.Concat(wav(1, 1, 8000, 0xc0), slices.Repeat([]byte{0xc0}, 4*8000)))
+	if looped, err := io.ReadAll(io.LimitReader(music.stream(true), 5*sampleRate*frameBytes)); err != nil || len(looped) != 5*sampleRate*frameBytes ||
+		math.Abs(float64(math.Float32frombits(binary.LittleEndian.Uint32(looped[len(looped)-4:])))-0.5) > 0.02 {
+		t.Errorf("a long loop gave %d bytes, or faded: %v", len(looped), err)
+	}
 	whole := wav(1, 2, 8000, 0, 0)
 	for _, file := range [][]byte{wav(2, 1, 8000, 0), wav(1, 0, 8000, 0), wav(1, 1, 0, 0), []byte("OggS"), whole[:4], whole[:30], whole[:54]} {
 		if newClip(file).err == nil {
