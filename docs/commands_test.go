@@ -99,6 +99,9 @@ func (r *reader) ncsrun(t *testing.T, arguments ...string) string {
 func (r *reader) npm(t *testing.T, arguments []string) {
 	var manifest struct{ Scripts map[string]string }
 	must(t, json.Unmarshal([]byte(read(t, filepath.Join(r.within, "package.json"))), &manifest))
+	if arguments[0] == "test" {
+		arguments = []string{"run", "test"}
+	}
 	if arguments[0] == "ci" {
 		read(t, filepath.Join(r.within, "package-lock.json"))
 	} else if arguments[0] != "run" || manifest.Scripts[arguments[1]] == "" {

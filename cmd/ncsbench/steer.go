@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/ncsrun/ncs/runtime"
@@ -120,8 +121,10 @@ func rareExits() {
 }
 
 // checkExits stops the command if the line that should be a side exit has compiled.
+// It goes by that line's count: the report's leaves out exits that scalar code finishes.
 func (g game) checkExits() {
-	if steer := g.Report().Systems[0]; steer.SideExits == 0 && steer.Mode != "interpreted" {
+	taken := func(note runtime.Note) bool { return note.Exits > 0 && strings.Contains(note.Reason, "rawset") }
+	if !slices.ContainsFunc(g.Explain()[0].Notes, taken) {
 		check(errors.New("no entity took the side exit that was to be measured"))
 	}
 }
