@@ -14,7 +14,7 @@ linters:
             - "!$test"
             - "!**/{ecs,arena,spatial,display}/*.go"
             - "!**/{cmd,runtime,luabind}/**"
-            - "!**/internal/{api,arenakey,datafile,exec,inspect,jit,lint,paths,plain,scene,schedule,sim,tiled,tooling}/*.go"
+            - "!**/internal/{api,arenakey,datafile,exec,inspect,jit,lint,paths,plain,runtools,scene,schedule,sim,tiled,tooling}/*.go"
             - "!**/internal/{backend,compiler,lua51}/**"
           list-mode: lax
           deny: &project [{ pkg: github.com/ncsrun/ncs, desc: imports point down; see docs/architecture.md }]
@@ -36,7 +36,8 @@ linters:
           files: ["**/{arena,spatial,display}/*.go", "!$test"]
           allow:
             [$gostd, *bitset, github.com/zeebo/xxh3, golang.org/x/sys/cpu, &ecs github.com/ncsrun/ncs/ecs,
-             &textfile github.com/ncsrun/ncs/internal/textfile, *hugepage, *indexset, *parallel, *prefetch, *slack, *spell, *wire]
+             &textfile github.com/ncsrun/ncs/internal/textfile, &gridlayout github.com/ncsrun/ncs/internal/gridlayout,
+             *hugepage, *indexset, *parallel, *prefetch, *slack, *spell, *wire]
         without-lua:
           files: ["**/internal/{arenakey,scene,schedule,tiled}/*.go", "!$test"]
           list-mode: lax
@@ -65,7 +66,7 @@ linters:
           files: ["**/internal/sim/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [*arena, *ecs, *spatial, *lua51, *paths, *plain, *format1, *hugepage, *indexset, *keyed, *parallel, *prefetch, *slack, *spell, *wire]
+          allow: [*arena, *ecs, *spatial, *lua51, *paths, *plain, *ecslayout, *format1, *hugepage, *indexset, *keyed, *parallel, *prefetch, *slack, *spell, *wire]
         ir: # knows neither Lua nor any processor
           files: ["**/internal/compiler/ir/*.go", "!$test"]
           allow: [$gostd]
@@ -78,12 +79,12 @@ linters:
           deny: *project
           allow:
             [&compiler github.com/ncsrun/ncs/internal/compiler, &calls github.com/ncsrun/ncs/internal/api/calls,
-             &sim github.com/ncsrun/ncs/internal/sim, &scene github.com/ncsrun/ncs/internal/scene, *arena, *ecs, *spatial, *lua51, *ecslayout, *keyed, *slack]
+             &sim github.com/ncsrun/ncs/internal/sim, &scene github.com/ncsrun/ncs/internal/scene, *arena, *ecs, *spatial, *lua51, *ecslayout, *gridlayout, *keyed, *slack]
         jit: # shares only the back ends with the vector tier
           files: ["**/internal/jit/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [*backend, *calls, *sim, *scene, *arena, *ecs, *spatial, *lua51, *plain, *ecslayout, *keyed]
+          allow: [*backend, *calls, *sim, *scene, *arena, *ecs, *spatial, *lua51, *plain, *ecslayout, *gridlayout, *keyed]
         exec: # reaches the scalar tier through sim.Scalar
           files: ["**/internal/exec/*.go", "!$test"]
           list-mode: lax
@@ -100,6 +101,9 @@ linters:
           files: ["**/luabind/**", "!$test"]
           deny:
             - { pkg: github.com/ncsrun/ncs/runtime, desc: runtime imports luabind }
+        runtools:
+          files: ["**/internal/runtools/*.go", "!$test"]
+          allow: [$gostd, github.com/ncsrun/ncs/luabind, &report github.com/ncsrun/ncs/internal/report]
         config:
           files: [$all, "!**/runtime/internal/config/*.go", "!$test"]
           deny:
@@ -110,7 +114,7 @@ linters:
           deny: [{ pkg: github.com/ncsrun/ncs/internal, desc: use luabind or internal/tooling }]
           allow:
             [github.com/ncsrun/ncs/internal/tooling, github.com/ncsrun/ncs/internal/atomicfile, github.com/ncsrun/ncs/internal/quantity,
-             github.com/ncsrun/ncs/internal/schedule, *arenakey, *scene, *tiled, *keyed, *spell, *textfile, *wire]
+             github.com/ncsrun/ncs/internal/schedule, github.com/ncsrun/ncs/internal/runtools, *report, *arenakey, *scene, *tiled, *keyed, *spell, *textfile, *wire]
         hosts-lua:
           files: ["**/{cmd,runtime}/**", "!**/runtime/{options,runtime}.go", "!$test"]
           deny:

@@ -72,8 +72,9 @@ type Sprite struct {
 }
 
 // Image is the pixels of a file, or of a layer of cells. Those of cells change in place.
+// A host only reads them.
 type Image struct {
-	*image.NRGBA
+	Pixels *image.NRGBA
 	// Digest is equal only for equal pixels, so it tells when a texture is out of date.
 	Digest uint64
 }

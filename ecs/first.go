@@ -36,9 +36,8 @@ func (s skip) resume(d *disturbances) int {
 	return s.rows
 }
 
-// Version returns a number that differs from its last result if an entity that
-// was alive then, and did not match, may now have the right components. O(terms).
-func (q *Query) Version() uint64 {
+// version is [ecslayout.QueryVersion].
+func (q *Query) version() uint64 {
 	version := uint64(q.world.plans)
 	for _, c := range q.filter.Without {
 		version += c.losses
@@ -79,7 +78,7 @@ func (q *Query) firstIn(tables []*Table) Entity {
 	const worthKeeping = 16
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if version := q.Version(); version != q.skipsAt {
+	if version := q.version(); version != q.skipsAt {
 		q.skipsAt = version
 		clear(q.skips)
 	}

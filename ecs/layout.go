@@ -16,4 +16,5 @@ func init() {
 		return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(slots))), len(slots))
 	}
 	ecslayout.Tables = func(world any) int { return len(world.(*World).tables) }
+	ecslayout.QueryVersion = func(query any) uint64 { return query.(*Query).version() }
 }

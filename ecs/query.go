@@ -29,7 +29,7 @@ type Query struct {
 	tables []*Table
 	flips  uint64 // how much of the world's flipLog the cache reflects
 	cached bool
-	// skips is what First has passed over, and holds while Version is skipsAt.
+	// skips is what First has passed over, and holds while version() is skipsAt.
 	skips   map[*Table]skip
 	skipsAt uint64
 }

@@ -69,7 +69,7 @@ type Explanation struct {
 type Note struct {
 	Position       Position
 	Reason, Advice string
-	// Exits counts the entities that the line has sent to the interpreter.
+	// Exits counts the entities that the line has sent out of a vector kernel.
 	Exits uint64
 }
 

@@ -16,7 +16,7 @@ type Explanation struct {
 }
 
 // Note is a line that makes a system slower. Its fields are Position, Reason,
-// Advice, and Exits: the entities that the line has sent to the interpreter.
+// Advice, and Exits: the entities that the line has sent out of a vector kernel.
 type Note = luabind.Note
 
 // Explain describes each system, in running order.

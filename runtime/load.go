@@ -81,9 +81,7 @@ func (r *Runtime) loadFrom(inputs *inputLog) (_ *version, files []string, err er
 	return v, files, nil
 }
 
-// FilesRead lists the files on disk that any version of the script has required,
-// read or opened for reading. The script itself and its config are not among them.
-func (r *Runtime) FilesRead() []string {
+func (r *Runtime) filesRead() []string {
 	if r.live == nil {
 		return nil
 	}
@@ -173,11 +171,11 @@ func (r *Runtime) commit(next *version) (changes []string, err error) {
 		}
 		times[system.name] = system.times
 	}
-	r.pathsRead = r.FilesRead()
+	r.pathsRead = r.filesRead()
 	r.limitCollector(next.config)
 	r.live, r.systemTimes = next, times
 	if r.profiling {
-		r.StartProfile()
+		r.startProfile()
 	}
 	r.liveInputs.Store(next.inputs)
 	return changes, nil

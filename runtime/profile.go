@@ -3,32 +3,23 @@ package runtime
 import (
 	"time"
 
+	"github.com/ncsrun/ncs/internal/runtools"
 	"github.com/ncsrun/ncs/internal/tooling"
-	"github.com/ncsrun/ncs/runtime/internal/report"
 )
 
-// Profile is where the time of one system or startup went. Its fields are Figures,
-// a [SystemReport]; Startup; the Position of its declaration; and Samples. Each of
-// those has a Time and a Stack, innermost first, of Function, Position and Source.
-type Profile = report.Profile
-
-// StartProfile begins to sample the lines that run, about every 0.1 ms, which slows them a little.
-func (r *Runtime) StartProfile() {
+func (r *Runtime) startProfile() {
 	r.profiling = true
 	tooling.WorldOf(r.world).Script().State.StartSampling()
 }
 
-// Profiles describes the startups and then the systems, in running order. They have
-// samples only after [Runtime.StartProfile]. Within one fused loop, lines share
-// the time by an estimate of their cost.
-func (r *Runtime) Profiles() (profiles []Profile) {
+func (r *Runtime) profiles() (profiles []runtools.Profile) {
 	world := tooling.WorldOf(r.world)
 	for i, figures := range r.startupReports() {
 		at, samples := r.live.tools.Startups()[i].Position, r.samples(world.StartupStats(figures.Name).Profile, figures.Total)
-		profiles = append(profiles, Profile{Figures: figures, Startup: true, Position: Position(at), Samples: samples})
+		profiles = append(profiles, runtools.Profile{Figures: figures, Startup: true, Position: Position(at), Samples: samples})
 	}
 	for i, figures := range r.systemReports(true) {
-		made := Profile{Figures: figures}
+		made := runtools.Profile{Figures: figures}
 		if system := r.live.schedule[i].script; system != nil {
 			made.Position, made.Samples = system.Position, r.samples(tooling.StatsOf(system).Profile, figures.Total)
 		}
@@ -38,15 +29,15 @@ func (r *Runtime) Profiles() (profiles []Profile) {
 }
 
 // samples divides a measured time as the tree's samples fell.
-func (r *Runtime) samples(tree *tooling.Samples, total time.Duration) (samples []report.Sample) {
+func (r *Runtime) samples(tree *tooling.Samples, total time.Duration) (samples []runtools.Sample) {
 	if tree == nil {
 		return nil
 	}
 	state := tooling.WorldOf(r.world).Script().State
 	for _, share := range tree.Shares() {
-		sample := report.Sample{Time: time.Duration(share.Weight * float64(total))}
+		sample := runtools.Sample{Time: time.Duration(share.Weight * float64(total))}
 		for _, frame := range share.Stack {
-			sample.Stack = append(sample.Stack, report.Frame{
+			sample.Stack = append(sample.Stack, runtools.Frame{
 				Function: frame.Function, Position: Position{File: frame.File, Line: frame.Line}, Source: state.SourceLine(frame.File, frame.Line),
 			})
 		}

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/ncsrun/ncs/internal/arenakey"
+	"github.com/ncsrun/ncs/internal/report"
 	"github.com/ncsrun/ncs/internal/tooling"
-	"github.com/ncsrun/ncs/runtime/internal/report"
 )
 
 // Report is the state of a run in figures. As JSON it is what --report writes.

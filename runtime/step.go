@@ -22,10 +22,6 @@ func (r *Runtime) Start() error {
 	})
 }
 
-// Started reports whether the startups have run, and no error or interrupt has
-// left one half done. A world that has not started is not worth saving.
-func (r *Runtime) Started() bool { return r.started && !r.midStartup }
-
 // Step runs one tick. Before it, it applies a saved change if watching, and
 // runs any new startups. After an error, what ran before it stands and no later
 // system has run; the next Step begins a new tick.

@@ -33,16 +33,16 @@ func (t *textures) of(source *display.Image) *ebiten.Image {
 		return t.last.Image
 	}
 	found := t.known[source]
-	if found == nil || found.Bounds() != source.Rect {
+	if found == nil || found.Bounds() != source.Pixels.Rect {
 		if t.known == nil {
 			t.known = map[*display.Image]*texture{}
 		}
-		found = &texture{Image: ebiten.NewImage(source.Rect.Dx(), source.Rect.Dy()), source: source, digest: ^source.Digest}
+		found = &texture{Image: ebiten.NewImage(source.Pixels.Rect.Dx(), source.Pixels.Rect.Dy()), source: source, digest: ^source.Digest}
 		t.known[source] = found
 	}
 	if found.digest != source.Digest {
-		t.premultiplied = image.RGBA{Pix: append(t.premultiplied.Pix[:0], source.Pix...), Stride: source.Stride, Rect: source.Rect}
-		draw.Draw(&t.premultiplied, source.Rect, source.NRGBA, image.Point{}, draw.Src)
+		t.premultiplied = image.RGBA{Pix: append(t.premultiplied.Pix[:0], source.Pixels.Pix...), Stride: source.Pixels.Stride, Rect: source.Pixels.Rect}
+		draw.Draw(&t.premultiplied, source.Pixels.Rect, source.Pixels, image.Point{}, draw.Src)
 		found.WritePixels(t.premultiplied.Pix)
 	}
 	found.digest, found.frame, t.last = source.Digest, t.frame, found

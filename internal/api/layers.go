@@ -174,7 +174,7 @@ func (c call) checkFrames(look *scene.Layer, pictured, framed bool) {
 	case framed && size.X == 0:
 		c.fail("frame needs frame_size = { width, height }, which cuts the image into frames")
 	case look.Image != nil && size.X > 0:
-		whole := look.Image.Rect.Size()
+		whole := look.Image.Pixels.Rect.Size()
 		switch count := whole.X / size.X * (whole.Y / size.Y); {
 		case count == 0:
 			c.fail("frame_size is %d by %d, but the image has only %d by %d pixels", size.X, size.Y, whole.X, whole.Y)

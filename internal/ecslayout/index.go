@@ -18,3 +18,7 @@ var (
 	// Tables returns a number that is above every table's id.
 	Tables func(world any) int
 )
+
+// QueryVersion takes an *ecs.Query, and is set by package ecs too. Its result differs from the
+// last if an entity that was alive then, and did not match, may now have the right components. O(terms).
+var QueryVersion func(query any) uint64

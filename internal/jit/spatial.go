@@ -7,6 +7,7 @@ import (
 
 	"github.com/ncsrun/ncs/ecs"
 	"github.com/ncsrun/ncs/internal/backend"
+	"github.com/ncsrun/ncs/internal/gridlayout"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/spatial"
 )
@@ -98,7 +99,7 @@ func (c *compiler) nearest(args []*value) []*value {
 func (c *compiler) walkable(args []*value) *value {
 	grid, x, y := object[*sim.Grid](c, nth(args, 0)).Cells, nth(args, 1), nth(args, 2)
 	// The array lasts as long as the grid, and has a border before cell 0, 0.
-	open, stride := grid.Walkables()
+	open, stride := gridlayout.Walkables(grid)
 	at, inside := c.findCell(rectangle{unsafe.Pointer(&open[stride+1]), 0, grid.Width(), grid.Height(), stride, false}, x, y)
 	if !inside {
 		return constant(lua.LFalse)

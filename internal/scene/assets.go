@@ -22,7 +22,7 @@ type Assets struct {
 const mostAssets = 4096
 
 // missing stands in for an image that cannot be read: a check of magenta and black.
-var missing = &display.Image{Digest: 1, NRGBA: &image.NRGBA{
+var missing = &display.Image{Digest: 1, Pixels: &image.NRGBA{
 	Pix: []byte{255, 0, 255, 255, 0, 0, 0, 255, 0, 0, 0, 255, 255, 0, 255, 255}, Stride: 8, Rect: image.Rect(0, 0, 2, 2),
 }}
 

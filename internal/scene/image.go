@@ -46,7 +46,7 @@ func ReadImage(name string, read ReadFile) (*display.Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	picture := &display.Image{NRGBA: pixels, Digest: key}
+	picture := &display.Image{Pixels: pixels, Digest: key}
 	pointer := weak.Make(picture)
 	decoded.Store(key, pointer)
 	runtime.AddCleanup(picture, func(key uint64) { decoded.CompareAndDelete(key, pointer) }, key)
@@ -76,7 +76,7 @@ const MostFrames = 1 << 16
 // Frames returns the columns and rows of whole frames in an image. One that the
 // size does not cut into any, or into too many, is a single frame.
 func Frames(picture *display.Image, size image.Point) (columns, rows int, frame image.Point) {
-	whole := picture.Rect.Size()
+	whole := picture.Pixels.Rect.Size()
 	if size.X > 0 && size.Y > 0 {
 		if columns, rows = whole.X/size.X, whole.Y/size.Y; columns*rows > 0 && columns*rows <= MostFrames {
 			return columns, rows, size

@@ -81,7 +81,7 @@ func (t *Tiles) addArt(gid int, images map[tiled.Image]*display.Image, read Read
 		images[file] = withoutColor(images[file], file.Transparent)
 	}
 	picture := images[file]
-	area := picture.Rect
+	area := picture.Pixels.Rect
 	if set.Image.Path != "" {
 		across, down := set.TileWidth+set.Spacing, set.TileHeight+set.Spacing
 		columns, id := set.Columns, gid-set.FirstGID
@@ -92,7 +92,7 @@ func (t *Tiles) addArt(gid int, images map[tiled.Image]*display.Image, read Read
 	} else if tile.Width > 0 && tile.Height > 0 {
 		area = image.Rect(tile.X, tile.Y, tile.X+tile.Width, tile.Y+tile.Height)
 	}
-	if area = area.Intersect(picture.Rect); !area.Empty() {
+	if area = area.Intersect(picture.Pixels.Rect); !area.Empty() {
 		t.Art[gid] = TileArt{display.Sprite{Image: picture, Rect: area}, set.OffsetX, set.OffsetY}
 		pixels := float64(max(area.Dx(), area.Dy())) + max(set.OffsetX, -set.OffsetX, set.OffsetY, -set.OffsetY)
 		t.Reach = max(t.Reach, pixels/float64(min(t.Map.TileWidth, t.Map.TileHeight))-1)
@@ -106,12 +106,12 @@ func withoutColor(picture *display.Image, digits string) *display.Image {
 	if !given {
 		return picture
 	}
-	pixels := *picture.NRGBA
+	pixels := *picture.Pixels
 	pixels.Pix = slices.Clone(pixels.Pix)
 	for pixel := range slices.Chunk(pixels.Pix, 4) {
 		if pixel[0] == key.R && pixel[1] == key.G && pixel[2] == key.B {
 			clear(pixel)
 		}
 	}
-	return &display.Image{NRGBA: &pixels, Digest: xxh3.HashStringSeed(digits, picture.Digest)}
+	return &display.Image{Pixels: &pixels, Digest: xxh3.HashStringSeed(digits, picture.Digest)}
 }

@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/ncsrun/ncs/ecs"
+import (
+	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/ecslayout"
+)
 
 // upcoming is the next matches of a query over an arena. A loop that takes the
 // first match and makes it stop matching leaves ever more members to skip, and
@@ -31,7 +34,7 @@ func (q *Query) First(w *Simulation) ecs.Entity {
 func (q *Query) firstMember(w *Simulation) ecs.Entity {
 	query, members, u := q.stored(w), q.Arena.Members, &q.upcoming
 	before := u.at
-	if u.at.query, u.at.reorders, u.at.visits = query.Version(), q.Arena.state.reorders, w.arenaVisits; u.at != before || q.Watches() {
+	if u.at.query, u.at.reorders, u.at.visits = ecslayout.QueryVersion(query), q.Arena.state.reorders, w.arenaVisits; u.at != before || q.Watches() {
 		u.matches = u.matches[:0]
 	}
 	for ; len(u.matches) > 0; u.matches = u.matches[1:] {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ncsrun/ncs/cmd/internal/console"
 	"github.com/ncsrun/ncs/internal/quantity"
+	"github.com/ncsrun/ncs/internal/runtools"
 	"github.com/ncsrun/ncs/runtime"
 )
 
@@ -28,7 +29,7 @@ func (a *app) explainCommand() *cobra.Command {
 			}
 			defer game.Close()
 			if ticks > 0 {
-				game.StartProfile()
+				runtools.Of(game).StartProfile()
 				progress := a.showProgress(uint64(ticks))
 				err = a.ignoreStop(a.play(a.interrupts.afterTick, game, runFlags{ticks: ticks, limited: true}, progress, func() {}, nil))
 				progress.hide()
@@ -47,7 +48,7 @@ func (a *app) explainCommand() *cobra.Command {
 
 // explainAll has a section for each system, and then for each startup that has run.
 func explainAll(palette console.Palette, game *runtime.Runtime, showIR bool) (sections []string, unsure bool) {
-	profiles, systems := game.Profiles(), game.Explain()
+	profiles, systems := runtools.Of(game).Profiles(), game.Explain()
 	startups := profiles[:len(profiles)-len(systems)]
 	for i, system := range systems {
 		sections = append(sections, explain(palette, system, profiles[len(startups)+i], showIR))
@@ -62,7 +63,7 @@ func explainAll(palette console.Palette, game *runtime.Runtime, showIR bool) (se
 	return sections, unsure
 }
 
-func explain(palette console.Palette, system runtime.Explanation, profile runtime.Profile, showIR bool) string {
+func explain(palette console.Palette, system runtime.Explanation, profile runtools.Profile, showIR bool) string {
 	figures := profile.Figures
 	colour := map[string]console.Colour{"vector": console.Green, "interpreted": console.Red}[system.Mode]
 	lines := []string{fmt.Sprintf("%s: %s  %s", palette.Paint(console.Bold, system.System),

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ncsrun/ncs/internal/atomicfile"
+	"github.com/ncsrun/ncs/internal/runtools"
 	"github.com/ncsrun/ncs/internal/wire"
 	"github.com/ncsrun/ncs/runtime"
 )
@@ -91,7 +92,7 @@ func (g *fileGuard) divert(output flagFile) (string, error) {
 }
 
 func (g *fileGuard) scriptReads(path string) bool {
-	return g.game != nil && slices.ContainsFunc(g.game.FilesRead(), func(read string) bool { return sameFile(path, read) })
+	return g.game != nil && slices.ContainsFunc(runtools.Of(g.game).FilesRead(), func(read string) bool { return sameFile(path, read) })
 }
 
 // uses reports whether the run reads or writes a file.

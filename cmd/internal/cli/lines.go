@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ncsrun/ncs/internal/runtools"
 	"github.com/ncsrun/ncs/runtime"
 )
 
@@ -46,7 +47,7 @@ func (c lineCosts) costliest(count int, total time.Duration) []*costlyLine {
 // costsOf charges each sample to the last line that it passed in the system's own
 // file, since that is the call which its author can change, and then to the
 // innermost line if that is in a library.
-func costsOf(profile runtime.Profile) lineCosts {
+func costsOf(profile runtools.Profile) lineCosts {
 	costs := lineCosts{}
 	for _, sample := range profile.Samples {
 		if len(sample.Stack) == 0 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/ncsrun/ncs/internal/runtools"
 	"github.com/ncsrun/ncs/runtime"
 )
 
@@ -20,7 +21,7 @@ func writeProfile(out io.Writer, game *runtime.Runtime) error {
 		},
 		DefaultSampleType: "time",
 	}}
-	profiles := game.Profiles()
+	profiles := runtools.Of(game).Profiles()
 	startups := len(profiles) - len(game.Report().Systems)
 	for _, spent := range slices.Concat(profiles[startups:], profiles[:startups]) {
 		figures, name := spent.Figures, spent.Figures.Name

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ncsrun/ncs/cmd/internal/console"
+	"github.com/ncsrun/ncs/internal/runtools"
 	"github.com/ncsrun/ncs/runtime"
 )
 
@@ -98,7 +99,7 @@ func (a *app) run(script string, f runFlags) error {
 	}
 	defer game.Close()
 	if f.profile != "" {
-		game.StartProfile()
+		runtools.Of(game).StartProfile()
 	}
 	if f.archive.load != "" {
 		f.archive.input.Close() // Windows cannot replace a file that is open, as --save may have to.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ncsrun/ncs/cmd/internal/console"
 	"github.com/ncsrun/ncs/internal/atomicfile"
+	"github.com/ncsrun/ncs/internal/runtools"
 	"github.com/ncsrun/ncs/internal/wire"
 	"github.com/ncsrun/ncs/runtime"
 )
@@ -92,7 +93,7 @@ func (s *saver) isWhole(game *runtime.Runtime, outcome error) bool {
 		return false
 	}
 	switch {
-	case cut && inScript && !game.Started():
+	case cut && inScript && !runtools.Of(game).Started():
 		return skip("the startups had not finished")
 	case outcome != nil && !cut && !errors.Is(outcome, runtime.ErrOutput):
 		return skip("the run failed")

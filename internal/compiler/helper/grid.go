@@ -8,6 +8,7 @@ import (
 
 	"github.com/ncsrun/ncs/internal/compiler/ir"
 	"github.com/ncsrun/ncs/internal/compiler/kernel"
+	"github.com/ncsrun/ncs/internal/gridlayout"
 	"github.com/ncsrun/ncs/internal/sim"
 	"github.com/ncsrun/ncs/spatial"
 )
@@ -19,7 +20,7 @@ func (e emitter) cellOf(g *sim.Grid, x, y ir.Value) (cell, inside ir.Value) {
 		return e.Input(g.Name+"."+name, [2]any{g, "grid " + name}, func() uint64 { return ir.Word(float64(of())) })
 	}
 	width, height := size("width", func() int { return g.Cells.Width() }), size("height", func() int { return g.Cells.Height() })
-	stride := size("stride", func() int { _, stride := g.Cells.Walkables(); return stride })
+	stride := size("stride", func() int { _, stride := gridlayout.Walkables(g.Cells); return stride })
 	inside = e.all(e.Op(ir.LessEqual, e.False, x), e.less(x, width), e.Op(ir.LessEqual, e.False, y), e.less(y, height))
 	position := e.add(e.fma(e.Op(ir.Floor, y), stride, e.Op(ir.Floor, x)), e.add(stride, e.Number(1)))
 	return e.Op(ir.And, e.ToInt(position), inside), inside
@@ -34,7 +35,7 @@ func Walkable(g *sim.Grid) *ir.Helper {
 		}
 	}, Inline: inlineForm(func(e emitter, args []ir.Value) (_, _ ir.Value) {
 		cell, _ := e.cellOf(g, args[0], args[1])
-		open := e.Input(g.Name, [2]any{g, "walkables"}, func() uint64 { open, _ := g.Cells.Walkables(); return ir.Address(open) })
+		open := e.Input(g.Name, [2]any{g, "walkables"}, func() uint64 { open, _ := gridlayout.Walkables(g.Cells); return ir.Address(open) })
 		return e.less(e.False, e.Fetch(ir.Uint8, open, cell)), e.True
 	}).inline()}
 }
@@ -80,7 +81,7 @@ func UnpackStep(b *ir.Builder, step ir.Value) (dx, dy ir.Value) {
 var steps = func() []float64 {
 	steps := slices.Repeat([]float64{math.NaN()}, 256)
 	for code := range uint8(16) {
-		if dx, dy, ok := spatial.FlowStep(code); ok {
+		if dx, dy, ok := gridlayout.FlowStep(code); ok {
 			steps[code] = packStep(float64(dx), float64(dy))
 		}
 	}
@@ -132,12 +133,12 @@ type flowField struct {
 
 func (f *flowFields) learn(x, y int) {
 	cells := f.grid.Cells
-	_, stride := cells.Walkables()
+	_, stride := gridlayout.Walkables(cells)
 	cell := (y+1)*stride + x + 1
 	if f.entries == nil || cell>>flowBits+1 >= 1<<(64-addressBits) || f.entries[cell&(1<<flowBits-1)].Load() != 0 {
 		return
 	}
-	if steps := cells.FlowField(x, y); steps != nil && ir.Address(steps)>>addressBits == 0 {
+	if steps := gridlayout.FlowField(cells, x, y); steps != nil && ir.Address(steps)>>addressBits == 0 {
 		f.mutex.Lock()
 		defer f.mutex.Unlock()
 		f.known = append(f.known, flowField{x, y, cell, steps})

@@ -104,10 +104,10 @@ func (f *frame) addItems(items []display.Item) {
 func (f *frame) addSprites(sprites []display.Sprite, have []string) {
 	f.Sprites, f.Images = make([]object, 0, len(sprites)), map[string]pngImage{}
 	for _, sprite := range sprites {
-		digest, part := strconv.FormatUint(sprite.Image.Digest, 16), sprite.Rect.Sub(sprite.Image.Rect.Min)
+		digest, part := strconv.FormatUint(sprite.Image.Digest, 16), sprite.Rect.Sub(sprite.Image.Pixels.Rect.Min)
 		f.Sprites = append(f.Sprites, object{"image": digest, "x": part.Min.X, "y": part.Min.Y, "width": part.Dx(), "height": part.Dy()})
 		if _, added := f.Images[digest]; !added && !slices.Contains(have, digest) {
-			pixels := *sprite.Image.NRGBA
+			pixels := *sprite.Image.Pixels
 			pixels.Pix = slices.Clone(pixels.Pix)
 			f.Images[digest] = pngImage{pixels}
 		}

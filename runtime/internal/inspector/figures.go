@@ -4,8 +4,8 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/ncsrun/ncs/internal/report"
 	"github.com/ncsrun/ncs/internal/scene"
-	"github.com/ncsrun/ncs/runtime/internal/report"
 )
 
 // Explanation is what a system touches, and what slows it.

@@ -3,8 +3,8 @@ package inspector
 import (
 	"time"
 
+	"github.com/ncsrun/ncs/internal/report"
 	"github.com/ncsrun/ncs/internal/scene"
-	"github.com/ncsrun/ncs/runtime/internal/report"
 )
 
 // A history samples the figures of systems and arenas ten times a second, so

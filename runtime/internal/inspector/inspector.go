@@ -16,10 +16,10 @@ import (
 
 	"github.com/ncsrun/ncs/arena"
 	"github.com/ncsrun/ncs/ecs"
+	"github.com/ncsrun/ncs/internal/report"
 	"github.com/ncsrun/ncs/internal/scene"
 	"github.com/ncsrun/ncs/runtime/internal/picture"
 	"github.com/ncsrun/ncs/runtime/internal/replay"
-	"github.com/ncsrun/ncs/runtime/internal/report"
 )
 
 // Game is what the inspector needs of a runtime. It is called only within Wait.

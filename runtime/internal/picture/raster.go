@@ -50,7 +50,7 @@ func (b *Builder) addRaster(layer *scene.Layer) {
 		if r = new(raster); b.rasters == nil {
 			b.rasters = map[string]*raster{}
 		}
-		b.rasters[layer.Name], r.image.NRGBA = r, &r.pixels
+		b.rasters[layer.Name], r.image.Pixels = r, &r.pixels
 	}
 	longest := longestRaster
 	if b.request.Enough < math.MaxInt {

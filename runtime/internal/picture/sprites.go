@@ -46,7 +46,7 @@ func (c *canvas) drawSprite(sprite display.Sprite, item *display.Item, x, y, wid
 			if !(math.Abs(u) <= 1 && math.Abs(v) <= 1) {
 				continue
 			}
-			from := sprite.Image.NRGBAAt(
+			from := sprite.Image.Pixels.NRGBAAt(
 				sprite.Rect.Min.X+min(int((u+1)/2*float64(size.X)), size.X-1), sprite.Rect.Min.Y+min(int((v+1)/2*float64(size.Y)), size.Y-1))
 			if from.A > 0 {
 				c.blend(column, row, color.NRGBA{scaled(from.R, tint.R), scaled(from.G, tint.G), scaled(from.B, tint.B), from.A}, int(tint.A))
