@@ -41,7 +41,7 @@ func (c *compiler) boxNumber(v *value) *value {
 	x, boxed := c.float(v), &value{kind: dynamic, sample: v.sample}
 	again := c.hot.Here()
 	c.asm.Constant(backend.Scratch0, uint64(c.addressOf(unsafe.Pointer(&c.boxes))))
-	left := field(backend.Scratch0, int64(unsafe.Offsetof(c.boxes.left)))
+	left := field(backend.Scratch0, int64(unsafe.Offsetof(boxes{}.left)))
 	c.asm.Load(backend.Bits64, backend.Scratch1, left)
 	c.rarely(c.asm.BranchConstant(backend.Equal, backend.Scratch1, 0), func(f *frame, _ []*value) bool {
 		f.refill()
@@ -50,7 +50,7 @@ func (c *compiler) boxNumber(v *value) *value {
 	c.asm.OpConstant(backend.Subtract, backend.Scratch1, backend.Scratch1, 1)
 	c.asm.Store(backend.Bits64, left, backend.Scratch1)
 	box := c.define(boxed, mainWord, pointers)
-	c.asm.Load(backend.Bits64, box, field(backend.Scratch0, int64(unsafe.Offsetof(c.boxes.block))))
+	c.asm.Load(backend.Bits64, box, field(backend.Scratch0, int64(unsafe.Offsetof(boxes{}.block))))
 	c.asm.LoadAddress(box, element(box, backend.Scratch1, 3))
 	c.asm.StoreFloat(backend.Bits64, field(box, 0), c.withoutNegativeZero(x))
 	return boxed

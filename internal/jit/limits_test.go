@@ -99,7 +99,9 @@ func TestACompiledLoopLetsTheCollectorIn(t *testing.T) {
 				})
 				return 0
 			}))
-			m.stopped(t, "soon() "+program)
+			if failure := m.stopped(t, "soon() "+program); !failure.Interrupt {
+				t.Error(failure)
+			}
 		})
 	}
 }
