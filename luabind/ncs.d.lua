@@ -688,8 +688,41 @@ function ncs.step(n) end
 ---@return string
 function ncs.hash() end
 
+---@class ncs.SystemReport
+---@field name string
+---@field mode "vector"|"serial"|"interpreted"|"native"
+---@field runs integer
+---@field visits integer
+---@field side_exits integer
+---@field total_ns integer
+---@field interpreted_ns integer The part of `total_ns` spent in the interpreter.
+---@field p50_ns integer
+---@field suspended? boolean
+
+---@class ncs.ArenaReport: ncs.ArenaStats
+---@field name string
+---@field config ncs.Tuning
+
+---@class ncs.Report
+---@field format integer
+---@field ticks integer
+---@field entities integer
+---@field hash string Reads the whole world.
+---@field seed integer
+---@field params table<string, number|boolean|string>
+---@field plots table<string, number> The last value of each series.
+---@field archetypes integer
+---@field archetype_moves integer
+---@field simd "avx2"|"neon"|"none"
+---@field fallback? string Which machine code cannot be used here, and why.
+---@field threads integer
+---@field tick_ns { p50: integer, p99: integer, max: integer, total: integer }
+---@field systems ncs.SystemReport[]
+---@field startups ncs.SystemReport[]
+---@field arenas ncs.ArenaReport[]
+
 ---The run report.
----@return table
+---@return ncs.Report
 function ncs.stats() end
 
 ---The text of a file in the script's folder or a `--path` folder.
