@@ -37,7 +37,8 @@ func (r *reader) goRun(t *testing.T, directory string, arguments []string) {
 		r.pipeline(t, arguments)
 	case "./cmd/ncsbench":
 		small := []string{"-shrink", "5000", "-rounds", "1"}
-		if run(t, r.folder, program, slices.Concat(flags, small, operands)...) == "" {
+		// It builds ncsrun, so it runs in the clone, as `go run` does.
+		if run(t, root, program, slices.Concat(flags, small, operands)...) == "" {
 			t.Errorf("%q names no workload", operands)
 		}
 	case "./cmd/ncsplay": // a window needs a display and a page takes minutes, so --help stops those once the flags are accepted
