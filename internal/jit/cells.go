@@ -122,7 +122,7 @@ func (c *compiler) cellAt(cells *sim.Cells, x, y *value) (at backend.Address, sa
 	if sample = cells.Datum(max(likely, 0)); inside || !cells.Wrap {
 		return at, sample, inside
 	}
-	far := c.newInteger(nil)
+	far := c.newInteger()
 	c.callGo(func(f *frame, args []*value) bool {
 		f.setInteger(args[0], int64(cells.Index(f.number(args[1]), f.number(args[2]))))
 		return true

@@ -41,7 +41,7 @@ func (c *compiler) compareNumbers(when backend.Condition, a, b *value) {
 
 // decideInGo ends a comparison of two strings.
 func (c *compiler) decideInGo(compare func(a, b string) bool, a, b *value) {
-	likely, answer := compare(string(sampleOf[lua.LString](a)), string(sampleOf[lua.LString](b))), c.newInteger(nil)
+	likely, answer := compare(string(sampleOf[lua.LString](a)), string(sampleOf[lua.LString](b))), c.newInteger()
 	c.callGo(func(f *frame, args []*value) bool {
 		f.setBoolean(args[0], compare(f.text(args[1]), f.text(args[2])))
 		return true

@@ -122,7 +122,7 @@ func (c *compiler) resolve(v *value) *value {
 	if c.expect(sample == 0, backend.Equal, c.load(v, extraWord), 0) {
 		return constant(lua.LNil)
 	}
-	store, reserved := c.world.Store, c.newInteger(nil)
+	store, reserved := c.world.Store, c.newInteger()
 	c.callGo(func(f *frame, args []*value) bool {
 		f.setBoolean(args[0], store.Resolve(ecs.Entity(f.integer(args[1]))) != 0)
 		return true

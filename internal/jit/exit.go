@@ -103,8 +103,8 @@ func (c *compiler) newResult(k kind, sample any) *value {
 }
 
 // newInteger returns a number for a helper to set with setInteger or setBoolean.
-func (c *compiler) newInteger(sample any) *value {
-	v := &value{kind: number, sample: sample}
+func (c *compiler) newInteger() *value {
+	v := &value{kind: number}
 	v.words[extraWord] = c.slotWord(integers)
 	return v
 }

@@ -78,7 +78,7 @@ func (c *compiler) step() {
 	for i, v := range cloneValues(inputs, false) {
 		s.inputs[i].value = v
 	}
-	outcome, results := c.newInteger(nil), make([]*value, count)
+	outcome, results := c.newInteger(), make([]*value, count)
 	s.outcome = new(*outcome)
 	for i := range results {
 		results[i] = c.newResult(dynamic, nil)

@@ -33,7 +33,7 @@ func init() {
 		"arena.register_active": changesArena(sim.Register), "arena.mark_inactive": changesArena(sim.MarkInactive),
 		"arena.contains": single((*compiler).arenaContains),
 		"arena.count": single(func(c *compiler, args []*value) *value {
-			a, count := object[*sim.Arena](c, nth(args, 0)), c.newInteger(nil)
+			a, count := object[*sim.Arena](c, nth(args, 0)), c.newInteger()
 			c.callGo(func(f *frame, args []*value) bool {
 				f.setInteger(args[0], int64(a.Members.Count()))
 				return true
@@ -59,7 +59,7 @@ func (c *compiler) getView(args []*value) *value {
 
 func (c *compiler) spawn(args []*value) *value {
 	reader := c.newValueReader(args)
-	world, spawned := c.world, c.newInteger(nil)
+	world, spawned := c.world, c.newInteger()
 	c.tryGo(func(f *frame, args []*value) bool {
 		if !reader.read(f, args[1:]) {
 			return false
@@ -200,7 +200,7 @@ func (c *compiler) iterateCursor(iterator *value) bool {
 	c.expect(true, backend.Equal, mark, c.addressOf(unsafe.Pointer(unsafe.SliceData(sample.Upvalues))))
 	query := c.fetch(backend.Scratch0, c.member(iterator, int64(unsafe.Offsetof(sample.Query))))
 	c.bet(c.asm.BranchConstant(backend.NotEqual, query, c.addressOf(unsafe.Pointer(sample.Query))))
-	results := []*value{c.newInteger(nil)}
+	results := []*value{c.newInteger()}
 	if sample.HasOffsets {
 		results = append(results, c.newResult(number, nil), c.newResult(number, nil))
 	}
