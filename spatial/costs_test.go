@@ -163,7 +163,7 @@ func TestASearchInASmallRegionLeavesTheLandmarksOfALargeOne(t *testing.T) {
 	source, _ := OpenGround(size, size)
 	g := NewGrid(source)
 	for y := range size {
-		g.SetWalkable(1, y, false)
+		_ = g.SetWalkable(1, y, false)
 		_ = g.SetCost(size/2, y, 0.5)
 	}
 	large := g.cell(size-1, 0)

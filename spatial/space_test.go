@@ -215,8 +215,11 @@ func TestMemoryGoesBackAfterALastingFallOnly(t *testing.T) {
 	s.Set(few.entities[1], few.xs[1], few.ys[1])
 	checkAgainstBruteForce(t, s, &few, 500, 500, 400, 0)
 	all.fill(s)
-	if few.fill(s); shrinks() || shrinks() || shrinks() {
-		t.Fatal("it shrank as soon as before, though it had to grow again")
+	few.fill(s)
+	for range 3 {
+		if shrinks() {
+			t.Fatal("it shrank as soon as before, though it had to grow again")
+		}
 	}
 }
 

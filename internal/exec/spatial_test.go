@@ -40,7 +40,7 @@ func TestCellsAndTerrainCompileWithoutExits(t *testing.T) {
 func TestGeneratedUsesOfCellsAgreeInEveryMode(t *testing.T) {
 	t.Parallel()
 	for seed := *firstSeed; seed < *firstSeed+*programs/8; seed++ {
-		random := rand.New(rand.NewPCG(uint64(seed), 1))
+		random := rand.New(rand.NewPCG(seed, 1))
 		of := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 		at := func() string {
 			return of("a.n", "a.n", "a.n", "e % 5", "a.x", "2") + ", " + of("a.y", "a.n % 4", "0", "-a.y * (a.n - 4) / 4")

@@ -66,7 +66,8 @@ func (w *NilWatch) match(s scope, constructor *ast.TableExpr) {
 	var nils []ast.Expr
 	position, distinctive := 0, false
 	for _, field := range constructor.Fields {
-		e, known := entry{}, true
+		var e entry
+		var known bool
 		if field.Key == nil {
 			position++
 			e.key = lua.LNumber(position)

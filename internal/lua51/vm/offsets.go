@@ -38,11 +38,11 @@ const (
 type (
 	nameGroup = mapGroup[string, lua.LValue]
 	mapPart   struct {
-		used, capacity, spare uint16
-		depth                 uint8
-		index                 int
-		groups                *nameGroup
-		last                  uint64 // the number of groups, less one
+		used, capacity, _ uint16
+		_                 uint8 // its depth
+		_                 int   // its index
+		groups            *nameGroup
+		last              uint64 // the number of groups, less one
 	}
 )
 

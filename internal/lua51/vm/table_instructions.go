@@ -35,7 +35,7 @@ func Index(l *lua.LState, object, key lua.LValue) lua.LValue {
 func Assign(l *lua.LState, object, key, value lua.LValue) {
 	for range lua.MaxTableGetLoop {
 		t, isTable := object.(*lua.LTable)
-		var handler lua.LValue = lua.LNil
+		handler := lua.LNil
 		if !isTable || !isNil(t.Metatable) {
 			handler = l.GetMetaField(object, "__newindex")
 		}

@@ -120,7 +120,7 @@ func (t *table) makeSparse(force bool) *annex {
 		departures.Add(1)
 	}
 	if annex.inArray = countItems(t.array); force || len(t.array) > denseRatio*annex.inArray {
-		kept := slices.Index(t.array, lua.LValue(lua.LNil))
+		kept := slices.Index(t.array, lua.LNil)
 		for i := kept; i < len(t.array); i++ {
 			if !isNil(t.array[i]) {
 				annex.far.set(i+1, t.array[i])

@@ -21,8 +21,8 @@ type mapHeader struct {
 	used      uint64
 	seed      uintptr
 	group     unsafe.Pointer
-	tables    int // 0 while one group holds everything
-	flags     [4]uint8
+	tables    int      // 0 while one group holds everything
+	_         [4]uint8 // flags
 	clearings uint64
 }
 

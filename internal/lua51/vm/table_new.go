@@ -48,9 +48,7 @@ type withItems[Array any] struct {
 func NewList(items []lua.LValue) *lua.LTable {
 	t := NewTable(len(items), 0)
 	array := Array(t)[:len(items)]
-	for i, item := range items { // quicker than copy for a few
-		array[i] = item
-	}
+	copy(array, items)
 	tableOf(t).array = array
 	return t
 }

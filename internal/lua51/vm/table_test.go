@@ -169,7 +169,7 @@ func TestALoopOutlivesForgetting(t *testing.T) {
 		StoreIndex(table, -i, lua.LTrue)
 	}
 	visited := 0
-	for key, _, ok := Next(table, lua.LNil); key != lua.LNil; visited++ {
+	for key, _, ok := Next(table, lua.LNil); ok && key != lua.LNil; visited++ {
 		Store(table, key, lua.LNil)
 		Forget(table)
 		if key, _, ok = Next(table, key); !ok {
