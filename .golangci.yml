@@ -61,7 +61,7 @@ linters:
           files: ["**/internal/{datafile,lint,paths,plain}/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow: [&paths github.com/ncsrun/ncs/internal/paths, &plain github.com/ncsrun/ncs/internal/plain, *ecs, *lua51, *spell, *textfile, *wire]
+          allow: [&paths github.com/ncsrun/ncs/internal/paths, &plain github.com/ncsrun/ncs/internal/plain, *ecs, *keyed, *lua51, *spell, *textfile, *wire]
         sim:
           files: ["**/internal/sim/*.go", "!$test"]
           list-mode: lax

@@ -43,10 +43,14 @@ func (e *Engine) Sort(l *lua.LState, items []lua.LValue, order *lua.LFunction) b
 	f := onStack(&memory)
 	defer e.end(e.begin(f, l, vm.Top(l)))
 	f.callee = order
+	var u *unit
 	e.loop.Epoch++ // the interpreter may have assigned to something since it last made an offer
 	stdlib.MergeSort(items, func(x, y lua.LValue) bool {
 		f.operands[0], f.operands[1] = x, y
-		if u := e.unitOf(p, en); u != nil {
+		if u == nil || !u.isValid() {
+			u = e.unitOf(p, en)
+		}
+		if u != nil {
 			ended := u.run(f)
 			if vm.SetTop(l, f.origin); ended.ends {
 				return f.stop != 0

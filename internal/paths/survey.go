@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/ncsrun/ncs/internal/keyed"
 	"github.com/ncsrun/ncs/internal/lua51/vm"
 )
 
@@ -75,11 +76,18 @@ func (s *Survey) examine(start *lua.LTable) {
 // sum digests a table's own entries in any order, and tables and functions by identity.
 func (x *Index) sum(table *lua.LTable) uint64 {
 	sum := maphash.Comparable(x.seed, Metatable(table))
-	for key, value := range vm.Entries(table) {
-		if number, ok := value.(lua.LNumber); ok && math.IsNaN(float64(number)) {
-			value = nil // NaN would hash differently each time
-		}
-		sum += maphash.Comparable(x.seed, [2]lua.LValue{key, value})
+	for index, value := range vm.Items(table) {
+		sum += uint64(keyed.Key(index).With(x.hash(value)))
+	}
+	for key, value := range vm.OtherEntries(table) {
+		sum += uint64(keyed.Key(x.hash(key)).With(x.hash(value)))
 	}
 	return sum
+}
+
+func (x *Index) hash(value lua.LValue) uint64 {
+	if number, ok := value.(lua.LNumber); ok {
+		return maphash.Comparable(x.seed, math.Float64bits(float64(number))) // as bits, since NaN would hash differently each time
+	}
+	return maphash.Comparable(x.seed, value)
 }

@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	"github.com/zeebo/xxh3"
 
+	"github.com/ncsrun/ncs/internal/lua51/vm"
 	"github.com/ncsrun/ncs/internal/paths"
 )
 
@@ -53,16 +54,27 @@ func DigestWithout(value lua.LValue, closed map[*lua.LTable]bool) uint64 {
 }
 
 func digest(value lua.LValue, closed func(*lua.LTable) bool) uint64 {
+	const bufferSize = 16 << 10
 	var (
 		bytes   []byte
 		work    []*lua.LTable
 		numbers = map[*lua.LTable]int{}
+		hash    xxh3.Hasher
 	)
+	addNumber := func(x float64) {
+		bytes = binary.LittleEndian.AppendUint64(append(bytes, byte(lua.LTNumber)), math.Float64bits(Number(x)))
+		if len(bytes) > bufferSize {
+			_, _ = hash.Write(bytes)
+			bytes = bytes[:0]
+		}
+	}
 	add := func(value lua.LValue) {
+		if x, isNumber := value.(lua.LNumber); isNumber {
+			addNumber(float64(x))
+			return
+		}
 		bytes = append(bytes, byte(value.Type()))
 		switch value := value.(type) {
-		case lua.LNumber:
-			bytes = binary.LittleEndian.AppendUint64(bytes, math.Float64bits(Number(float64(value))))
 		case lua.LString, lua.LBool:
 			bytes = append(binary.AppendUvarint(bytes, uint64(len(value.String()))), value.String()...)
 		case *lua.LTable:
@@ -75,13 +87,23 @@ func digest(value lua.LValue, closed func(*lua.LTable) bool) uint64 {
 	}
 	add(value)
 	for i := 0; i < len(work); i++ {
-		for _, entry := range sorted(work[i]) {
-			add(entry.key)
-			add(entry.value)
+		if vm.HasKeys(work[i]) {
+			for _, entry := range sorted(work[i]) {
+				add(entry.key)
+				add(entry.value)
+			}
+		} else { // a list is in order as it is
+			for index, item := range vm.Items(work[i]) {
+				if isPlain(item) {
+					addNumber(float64(index))
+					add(item)
+				}
+			}
 		}
 		add(lua.LNil)
 	}
-	return xxh3.Hash(bytes)
+	_, _ = hash.Write(bytes)
+	return hash.Sum64()
 }
 
 // Collect adds to found each table that can be reached from root by values,

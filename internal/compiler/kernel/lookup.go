@@ -78,6 +78,9 @@ type entry struct {
 
 // Flatten fills the arrays from the heap as it is now. It fails if they would be too large.
 func (l *Lookup) Flatten(pool *Pool) (found Findings, ok bool) {
+	if l.isTooLarge() {
+		return Findings{}, false
+	}
 	clear(l.seen)
 	l.ByContainer, l.Entries, l.Objects, l.found = l.ByContainer[:0], l.Entries[:0], l.Objects[:0], Findings{}
 	for _, origin := range l.Containers {
@@ -100,6 +103,22 @@ func (l *Lookup) Flatten(pool *Pool) (found Findings, ok bool) {
 		}
 	}
 	return l.found, true
+}
+
+// isTooLarge goes by the sizes of lists, which spares copying up to the limit to find out.
+func (l *Lookup) isTooLarge() bool {
+	if l.Selector < ByNumber || l.Selector == ByString {
+		return false
+	}
+	items := 0
+	for _, origin := range l.Containers {
+		for _, container := range origin.Objects {
+			if table, ok := container.(*lua.LTable); ok {
+				items += len(vm.Array(table))
+			}
+		}
+	}
+	return items > MaxEntries
 }
 
 func (l *Lookup) single(container lua.LValue) (value lua.LValue, ok bool) {

@@ -126,12 +126,29 @@ func (c *Cursor) Next(t *lua.LTable, key lua.LValue) (next, value lua.LValue, ok
 // change or remove entries; if it does not, goroutines may run it side by side.
 func Entries(t *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
 	return func(yield func(key, value lua.LValue) bool) {
-		storage := tableOf(t)
-		for index, value := storage.itemAfter(0); index != 0; index, value = storage.itemAfter(index) {
+		for index, value := range Items(t) {
 			if !yield(Integer(index), value) {
 				return
 			}
 		}
+		OtherEntries(t)(yield)
+	}
+}
+
+// Items yields the first of the Entries, whose keys are whole numbers, without boxing those.
+func Items(t *lua.LTable) iter.Seq2[int, lua.LValue] {
+	return func(yield func(index int, value lua.LValue) bool) {
+		storage := tableOf(t)
+		for index, value := storage.itemAfter(0); index != 0 && yield(index, value); {
+			index, value = storage.itemAfter(index)
+		}
+	}
+}
+
+// OtherEntries yields the rest.
+func OtherEntries(t *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
+	return func(yield func(key, value lua.LValue) bool) {
+		storage := tableOf(t)
 		for position, value := storage.fieldFrom(0); !isNil(value); position, value = storage.fieldFrom(position) {
 			key := storage.keys[position]
 			if !yield(key, value) {
