@@ -123,7 +123,7 @@ func TestAFailedRunLeavesTheLastSnapshot(t *testing.T) {
 }
 
 func TestSavingWarnsOfWhatItLeavesOut(t *testing.T) {
-	p := newWalkers(t, `ncs.startup("hook", function() book.hooks = { print } end)`)
+	p := newWalkers(t, `ncs.startup("hook", function() book.hooks = { function() end } end)`)
 	p.run("main.lua", "--ticks", "1", "--save", "world").exits(0, "book.hooks[1]", "left out")
 }
 

@@ -28,6 +28,8 @@ type exit struct {
 	step      *step
 	// ends is set where a driver has made all its calls.
 	ends bool
+	// isPlainReturn spares the usual way out the general work of leaving.
+	isPlainReturn bool
 
 	// A stub is an exit whose sequel has yet to be compiled. Jumps lead to it.
 	isStub       bool
@@ -63,7 +65,7 @@ func (c *compiler) stub(s *state, a attempt, jumps ...backend.Jump) *exit {
 // leave ends the path by handing the instruction, and all after it, to the interpreter.
 func (c *compiler) leave() {
 	s := c.clone(false)
-	c.emitExit(c.asm, &exit{state: s, args: s.functions()})
+	c.emitExit(c.asm, &exit{state: s, args: s.functions(), isPlainReturn: s.isPlainReturn()})
 	c.done = true
 }
 

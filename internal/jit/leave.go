@@ -1,6 +1,8 @@
 package jit
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/ncsrun/ncs/internal/lua51/vm"
@@ -42,19 +44,47 @@ func (s *state) end() int {
 	return max(now.locals+int(now.proto.NumUsedRegisters), len(s.registers))
 }
 
+// isPlainReturn reports whether the function that was entered is about to return,
+// and the interpreter needs nothing but the results, which are ready.
+func (s *state) isPlainReturn() bool {
+	if len(s.calls) != 1 || s.isDriven {
+		return false
+	}
+	now := s.current()
+	in := now.instruction()
+	if in.op != lua.OP_RETURN || in.b == 0 || now.tailCalls > 0 {
+		return false
+	}
+	for index := now.locals + in.a; index < now.locals+in.a+in.b-1; index++ {
+		s.put(index, s.at(index)) // so that a nil has a value too
+	}
+	return !slices.ContainsFunc(s.registers, func(v *value) bool { return v != nil && (v.kind == cell || v.isVirtual()) })
+}
+
 // resign hands the state of an exit to the interpreter, before its instruction.
 func (u *unit) resign(f *frame, x *exit) {
 	s := x.state
 	if len(s.calls) == 0 {
 		return
 	}
-	if x.args == nil {
-		x = &exit{state: s, args: s.functions()}
+	if x.isPlainReturn {
+		now := s.current()
+		f.base.Pc = now.pc
+		vm.SetTop(f.thread, f.origin+s.end())
+		registers, first := vm.Registers(f.thread)[f.origin:], now.locals+now.instruction().a
+		for index := first; index < first+now.instruction().b-1; index++ {
+			registers[index] = f.read(s.registers[index])
+		}
+		return
+	}
+	functions := x.args
+	if functions == nil {
+		functions = s.functions()
 	}
 	f.beginVisit()
-	u.pushFrames(f, s, x.args).Pc--
+	u.pushFrames(f, s, functions).Pc--
 	vm.SetTop(f.thread, f.origin+s.end())
-	f.putRegisters(s, registerSet{})
+	f.putRegisters(s, &registerSet{})
 	if s.current().instruction().reads.has(lastRegister) {
 		vm.SetTop(f.thread, f.origin+s.top)
 	}
@@ -62,10 +92,10 @@ func (u *unit) resign(f *frame, x *exit) {
 }
 
 // putRegisters writes a state into the interpreter's registers, but for some of the innermost call's.
-func (f *frame) putRegisters(s *state, except registerSet) {
+func (f *frame) putRegisters(s *state, except *registerSet) {
 	var built map[*value]lua.LValue
 	registers, now := vm.Registers(f.thread)[f.origin:], s.current()
-	live, end := now.instruction().live, s.end()
+	live, end := &now.instruction().live, s.end()
 	if live.has(lastRegister) {
 		end = max(s.top, len(s.registers))
 	}
@@ -100,6 +130,9 @@ func (f *frame) putRegisters(s *state, except registerSet) {
 // finishCalls runs the inlined calls that the interpreter could not return from
 // by itself, since it makes them from Go: metamethods, iterators, and a driver's.
 func (u *unit) finishCalls(f *frame, s *state) {
+	if len(s.calls) == 1 && !s.isDriven {
+		return
+	}
 	l := f.thread
 	frames := make([]*vm.Frame, 0, maxInlining+1)
 	for frame := vm.Current(l); len(frames) < len(s.calls); frame = frame.Parent {

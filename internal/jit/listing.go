@@ -21,7 +21,7 @@ func (s *registerSet) add(first, last int) {
 	}
 }
 
-func (s registerSet) has(r int) bool { return r <= lastRegister && s[r>>6]>>(r&63)&1 != 0 }
+func (s *registerSet) has(r int) bool { return r <= lastRegister && s[r>>6]>>(r&63)&1 != 0 }
 
 func (s registerSet) with(t registerSet) registerSet {
 	return registerSet{s[0] | t[0], s[1] | t[1], s[2] | t[2], s[3] | t[3]}

@@ -201,7 +201,7 @@ func (u *unit) finishStep(f *frame, x *exit) bool {
 		outputs = outputs[:min(outcome, maxResults)]
 	}
 	if !u.isValid() || s.takesAll && outcome > maxResults {
-		f.putRegisters(x.state, x.state.current().instruction().writes)
+		f.putRegisters(x.state, &x.state.current().instruction().writes)
 		u.finishCalls(f, x.state)
 		return false
 	}
