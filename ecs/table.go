@@ -150,9 +150,12 @@ func (t *Table) resize(capacity int) {
 	}
 	length := len(t.entities)
 	t.entities, t.fresh = resized(t.entities, capacity), length
+	// Nothing may keep an old column, so that it can be freed before the next is allocated.
+	clear(t.columns)
 	for _, s := range t.stores {
 		for i := range s.columns {
 			s.columns[i].resize(length, capacity)
+			s.publish()
 		}
 		if s.ticks != nil {
 			s.ticks.resize(length, capacity)

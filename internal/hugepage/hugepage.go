@@ -5,6 +5,8 @@ package hugepage
 
 import (
 	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -16,13 +18,26 @@ const threshold = 4 << 20
 // Make is make([]T, length). The memory is zero, and belongs to the garbage
 // collector like any other.
 func Make[T any](length int) []T {
-	slice := make([]T, length)
 	var element T
-	if size := length * int(unsafe.Sizeof(element)); size >= threshold {
-		// The bytes are exactly those of slice, and are never read or written.
-		advise(unsafe.Slice((*byte)(unsafe.Pointer(&slice[0])), size))
+	size := length * int(unsafe.Sizeof(element))
+	if size < threshold {
+		return make([]T, length)
 	}
+	makeRoom(uint64(size))
+	slice := make([]T, length)
+	// The bytes are exactly those of slice, and are never read or written.
+	advise(unsafe.Slice((*byte)(unsafe.Pointer(&slice[0])), size))
 	return slice
+}
+
+// makeRoom frees garbage first, if so many more bytes would pass Go's memory limit. The
+// collector would do that too, but a table that replaces all its columns outruns it.
+func makeRoom(size uint64) {
+	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/gc/gomemlimit:bytes"}}
+	metrics.Read(memory)
+	if memory[0].Value.Uint64()-memory[1].Value.Uint64()+size > memory[2].Value.Uint64() {
+		debug.FreeOSMemory()
+	}
 }
 
 var staggered atomic.Uint32
