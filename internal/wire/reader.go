@@ -106,7 +106,7 @@ func (r *Reader) take(length int) (data []byte) {
 // appendInput believes length only as far as data arrives to back it.
 func (r *Reader) appendInput(data []byte, length int) []byte {
 	for len(data) < length && r.err == nil {
-		step := min(length-len(data), max(len(data), 1<<19))
+		step := min(length-len(data), max(len(data), 1<<16))
 		data = slices.Grow(data, step)[:len(data)+step]
 		r.Raw(data[len(data)-step:])
 	}
