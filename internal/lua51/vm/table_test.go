@@ -180,3 +180,33 @@ func TestALoopOutlivesForgetting(t *testing.T) {
 		t.Errorf("visited %d, and %d keys remain", visited, keys)
 	}
 }
+
+// The work of Next(nil) is the removed entries that lie between where it starts and the first live one.
+func TestDrainingWithNextPassesFewRemovedEntries(t *testing.T) {
+	const count = 5000
+	for name, keyOf := range map[string]func(int) lua.LValue{
+		"items":  Integer,
+		"fields": func(i int) lua.LValue { return Integer(-i) },
+	} {
+		table := NewTable(0, 0)
+		for i := 1; i <= count; i++ {
+			Store(table, keyOf(i), lua.LTrue)
+		}
+		storage, passed := tableOf(table), 0
+		for removed := range count {
+			if annex := storage.annex(); name == "items" {
+				passed += min(removed, len(storage.array))
+			} else if passed += removed; annex != nil {
+				passed -= min(annex.first, removed)
+			}
+			key, _, _ := Next(table, lua.LNil)
+			if key != keyOf(removed+1) {
+				t.Fatalf("%s: got %v after %d", name, key, removed)
+			}
+			Store(table, key, lua.LNil)
+		}
+		if passed > 2*longSearch*count {
+			t.Errorf("%s: %d were passed over", name, passed)
+		}
+	}
+}
