@@ -77,9 +77,10 @@ end)`)
 func TestExplainSaysWhenAModeNeedsARun(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "game.lua", movers+`local all = ncs.query{ Position }
-ncs.system("drift", function() all:each(function(e, pos) pos.x = 1 end) end)`)
+ncs.system("drift", function() all:each(function(e, pos) pos.x = math.exp(math.sin(pos.x)) ^ 0.3 end) end)`)
 	contains(t, p.run("explain", "game.lua").exits(0).stdout, "query:each", "add --ticks 1")
-	if shown := p.run("explain", "game.lua", "--ticks", "1").exits(0).stdout; !strings.Contains(shown, "drift: vector") || strings.Contains(shown, "--ticks") {
+	// The mode goes by time, so the pass must outlast any stall in the line that starts it.
+	if shown := p.run("explain", "game.lua", "--ticks", "1", "-p", "units=4M").exits(0).stdout; !strings.Contains(shown, "drift: vector") || strings.Contains(shown, "--ticks") {
 		t.Error(shown)
 	}
 }
